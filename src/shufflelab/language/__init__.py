@@ -1,0 +1,1 @@
+"""Strings, shuffle ideals and their automata."""

@@ -1,0 +1,108 @@
+"""Shuffle ideals."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.common.compiled import compiled
+from shufflelab.common.errors import InputError
+from shufflelab.language.automaton import Automaton
+from shufflelab.language.notation import Pattern, format_pattern, parse_union
+from shufflelab.language.strings import String, Strings, encode
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class ShuffleIdeal:
+    """The strings that contain a pattern as a subsequence.
+
+    Each step of the pattern is a symbol or a collection of symbols, any of which will do.
+
+    >>> ideal = ShuffleIdeal.parse("(a|b|d)a(b|c)")
+    >>> "dcac" in ideal, ideal.embedding("dcac")
+    (True, (0, 2, 3))
+    >>> ideal == ShuffleIdeal([{"a", "b", "d"}, "a", {"b", "c"}])
+    True
+    """
+
+    pattern: Pattern
+
+    def __init__(self, pattern: Iterable[Any] = ()) -> None:
+        steps = tuple(map(_as_step, pattern))
+        if not all(steps):
+            raise InputError("A step of a pattern needs at least one symbol.")
+        object.__setattr__(self, "pattern", steps)
+
+    @classmethod
+    def parse(cls, text: str) -> "ShuffleIdeal":
+        """The inverse of `str`."""
+        patterns = parse_union(text)
+        if len(patterns) != 1:
+            raise InputError(f'{text!r} is a union, not one pattern. Write the symbol + as "+".')
+        return cls(patterns[0])
+
+    def __str__(self) -> str:
+        return format_pattern(self.pattern)
+
+    def __repr__(self) -> str:
+        return f"ShuffleIdeal.parse({str(self)!r})"
+
+    def __len__(self) -> int:
+        return len(self.pattern)
+
+    def __contains__(self, string: String) -> bool:
+        return self.embedding(string) is not None
+
+    def embedding(self, string: String) -> tuple[int, ...] | None:
+        """The indices, from 0, of the leftmost embedding; None if the string is rejected."""
+        symbols = enumerate(map(str, string))
+        indices = []
+        for step in self.pattern:
+            index = next((index for index, symbol in symbols if symbol in step), None)
+            if index is None:
+                return None
+            indices.append(index)
+        return tuple(indices)
+
+    def accepts(self, strings: Strings) -> NDArray[np.bool_]:
+        """For each string, whether it belongs to the ideal."""
+        encoded = encode(strings)
+        code = {symbol: index for index, symbol in enumerate(encoded.alphabet)}
+        advances = np.zeros((len(self) + 1, len(code) + 1), np.uint8)
+        for state, step in enumerate(self.pattern):
+            for symbol in code.keys() & step:
+                advances[state, code[symbol]] = 1
+        return _run(advances, encoded.codes, encoded.offsets)
+
+    def automaton(self, alphabet: Iterable[str] = ()) -> Automaton:
+        """The minimal DFA over the pattern's symbols and `alphabet`."""
+        symbols = tuple(sorted(set(alphabet).union(*self.pattern)))
+        transitions = tuple(
+            {symbol: state + (symbol in step) for symbol in symbols}
+            for state, step in enumerate((*self.pattern, ()))
+        )
+        return Automaton(symbols, transitions)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": "ideal", "pattern": [list(step) for step in self.pattern]}
+
+
+def _as_step(step: Any) -> tuple[str, ...]:
+    if isinstance(step, str) or not isinstance(step, Iterable):
+        return (str(step),)
+    return tuple(sorted(set(map(str, step))))
+
+
+@compiled
+def _run(
+    advances: NDArray[np.uint8], codes: NDArray[Any], offsets: NDArray[np.int64]
+) -> NDArray[np.bool_]:
+    accepted = np.empty(len(offsets) - 1, np.bool_)
+    for row in range(len(accepted)):
+        state = np.uint64(0)
+        for code in codes[offsets[row] : offsets[row + 1]]:
+            state += np.uint64(advances[state, code])
+        accepted[row] = state == len(advances) - 1
+    return accepted

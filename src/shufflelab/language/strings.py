@@ -1,0 +1,148 @@
+"""Collections of strings as one array of symbol codes."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.common.compiled import compiled
+from shufflelab.common.errors import InputError
+
+String = str | Sequence[Any]
+Alphabet = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class EncodedStrings:
+    """String i is `codes[offsets[i]:offsets[i + 1]]`; a code indexes `alphabet`.
+
+    The code `len(alphabet)` stands for any symbol outside the alphabet. Nothing is padded, so
+    memory follows the total length.
+    """
+
+    codes: NDArray[Any]
+    offsets: NDArray[np.int64]
+    alphabet: Alphabet
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.diff(self.offsets)
+
+    def take(self, rows: NDArray[Any]) -> "EncodedStrings":
+        """The strings at these indices, or where this mask is true."""
+        offsets = _offsets(self.lengths[rows])
+        codes = _gather(self.codes, self.offsets[:-1][rows], offsets)
+        return EncodedStrings(codes, offsets, self.alphabet)
+
+    def over(self, alphabet: Alphabet) -> "EncodedStrings":
+        """The same strings, coded for another alphabet."""
+        if alphabet == self.alphabet:
+            return self
+        table = np.append(_code_table(self.alphabet, alphabet), len(alphabet))
+        codes = _translate(self.codes, table.astype(_code_type(alphabet)))
+        return EncodedStrings(codes, self.offsets, alphabet)
+
+
+Strings = Iterable[String] | EncodedStrings
+
+
+def encode(strings: Strings, alphabet: Alphabet | None = None) -> EncodedStrings:
+    """Encode over `alphabet`, by default the symbols present in sorted order.
+
+    A `str` is a sequence of characters. Other tokens are compared by their text.
+    """
+    if not isinstance(strings, EncodedStrings):
+        listed = _as_list(strings)
+        try:
+            text = "".join(listed)
+        except TypeError:
+            strings = _encode_tokens(listed)
+        else:
+            strings = _encode_text(text, listed)
+    return strings if alphabet is None else strings.over(alphabet)
+
+
+def _as_list(strings: Any) -> list[Any]:
+    if isinstance(strings, str | bytes):
+        raise InputError("Expected a collection of strings but got one string; put it in a list.")
+    if hasattr(strings, "columns"):
+        raise InputError("Expected a collection of strings but got a table; pass one column.")
+    if isinstance(strings, np.ndarray):
+        return strings.tolist()
+    return strings if isinstance(strings, list) else list(strings)
+
+
+def _encode_text(text: str, strings: list[Any]) -> EncodedStrings:
+    points: NDArray[Any]
+    if text.isascii():
+        points, span = np.frombuffer(text.encode("ascii"), np.uint8), 128
+    else:
+        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        span = int(points.max()) + 1
+    present = np.flatnonzero(_occurring(points, span))
+    alphabet = tuple(map(chr, present.tolist()))
+    table = np.zeros(span, _code_type(alphabet))
+    table[present] = np.arange(len(present))
+    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+    return EncodedStrings(_translate(points, table), _offsets(lengths), alphabet)
+
+
+def _encode_tokens(strings: list[Any]) -> EncodedStrings:
+    for index, string in enumerate(strings):
+        if not hasattr(string, "__len__") or isinstance(string, bytes | Set | Mapping):
+            raise InputError(f"String {index} is {string!r}, not a str or a sequence of tokens.")
+    tokens = list(map(str, chain.from_iterable(strings)))
+    alphabet = tuple(sorted(set(tokens)))
+    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+    return EncodedStrings(_code_table(tokens, alphabet), _offsets(lengths), alphabet)
+
+
+def _code_type(alphabet: Alphabet) -> Any:
+    return np.uint8 if len(alphabet) < 256 else np.uint32
+
+
+def _code_table(symbols: Sequence[str], alphabet: Alphabet) -> NDArray[Any]:
+    code = {symbol: index for index, symbol in enumerate(alphabet)}
+    unknown = len(alphabet)
+    return np.array([code.get(symbol, unknown) for symbol in symbols], _code_type(alphabet))
+
+
+def _offsets(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+# numpy's indexing would first widen every symbol to eight bytes; these loops do not.
+@compiled
+def _occurring(points: NDArray[Any], span: int) -> NDArray[np.bool_]:
+    seen = np.zeros(span, np.bool_)
+    for point in points:
+        seen[point] = True
+    return seen
+
+
+@compiled
+def _translate(points: NDArray[Any], table: NDArray[Any]) -> NDArray[Any]:
+    codes = np.empty(len(points), table.dtype)
+    for index in range(len(points)):
+        codes[index] = table[points[index]]
+    return codes
+
+
+@compiled
+def _gather(
+    codes: NDArray[Any], starts: NDArray[np.int64], offsets: NDArray[np.int64]
+) -> NDArray[Any]:
+    gathered = np.empty(offsets[-1], codes.dtype)
+    for row in range(len(starts)):
+        source, target = codes[starts[row] :], gathered[offsets[row] : offsets[row + 1]]
+        for index in range(len(target)):
+            target[index] = source[index]
+    return gathered
