@@ -1,0 +1,1 @@
+"""Scikit-learn classifiers over strings."""
