@@ -1,0 +1,1 @@
+"""The NSF archive, the built-in corpus and users' files."""
