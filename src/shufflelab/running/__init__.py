@@ -1,0 +1,1 @@
+"""Executing planned runs and storing their results."""

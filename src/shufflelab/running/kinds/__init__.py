@@ -1,0 +1,1 @@
+"""One module per kind of study: `check`, `warm_up` and `execute`."""

@@ -1,0 +1,28 @@
+"""Strings cut from a training and a test text."""
+
+from typing import Any
+
+from shufflelab.common.errors import InputError
+from shufflelab.running.splits.base import Split, point_generator
+from shufflelab.running.splits.planted import planted_split
+
+
+def check(point: dict[str, Any], corpus: dict[str, str]) -> None:
+    for part in ("train", "test"):
+        wanted, available = point[f"{part}_size"], len(corpus[part]) // point["n"]
+        if wanted > available:
+            raise InputError(
+                f"{part}_size: {wanted:,} strings of length {point['n']} were asked for, but the "
+                f"{part} text holds only {available:,} over the alphabet {point['alphabet']!r}. "
+                f"Lower {part}_size or n, or add text."
+            )
+
+
+def split(point: dict[str, Any], corpus: dict[str, str]) -> Split:
+    def first(part: str, count: int) -> list[str]:
+        text, n = corpus[part], point["n"]
+        pieces = point_generator(point, part).permutation(len(text) // n)[:count]
+        return [text[start : start + n] for start in (pieces * n).tolist()]
+
+    test = first("test", point["test_size"])
+    return planted_split(point, lambda count: first("train", count), test)

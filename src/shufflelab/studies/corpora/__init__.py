@@ -1,0 +1,1 @@
+"""The corpora that a study of learners can name."""

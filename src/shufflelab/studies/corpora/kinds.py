@@ -1,0 +1,9 @@
+"""Every corpus that a study of learners can name."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from shufflelab.studies.corpora.text import BuiltinCorpus, NsfCorpus, TextCorpus
+
+AnyCorpus = Annotated[NsfCorpus | BuiltinCorpus | TextCorpus, Field(discriminator="kind")]

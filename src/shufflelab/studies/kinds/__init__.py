@@ -1,0 +1,1 @@
+"""One module per kind of study: its schema and its plan."""

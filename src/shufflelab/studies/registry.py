@@ -1,0 +1,48 @@
+"""The built-in learners, by name. Planning reads this table and imports none of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from shufflelab.common.limits import MAX_GRAM_STRINGS
+
+
+@dataclass(frozen=True)
+class Learner:
+    path: str
+    """`module:callable`. A leading dot stands for `shufflelab.learners`."""
+    cost: Callable[[int, int], float] = lambda n, size: 0.003 + 3e-8 * n * size
+    """Rough seconds for `size` strings of length n."""
+    params: dict[str, Any] = field(default_factory=dict)
+    max_train_size: int | None = None
+
+
+def _gram(n: int, size: int) -> float:
+    return 0.05 + size * size * (3e-7 + 3e-10 * n * n)
+
+
+def _kernel(path: str, **params: Any) -> Learner:
+    return Learner(f".kernel.{path}", _gram, params, MAX_GRAM_STRINGS)
+
+
+LEARNERS = {
+    "greedy": Learner(".greedy:GreedyLearner"),
+    "greedy-cv": Learner(".greedy_cv:GreedyLearnerCV", lambda n, size: 0.01 + 3e-7 * n * size),
+    "kernel": _kernel("subsequence:SubsequenceSVC"),
+    "kernel-capped": _kernel("subsequence:SubsequenceSVC", max_length="auto"),
+    "kernel-universal": _kernel("universal:UniversalKernelSVC"),
+    "search": Learner(".search.estimator:SearchLearner", lambda n, size: 1e-8 * n * n * size),
+    "uniform": Learner(".statistical.estimators:UniformLearner"),
+    "iid": Learner(".statistical.estimators:IIDLearner"),
+    "product": Learner(".statistical.estimators:ProductLearner"),
+    "markov": Learner(".statistical.estimators:MarkovLearner"),
+    "majority": Learner("sklearn.dummy:DummyClassifier", params={"strategy": "most_frequent"}),
+}
+
+
+def import_path(name: str) -> str:
+    """`module:callable` for a built-in name, or for a path typed with a colon or a last dot."""
+    if name in LEARNERS:
+        path = LEARNERS[name].path
+        return f"shufflelab.learners{path}" if path.startswith(".") else path
+    return name if ":" in name else ":".join(name.rsplit(".", 1))
