@@ -1,0 +1,1 @@
+"""One module per kind of study: `summary`, `figures` and `tables`."""

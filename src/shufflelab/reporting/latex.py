@@ -1,0 +1,80 @@
+"""A `tabular` that compiles with pdflatex and the booktabs package alone."""
+
+import re
+import unicodedata
+
+_SYMBOLS = {
+    **{symbol: f"\\{symbol}" for symbol in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "|": r"\textbar{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    '"': r'\texttt{"}',
+    # After \\ or a rule, a bare [ or * would be read as an argument.
+    **{symbol: f"{{{symbol}}}" for symbol in "[]*`"},
+    "–": "--",
+    "…": r"\dots{}",
+    "²": "$^2$",
+    "³": "$^3$",
+    "−": "$-$",
+    "′": "$'$",
+    "λ": r"$\lambda$",
+    "∅": r"$\emptyset$",
+    "ε": r"$\epsilon$",
+    "τ": r"$\tau$",
+    "χ": r"$\chi$",
+    "α": r"$\alpha$",
+    "δ": r"$\delta$",
+    "ℓ": r"$\ell$",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "×": r"$\times$",
+    "±": r"$\pm$",
+    "→": r"$\to$",
+    "≈": r"$\approx$",
+}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
+_NUMERIC = re.compile(r"[-+\d.,e ()–%]*")
+_WIDE = 45
+
+
+def escape(text: str) -> str:
+    # Braces keep typed hyphens from joining into a dash.
+    return "-{}-".join("".join(map(_character, part)) for part in text.split("--"))
+
+
+def _character(symbol: str) -> str:
+    if symbol in _SYMBOLS:
+        return _SYMBOLS[symbol]
+    if symbol.isspace():
+        return " "
+    if symbol.isascii() and symbol.isprintable():
+        return symbol
+    letter, *marks = list(unicodedata.normalize("NFD", symbol))
+    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    # pdflatex has no glyph for the rest of Unicode.
+    return f"\\texttt{{U+{ord(symbol):04X}}}"
+
+
+def latex_table(header: list[str], rows: list[list[str]], title: str, note: str) -> str:
+    def line(cells: list[str]) -> str:
+        return " & ".join(map(escape, cells)) + r" \\"
+
+    columns = "".join(_alignment([row[i] for row in rows]) for i in range(len(header)))
+    footer = [rf"\multicolumn{{{len(header)}}}{{l}}{{{escape(note)}}} \\"] if note else []
+    lines = [
+        f"% {escape(title)}. Needs the booktabs package.",
+        rf"\begin{{tabular}}{{{columns}}}",
+        *(r"\toprule", line(header), r"\midrule", *map(line, rows), r"\bottomrule", *footer),
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _alignment(cells: list[str]) -> str:
+    if all(map(_NUMERIC.fullmatch, cells)):
+        return "r"
+    return r"p{0.3\linewidth}" if max(map(len, cells)) > _WIDE else "l"
