@@ -1,0 +1,4 @@
+from shufflelab.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+"""The `shufflelab` command. Commands import their libraries when called, to keep --help quick."""
+
+import sys
+
+import typer
+
+from shufflelab.cli import results, run, tools
+from shufflelab.cli.messages import plain_errors
+
+app = typer.Typer(
+    help="Reproducible experiments on learning shuffle ideals and toric grammars.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(run.run)
+app.command()(results.compare)
+app.command()(results.plot)
+app.command()(tools.count_letters)
+
+
+def main() -> None:
+    arguments, for_snakemake = sys.argv[1:], []
+    if arguments[:1] == ["run"] and "--" in arguments:
+        cut = arguments.index("--")
+        arguments, for_snakemake = arguments[:cut], arguments[cut + 1 :]
+    with plain_errors():
+        app(arguments, prog_name="shufflelab", obj=for_snakemake)

@@ -1,0 +1,32 @@
+"""Errors and warnings as one line each, without a traceback."""
+
+import errno
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from shufflelab.common.errors import InputError
+
+ERROR = "shufflelab: error: "
+WARNING = "shufflelab: warning: "
+
+
+def warn(message: str) -> None:
+    print(WARNING + message, file=sys.stderr)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        sys.exit("\n".join(ERROR + line for line in str(error).splitlines()))
+    except BrokenPipeError:
+        sys.exit(1)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            sys.exit(
+                f"{ERROR}{error.strerror}. Free some space on the disk and run the same command "
+                "again; finished runs are kept."
+            )
+        sys.exit(ERROR + (f"{error.filename}: {error.strerror}." if error.filename else str(error)))

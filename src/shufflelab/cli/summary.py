@@ -1,0 +1,45 @@
+"""What a run prints when it ends."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from shufflelab.common.files import read_json
+from shufflelab.studies.bundle import BUNDLE
+from shufflelab.studies.results import Results, differences
+
+_MAX_ROWS = 40
+_MAX_FAILURES = 5
+
+
+def print_summary(folder: Path, is_shipped: bool, brief: bool) -> None:
+    results = Results.read(folder)
+    if not brief:
+        table = read_json(folder / "tables" / "index.json")[0]
+        print(f"\n{results.name}: {table['title']}")
+        shown = pd.DataFrame(table["rows"][:_MAX_ROWS], columns=table["header"])
+        print(shown.to_string(index=False))
+        if table["row_count"] > _MAX_ROWS:
+            print(f"… and {table['row_count'] - _MAX_ROWS:,} more rows")
+        print()
+    counts = results.runs["status"].value_counts()
+    statuses = ", ".join(f"{count:,} {status}" for status, count in counts.items())
+    print(f"{results.name}: {statuses}. Figures, tables and report.html are in {folder}")
+    failures = results.failed.fillna("").groupby(["status", "message"]).size()
+    for (status, message), count in failures.head(_MAX_FAILURES).items():
+        print(f"  {count:,} × {status}: {message}")
+    reference = BUNDLE / "results" / "reference" / results.name
+    if is_shipped and reference.is_dir():
+        found = differences(results, Results.read(reference))
+        verdict = "differ from" if found else "agree with"
+        print(f"  These results {verdict} results/reference/{results.name}, times aside.")
+        for difference in found:
+            print(f"    {difference}")
+
+
+def print_claims(folder: Path) -> None:
+    claims = pd.read_csv(folder / "claims.csv")
+    print()
+    for verdict, claim in zip(claims["verdict"], claims["claim"], strict=True):
+        print(f"{verdict:>9}  {claim}")
+    print(f"\nThe verdicts with their measurements are in {folder / 'report.html'}")
