@@ -1,0 +1,35 @@
+"""python -m benchmarks [NAME ...]: print each ratio beside its target, as a Markdown table."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import benchmarks
+from benchmarks.harness import Ratio
+from shufflelab.running.batch import machine
+
+
+def row(ratio: Ratio) -> str:
+    target = (
+        f"≥ {ratio.at_least:,g}"
+        if ratio.at_least
+        else f"≤ {ratio.at_most:,g}"
+        if ratio.at_most
+        else "none"
+    )
+    measured = f"{ratio.numerator:.3g} / {ratio.denominator:.3g} {ratio.unit}"
+    value = f"{ratio.value:,.0f}" if ratio.value >= 100 else f"{ratio.value:.3g}"
+    met = "" if target == "none" else "yes" if ratio.is_met else "**no**"
+    return f"| {ratio.what} | {measured} | {value} | {target} | {met} |"
+
+
+if __name__ == "__main__":
+    modules = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+    names = [name for name in modules if name not in ("__main__", "harness")]
+    if unknown := set(sys.argv[1:]) - set(names):
+        sys.exit(f"No benchmark {min(unknown)!r}. Choose from: {', '.join(names)}.")
+    print(f"Measured on {machine()}.\n")
+    print("| benchmark | measured | ratio | target | met |\n| --- | --- | --- | --- | --- |")
+    for name in sys.argv[1:] or names:
+        for ratio in import_module(f"benchmarks.{name}").measure():
+            print(row(ratio), flush=True)
