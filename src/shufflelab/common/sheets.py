@@ -1,0 +1,187 @@
+"""CSV and TSV as people and spreadsheets save them. Cells stay text, as typed."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from shufflelab.common.errors import InputError
+
+DEFAULT_ENCODING = "utf-8-sig"
+MAX_FILE_BYTES = 500_000_000
+_SEPARATORS = "\t,;"
+_ROWS_SEARCHED = 50
+_DECLARATION = re.compile(r'"?sep=([^\r\n])"?[\t,; ]*(?=[\r\n])', re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    """Where the row starts in the file, from 1."""
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    separator: str
+    header: Row | None
+    rows: list[Row]
+    """The rows below the header that are not empty, all of one width."""
+
+    def find(self, name: str) -> int | None:
+        """The index of the column of this name, in any case, if there is one."""
+        if self.header is None:
+            return None
+        found = [i for i, cell in enumerate(self.header.cells) if _key(cell) == _key(name)]
+        if len(found) > 1:
+            raise self.error(self.header, f"{len(found)} columns are called {name!r}; keep one.")
+        return found[0] if found else None
+
+    def column(self, name: str, remedy: str = "") -> int:
+        """Like `find`, for a column that must be there. `remedy` ends the message."""
+        index = self.find(name)
+        if index is None:
+            first = self.header or next((r for r in self.rows if _filled(r) > 1), self.rows[0])
+            cells = ", ".join(shorten(cell) for cell in first.cells[:12] if cell.strip())
+            raise self.error(first, f"no column is called {name!r} among {cells}. {remedy}".strip())
+        return index
+
+    def error(self, row: Row, cause: str) -> InputError:
+        return line_error(self.path, row.line, cause)
+
+
+def line_error(path: Path, line: int, cause: str) -> InputError:
+    return InputError(f"{path}, line {line}: {cause}")
+
+
+def shorten(cell: str) -> str:
+    """A cell for a one-line message."""
+    return repr(cell if len(cell) <= 40 else cell[:39] + "…")
+
+
+def read_text(path: Path, encoding: str = DEFAULT_ENCODING, option: str = "--encoding") -> str:
+    """The file's text, which is not blank. `option` is how the user names another encoding."""
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB a file.")
+    remedy = f"Save it as UTF-8 text or CSV, or set {option}, such as cp1252 or utf-16."
+    try:
+        text = path.read_bytes().decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"{option}: {encoding!r} is unknown; try cp1252 or utf-16.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"the file is binary, or its encoding is not {encoding.removesuffix('-sig')}."
+        raise line_error(path, line, f"{cause} {remedy}") from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        cause = "there is a NUL byte, so the file is binary or in another encoding."
+        raise line_error(path, line, f"{cause} {remedy}")
+    if not text.strip():
+        raise InputError(f"{path} is empty.")
+    return text
+
+
+def read_sheet(
+    path: Path, columns: Sequence[str], encoding: str = DEFAULT_ENCODING, option: str = "--encoding"
+) -> Sheet:
+    """A table whose header has these columns, among any others."""
+    sheet = parse_sheet(read_text(path, encoding, option), path, columns)
+    for name in columns:
+        sheet.column(name)
+    return sheet
+
+
+def parse_sheet(text: str, path: Path, columns: Sequence[str]) -> Sheet:
+    """The header is the early row that names most of `columns`; if none does, there is none."""
+    csv.field_size_limit(MAX_FILE_BYTES)
+    separators = _SEPARATORS
+    if declared := _DECLARATION.match(text):
+        separators, text = declared[1], text[declared.end() :]
+    layouts = [_layout(text, path, separator, columns) for separator in separators]
+    _, separator, header = max(layouts, key=lambda layout: layout[0])
+    # Spaces round the header's names show that spaces round cells are only for the eye.
+    names = header.cells if header else []
+    padded = [i for i, name in enumerate(names) if name.strip() and name != name.strip()]
+    is_spaced = any(name.startswith(" ") for name in names[1:])
+    rows = list(_records(text, path, separator, header.line if header else 0, is_spaced))
+    if header:
+        header, rows = rows[0], _without_repeats(rows[0], rows[1:])
+    if not rows:
+        raise InputError(f"{path} has no rows{' below its header' * bool(header)}.")
+    width = len(header.cells) if header else max(map(_extent, rows))
+    for line, cells in rows:
+        if len(cells) != width:
+            if _extent(Row(line, cells)) > width:
+                cause = f"the row has more cells than the header's {width}."
+                remedy = f"Put quotes round a cell that holds {separator!r}."
+                raise line_error(path, line, f"{cause} {remedy}")
+            cells[:] = cells[:width] + [""] * (width - len(cells))
+        for index in padded:
+            cells[index] = cells[index].strip()
+    return Sheet(path, separator, header, rows)
+
+
+def _layout(
+    text: str, path: Path, separator: str, columns: Sequence[str]
+) -> tuple[tuple[float, ...], str, Row | None]:
+    """How well the first rows fit this separator, and their header."""
+    rows: list[Row] = []
+    with suppress(InputError):
+        for row in islice(_records(text, path, separator), _ROWS_SEARCHED):
+            rows.append(row)
+    wanted = set(map(_key, columns))
+
+    def named(row: Row) -> int:
+        return len(wanted.intersection(map(_key, row.cells)))
+
+    header = max(rows, key=lambda row: (named(row), _filled(row) > 1), default=None)
+    if header and named(header):
+        fitting = sum(_extent(row) <= len(header.cells) for row in rows if row.line > header.line)
+        return (named(header), len(header.cells), fitting), separator, header
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    width, count = widths.most_common(1)[0] if widths else (1, 0)
+    # Of two separators in every row, the rarer one divides the columns and the other the symbols.
+    return (0, count, -width, len(rows)), separator, None
+
+
+def _records(
+    text: str, path: Path, separator: str, first_line: int = 0, is_spaced: bool = False
+) -> Iterator[Row]:
+    """The rows that are not empty, from `first_line` on."""
+    lines = (match[0] for match in re.finditer(r"[^\r\n]+(?:\r\n|\r|\n)?|\r\n|\r|\n", text))
+    skipped = max(first_line - 1, 0)
+    reader = csv.reader(
+        islice(lines, skipped, None), delimiter=separator, skipinitialspace=is_spaced, strict=True
+    )
+    line = skipped + 1
+    try:
+        for cells in reader:
+            if "".join(cells).strip():
+                yield Row(line, cells)
+            line = skipped + reader.line_num + 1
+    except csv.Error:
+        cause = 'a quoted cell does not end properly. Write a quote in a cell twice: "a""b".'
+        raise line_error(path, line, cause) from None
+
+
+def _without_repeats(header: Row, rows: list[Row]) -> list[Row]:
+    """Files joined end to end repeat their header."""
+    return [row for row in rows if row.cells != header.cells] if _filled(header) > 1 else rows
+
+
+def _key(name: str) -> str:
+    return " ".join(name.casefold().replace("_", " ").replace("-", " ").strip(' #"').split())
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
+
+
+def _extent(row: Row) -> int:
+    """The number of cells, less the empty ones at the end."""
+    return max(index for index, cell in enumerate(row.cells, 1) if cell.strip())
