@@ -1,0 +1,1 @@
+"""The search learner: beam search, annealing and branch and bound over patterns."""

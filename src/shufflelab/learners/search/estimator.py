@@ -1,0 +1,154 @@
+"""The search learner, which is not in the paper."""
+
+from collections.abc import Mapping
+from math import log
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.common.errors import InputError
+from shufflelab.language.hypotheses import IdealUnion, union_of
+from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.strings import EncodedStrings
+from shufflelab.learners.base import PatternLearner, is_count, is_positive, require
+from shufflelab.learners.bitsets import pack
+from shufflelab.learners.labels import spelling
+from shufflelab.learners.search.exact import branch_and_bound
+from shufflelab.learners.search.objective import Objective
+from shufflelab.learners.search.union import UnionSearch
+
+# Machine words that branch and bound may visit at effort 1: some ten seconds.
+_EXACT_BUDGET = 2e10
+
+
+class SearchLearner(PatternLearner):
+    """Search for the pattern that describes the labels most briefly, errors included.
+
+    It needs neither the pattern's length nor the share of wrong labels.
+
+    Parameters
+    ----------
+    symbol_sets
+        Let a step be a set of symbols, as in `(a|b|d)a(b|c)`.
+    max_patterns
+        Learn a union of up to this many patterns; fewer if the sample needs fewer.
+    exact
+        Minimise the training error over all single patterns without sets, however long, and prove
+        the minimum if the budget allows.
+    class_weight
+        "balanced", or a mapping from labels to the weights of their strings.
+    effort
+        Scales the budgets, which count steps and never time.
+    random_state
+        An integer seed. None draws a new one for each fit.
+    positive_label
+        The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Attributes
+    ----------
+    hypothesis_
+        A `ShuffleIdeal`, or a union of them. The empty union rejects everything.
+    training_error_
+        The share of the training strings, by weight, that it labels wrongly.
+    lower_bound_
+        No pattern has a lower training error than this. It is 0 unless `exact` is set.
+    optimal_
+        Whether `training_error_` is proved to be the minimum.
+
+    Examples
+    --------
+    >>> model = SearchLearner(exact=True).fit(["abc", "acb", "cba", "bca"], [1, 1, 0, 0])
+    >>> print(model.hypothesis_, model.optimal_)
+    ab True
+    """
+
+    def __init__(
+        self,
+        *,
+        symbol_sets: bool = False,
+        max_patterns: int = 1,
+        exact: bool = False,
+        class_weight: Mapping[Any, float] | str | None = None,
+        effort: float = 1.0,
+        random_state: int | None = 0,
+        positive_label: Any = None,
+    ) -> None:
+        self.symbol_sets = symbol_sets
+        self.max_patterns = max_patterns
+        self.exact = exact
+        self.class_weight = class_weight
+        self.effort = effort
+        self.random_state = random_state
+        self.positive_label = positive_label
+
+    def _check_parameters(self) -> None:
+        for name in ("symbol_sets", "exact"):
+            value = getattr(self, name)
+            require(isinstance(value, bool | np.bool_), name, value, "True or False")
+        require(is_count(self.max_patterns), "max_patterns", self.max_patterns, "1 or more")
+        require(is_positive(self.effort), "effort", self.effort, "a positive number")
+        seed, weights = self.random_state, self.class_weight
+        require(
+            seed is None or is_count(seed, 0), "random_state", seed, "an integer from 0, or None"
+        )
+        if isinstance(weights, Mapping):
+            valid = all(map(is_positive, weights.values()))
+        else:
+            valid = weights is None or (isinstance(weights, str) and weights == "balanced")
+        expected = 'None, "balanced" or a mapping from labels to positive numbers'
+        require(valid, "class_weight", weights, expected)
+        if self.exact and (self.symbol_sets or self.max_patterns > 1):
+            raise InputError(
+                "exact=True covers single patterns without sets. "
+                "Drop exact, or drop symbol_sets and max_patterns."
+            )
+
+    def _learn(
+        self, strings: EncodedStrings, positive: NDArray[np.bool_]
+    ) -> ShuffleIdeal | IdealUnion:
+        if positive.all() or not positive.any():
+            self.training_error_, self.lower_bound_, self.optimal_ = 0.0, 0.0, True
+            return ShuffleIdeal() if positive.all() else IdealUnion()
+        objective = self._objective(positive, len(strings.alphabet))
+        rng = np.random.default_rng(self.random_state)
+        search = UnionSearch(strings, positive, objective, bool(self.symbol_sets), self.effort, rng)
+        hypothesis = union_of(search.run(self.max_patterns))
+        misses, alarms = search.errors(hypothesis.accepts(strings))
+        errors, bound = objective.miss_weight * misses + objective.alarm_weight * alarms, 0.0
+        if self.exact:
+            if objective.alarm_weight * objective.negatives < errors:
+                hypothesis, errors = ShuffleIdeal(), objective.alarm_weight * objective.negatives
+            codes, errors, bound = branch_and_bound(
+                pack(strings, positive),
+                pack(strings, ~positive),
+                len(strings.alphabet),
+                objective.positives,
+                objective.miss_weight,
+                objective.alarm_weight,
+                errors,
+                _EXACT_BUDGET * self.effort,
+            )
+            if len(codes):
+                hypothesis = ShuffleIdeal(strings.alphabet[code] for code in codes)
+        self.training_error_, self.lower_bound_ = errors / len(strings), bound / len(strings)
+        self.optimal_ = bool(bound >= errors)
+        return hypothesis
+
+    def _objective(self, positive: NDArray[np.bool_], alphabet: int) -> Objective:
+        positives, negatives = int(positive.sum()), int((~positive).sum())
+        miss, alarm = 1.0, 1.0
+        if isinstance(self.class_weight, Mapping):
+            # A study file can only have text as keys, so labels are compared by their spelling.
+            labels = self._outputs.tolist()
+            given = {spelling(label): weight for label, weight in self.class_weight.items()}
+            if unknown := given.keys() - set(map(spelling, labels)):
+                raise InputError(f"class_weight has {min(unknown)!r}, but the labels are {labels}.")
+            alarm, miss = (
+                float(self.class_weight.get(label, given.get(spelling(label), 1)))
+                for label in labels
+            )
+        elif self.class_weight:
+            miss, alarm = float(negatives), float(positives)
+        mean = (miss * positives + alarm * negatives) / len(positive)
+        return Objective(positives, negatives, miss / mean, alarm / mean, log(max(alphabet, 2)))

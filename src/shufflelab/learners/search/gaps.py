@@ -1,0 +1,151 @@
+"""The part of each string that lies between a prefix and a suffix of a pattern.
+
+A prefix is embedded leftmost and a suffix rightmost. What is left between them is the string's
+*gap*, `first` to `limit`; a string with `first > limit` is rejected whatever goes in between. A
+*step* of a pattern is a bit mask over at most 64 symbols.
+"""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from shufflelab.common.compiled import compiled, compiled_with
+
+MAX_SYMBOLS = 64
+Steps = NDArray[np.uint64]
+Positions = NDArray[np.int64]
+
+
+class Text(NamedTuple):
+    """Strings end to end. Bit p of `ahead[w, c]` says that symbol c is at position 64w + p."""
+
+    ahead: NDArray[np.uint64]
+    behind: NDArray[np.uint64]
+    """The same for the text read backwards."""
+    size: int
+    starts: Positions
+    stops: Positions
+    positives: int
+    """The positive strings come first, and there are this many."""
+
+    def mirrored(self) -> "Text":
+        starts, stops = self.size - self.stops, self.size - self.starts
+        return Text(self.behind, self.ahead, self.size, starts, stops, self.positives)
+
+
+@compiled
+def index_text(
+    codes: NDArray[Any], offsets: Positions, renamed: Positions
+) -> tuple[NDArray[np.uint64], NDArray[np.uint64], Positions]:
+    """Both bitmaps and the new offsets, without the symbols that are renamed to -1."""
+    size = 0
+    for code in codes:
+        size += renamed[code] >= 0
+    # Windows are two words wide, and a rejected string's starts just past the end.
+    ahead = np.zeros((size // 64 + 3, renamed.max() + 1), np.uint64)
+    behind = np.zeros(ahead.shape, np.uint64)
+    kept = np.zeros(len(offsets), np.int64)
+    at = 0
+    for row in range(1, len(offsets)):
+        for code in codes[offsets[row - 1] : offsets[row]]:
+            symbol, back = renamed[code], size - 1 - at
+            if symbol >= 0:
+                ahead[at >> 6, symbol] |= np.uint64(1) << np.uint64(at & 63)
+                behind[back >> 6, symbol] |= np.uint64(1) << np.uint64(back & 63)
+                at += 1
+        kept[row] = at
+    return ahead, behind, kept
+
+
+@intrinsic
+def lowest_bit(_context: Any, word: Any) -> Any:
+    """The index of the lowest set bit of a uint64, or 64."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(numba.boolean, False))
+
+    return numba.int64(numba.uint64), generate
+
+
+@compiled_with(inline="always")
+def _find(bits: NDArray[np.uint64], symbol: int, first: int, limit: int) -> int:
+    """The symbol's next position from `first` on; `limit` or more if it is not in the gap."""
+    word, offset, column = np.uint64(first >> 6), np.uint64(first & 63), np.uint64(symbol)
+    above = bits[word + np.uint64(1), column]
+    window = bits[word, column] >> offset | above << np.uint64(1) << (np.uint64(63) - offset)
+    if window:
+        return first + lowest_bit(window)
+    at = (first | 63) + 1
+    while at < limit and not bits[np.uint64(at >> 6), column]:
+        at += 64
+    return at + lowest_bit(bits[np.uint64(at >> 6), column]) if at < limit else limit
+
+
+@compiled
+def consume(
+    bits: NDArray[np.uint64], step: np.uint64, first: Positions, limit: Positions, moved: Positions
+) -> None:
+    """Write to `moved` where each gap starts once the step is matched in it."""
+    for row in range(len(first)):
+        moved[row] = limit[row] + 1
+    while step:
+        symbol = lowest_bit(step)
+        step &= step - np.uint64(1)
+        for row in range(len(first)):
+            moved[row] = min(moved[row], _find(bits, symbol, first[row], limit[row]) + 1)
+
+
+@compiled
+def embed(bits: NDArray[np.uint64], steps: Steps, first: Positions, limit: Positions) -> Positions:
+    """Where each gap starts once all the steps are matched in it."""
+    current, spare = first.copy(), first.copy()
+    for step in steps:
+        consume(bits, step, current, limit, spare)
+        current, spare = spare, current
+    return current
+
+
+@compiled
+def histograms(
+    bits: NDArray[np.uint64],
+    first: Positions,
+    found: Positions,
+    limit: Positions,
+    shift: int,
+    counts: NDArray[np.int32],
+) -> None:
+    """For each symbol, count the gaps left after it by size. Bin 0 holds the rejected strings.
+
+    A gap starts at `found` at the latest, which lets the symbol join a step already matched.
+    """
+    counts[:] = 0
+    last, rounding = counts.shape[1] - 1, (1 << shift) - 1
+    rejected = 0
+    for row in range(len(first)):
+        start, stop = first[row], limit[row]
+        if start >= stop:
+            rejected += 1
+            continue
+        least = stop + 1 - found[row]
+        for symbol in range(bits.shape[1]):
+            left = max(stop - _find(bits, symbol, start, stop), least)
+            counts[np.uint64(symbol), np.uint64(min((left + rounding) >> shift, last))] += 1
+    for symbol in range(bits.shape[1]):
+        counts[symbol, 0] += rejected
+
+
+@compiled
+def contents(bits: NDArray[np.uint64], first: Positions, limit: Positions, symbols: Steps) -> None:
+    """Write to `symbols` the mask of the symbols in each gap."""
+    for row in range(len(first)):
+        start, stop, present = first[row], limit[row], np.uint64(0)
+        while start < stop:
+            word, width = np.uint64(start >> 6), min(stop - start, 64 - (start & 63))
+            inside = ~np.uint64(0) >> np.uint64(64 - width) << np.uint64(start & 63)
+            for symbol in range(np.uint64(bits.shape[1])):
+                present |= np.uint64(bits[word, symbol] & inside != 0) << np.uint64(symbol)
+            start += width
+        symbols[row] = present

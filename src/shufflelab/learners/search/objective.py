@@ -1,0 +1,52 @@
+"""What the search minimises: the nats that it takes to write down a pattern and its errors."""
+
+from math import log
+from typing import NamedTuple
+
+from shufflelab.common.compiled import compiled
+
+
+class Objective(NamedTuple):
+    """The whole sample's figures, also while one member of a union is sought on part of it."""
+
+    positives: int
+    negatives: int
+    miss_weight: float
+    alarm_weight: float
+    """The weights of a false negative and of a false positive; their mean over strings is 1."""
+    symbol_cost: float
+    other_alarms: int = 0
+    """Negatives that the other members of a union accept."""
+    other_symbols: int = 0
+    error_cost: float = 0.0
+    """If set, the fixed price of an error. Otherwise errors cost more the rarer they are."""
+
+
+@compiled
+def cost(objective: Objective, misses: int, alarms: int, symbols: int) -> float:
+    """The description length of a pattern of so many symbols, with these errors."""
+    positives, negatives = objective.positives, objective.negatives
+    alarms += objective.other_alarms
+    errors = objective.miss_weight * misses + objective.alarm_weight * alarms
+    pattern = objective.symbol_cost * (symbols + objective.other_symbols)
+    if objective.error_cost:
+        return pattern + objective.error_cost * errors
+    size = float(positives + negatives)
+    wrong = min(errors, size / 2)
+    # The last term breaks ties, and gives a slope where the pattern is worse than a coin.
+    total = pattern + _nats(wrong, size - wrong) + 0.01 * errors
+    if objective.miss_weight != objective.alarm_weight:
+        # Weights inflate chance findings, so a pattern must also pay for itself without them.
+        accepted = _nats(float(positives - misses), float(alarms))
+        rejected = _nats(float(misses), float(negatives - alarms))
+        if pattern + accepted + rejected > _nats(float(positives), float(negatives)) + 1e-6:
+            total += size
+    return total
+
+
+@compiled
+def _nats(some: float, others: float) -> float:
+    """The cost of saying which of `some + others` items are the `some`."""
+    if some <= 0 or others <= 0:
+        return 0.0
+    return some * log(1 + others / some) + others * log(1 + some / others)
