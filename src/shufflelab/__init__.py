@@ -6,6 +6,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from shufflelab.language.ideal import ShuffleIdeal as ShuffleIdeal
     from shufflelab.learners.greedy import GreedyLearner as GreedyLearner
+    from shufflelab.learners.greedy_cv import GreedyLearnerCV as GreedyLearnerCV
+    from shufflelab.learners.kernel.gram import subsequence_kernel as subsequence_kernel
+    from shufflelab.learners.kernel.subsequence import SubsequenceSVC as SubsequenceSVC
+    from shufflelab.learners.kernel.universal import UniversalKernelSVC as UniversalKernelSVC
+    from shufflelab.learners.search.estimator import SearchLearner as SearchLearner
+    from shufflelab.learners.statistical.estimators import IIDLearner as IIDLearner
+    from shufflelab.learners.statistical.estimators import MarkovLearner as MarkovLearner
+    from shufflelab.learners.statistical.estimators import ProductLearner as ProductLearner
+    from shufflelab.learners.statistical.estimators import UniformLearner as UniformLearner
 
 _EXPORTS = {
     "ShuffleIdeal": "language.ideal",

@@ -59,10 +59,11 @@ def _check(path: str, params_json: str) -> None:
 def _warm_up(path: str, params_json: str) -> None:
     estimator = make_estimator(path, json.loads(params_json))
     if _is_builtin(path):
-        # The last two strings contradict each other, so that no learner finishes early.
-        strings = ["abc", "acb", "cab", "abb", "bca", "cba", "bac", "baa", "aab", "aab"]
+        # The last two strings contradict each other, so that no learner finishes early. The first
+        # is long enough to need the kernel's wide counts.
+        strings = ["abc" * 15, "acb", "cab", "abb", "bca", "cba", "bac", "baa", "aab", "aab"]
         with suppress(InputError):
-            estimator.fit(strings * 4, [1, 1, 1, 1, 0, 0, 0, 0, 1, 0] * 4).predict(strings)
+            estimator.fit(strings * 4, [1, 1, 1, 1, 0, 0, 0, 0, 1, 0] * 4).predict(strings[1:])
 
 
 def _is_builtin(path: str) -> bool:

@@ -17,19 +17,18 @@ class Learner:
     max_train_size: int | None = None
 
 
-def _gram(n: int, size: int) -> float:
-    return 0.05 + size * size * (3e-7 + 3e-10 * n * n)
+def _kernel(path: str, effort: float = 1, **params: Any) -> Learner:
+    def cost(n: int, size: int) -> float:
+        return effort * (0.05 + size * size * (2e-7 + 2e-10 * n * n))
 
-
-def _kernel(path: str, **params: Any) -> Learner:
-    return Learner(f".kernel.{path}", _gram, params, MAX_GRAM_STRINGS)
+    return Learner(f".kernel.{path}", cost, params, MAX_GRAM_STRINGS)
 
 
 LEARNERS = {
     "greedy": Learner(".greedy:GreedyLearner"),
     "greedy-cv": Learner(".greedy_cv:GreedyLearnerCV", lambda n, size: 0.01 + 3e-7 * n * size),
     "kernel": _kernel("subsequence:SubsequenceSVC"),
-    "kernel-capped": _kernel("subsequence:SubsequenceSVC", max_length="auto"),
+    "kernel-capped": _kernel("subsequence:SubsequenceSVC", 4, max_length="auto"),
     "kernel-universal": _kernel("universal:UniversalKernelSVC"),
     "search": Learner(".search.estimator:SearchLearner", lambda n, size: 1e-8 * n * n * size),
     "uniform": Learner(".statistical.estimators:UniformLearner"),

@@ -1,0 +1,1 @@
+"""The kernel machines that the paper compares its greedy learner with."""

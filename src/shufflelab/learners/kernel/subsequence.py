@@ -1,0 +1,70 @@
+"""The SVM on the subsequence kernel."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from shufflelab.language.strings import EncodedStrings
+from shufflelab.learners.base import is_count, require
+from shufflelab.learners.kernel.counting import Floats
+from shufflelab.learners.kernel.gram import MAX_ENTRIES, gram_matrices
+from shufflelab.learners.kernel.machine import KernelMachine
+
+_CAPS = (8, 6, 5, 4, 3, 2, 1)
+
+
+class SubsequenceSVC(KernelMachine):
+    """An SVM on the cosine-normalised number of distinct common subsequences.
+
+    Parameters
+    ----------
+    max_length
+        Count only subsequences up to this length; None counts all. "auto" chooses among 1 to 6
+        and 8 by cross-validation, and keeps the choice in `max_length_`.
+    C
+        The SVM's cost. None chooses among 0.1 to 1,000 by cross-validation, and keeps it in `C_`.
+    cv
+        The number of stratified folds.
+    positive_label
+        The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Examples
+    --------
+    >>> model = SubsequenceSVC(C=10).fit(["abc", "acb", "cba", "bca"], [1, 1, 0, 0])
+    >>> model.predict(["aab", "bba"])
+    array([1, 0])
+    """
+
+    max_length_: int | None
+
+    def __init__(
+        self,
+        *,
+        max_length: int | Literal["auto"] | None = None,
+        C: float | None = None,
+        cv: int = 5,
+        positive_label: Any = None,
+    ) -> None:
+        self.max_length = max_length
+        self.C = C
+        self.cv = cv
+        self.positive_label = positive_label
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        valid = self.max_length in (None, "auto") or is_count(self.max_length)
+        require(valid, "max_length", self.max_length, 'a positive whole number, "auto" or None')
+
+    def _is_tuned(self) -> bool:
+        return super()._is_tuned() or self.max_length == "auto"
+
+    def _training_grams(self, strings: EncodedStrings) -> Iterator[tuple[dict[str, Any], Floats]]:
+        candidates = _CAPS if self.max_length == "auto" else (self.max_length,)
+        # One pass yields every cap, so take as many as fit in the memory limit.
+        at_once = MAX_ENTRIES // len(strings) ** 2
+        for first in range(0, len(candidates), at_once):
+            caps = candidates[first : first + at_once]
+            for cap, gram in zip(caps, gram_matrices(strings, strings, caps, True), strict=True):
+                yield {"max_length_": cap}, gram
+
+    def _against_support(self, strings: EncodedStrings) -> Floats:
+        return gram_matrices(self._support, strings, [self.max_length_], True)[0]
