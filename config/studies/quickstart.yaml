@@ -7,4 +7,4 @@ grid:
   train_size: [512]
 test_size: 512
 repeats: 10
-learners: [greedy, majority]
+learners: [greedy, kernel, majority]

@@ -9,7 +9,10 @@ from shufflelab.reporting.verdicts import decide
 from shufflelab.studies.results import Results
 
 # Modules of this package in the order of the table, with the shipped studies that each reads.
-_MODULES: dict[str, tuple[str, ...]] = {}
+_MODULES: dict[str, tuple[str, ...]] = {
+    "experiment": ("paper", "baselines"),
+    "costs": ("scaling",),
+}
 
 
 def claims_frame(all_results: Iterable[Results]) -> pd.DataFrame:

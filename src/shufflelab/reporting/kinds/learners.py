@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from shufflelab.common.errors import InputError, suggestion
+from shufflelab.reporting.growth import growth_table
 from shufflelab.reporting.parts import Plot, PlotOptions, Table, timing_warning
 from shufflelab.reporting.sweep import Sweep, averages, axis_text, series_labels, sweeps
 from shufflelab.reporting.tables import number
@@ -40,6 +41,7 @@ def tables(results: Results) -> Iterator[Table]:
         yield _by_learner(sweep, "test_error", results.study["figures"]["average"])
     for sweep in sweeps(results):
         yield _by_learner(sweep, "fit_seconds", "median")
+    yield from growth_table(sweeps(results))
     if results.ok["hypothesis"].notna().any():
         yield _patterns(results)
     rows = [
