@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from shufflelab.cli import results, run, tools
+from shufflelab.cli import learn, predict, results, run, studies, tools, toric
 from shufflelab.cli.messages import plain_errors
 
 app = typer.Typer(
@@ -15,8 +15,15 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(run.run)
+app.command()(studies.new)
 app.command()(results.compare)
 app.command()(results.plot)
+app.command()(results.export)
+app.command()(learn.learn)
+app.command()(predict.predict)
+app.command()(toric.toric)
+app.command()(tools.draw)
+app.command()(studies.schema)
 app.command()(tools.count_letters)
 
 

@@ -22,6 +22,11 @@ class Format(StrEnum):
     svg = "svg"
 
 
+class SplitFormat(StrEnum):
+    csv = "csv"
+    abbadingo = "abbadingo"
+
+
 def compare(results_a: ResultsFolder, results_b: ResultsFolder) -> None:
     """Say whether two results agree, times aside. Exits with 1 if they differ."""
     from shufflelab.studies.results import Results, differences
@@ -55,7 +60,7 @@ def plot(
     from shufflelab.studies.results import Results
 
     read = Results.read(results)
-    folder = output or (results if results.is_dir() else results.parent)
+    folder = output or _folder(results)
     options = PlotOptions(
         x=x,
         facet=facet,
@@ -69,3 +74,30 @@ def plot(
     if warning := timing_warning(read.ok):
         warn(warning)
     print(f"Figures, tables and report.html are in {folder}")
+
+
+def export(
+    results: ResultsFolder,
+    run_id: Annotated[str, typer.Argument(help="From the first column of runs.csv.")],
+    output: Annotated[Path | None, typer.Option(help="By default, export-RUN_ID.")] = None,
+    split_format: Annotated[SplitFormat, typer.Option("--format")] = SplitFormat.csv,
+    cache: Annotated[Path | None, typer.Option(help="By default, the one the study used.")] = None,
+) -> None:
+    """Write a run's training set, test set and target, for other tools."""
+    from shufflelab.common.files import write_text
+    from shufflelab.running.export import recover_split, split_files
+    from shufflelab.studies.results import Results
+
+    read = Results.read(results)
+    used = _folder(results) / read.provenance.get("cache", "")
+    cache = cache or (used if (used / "plans").is_dir() else Path(".shufflelab"))
+    split = recover_split(read, run_id, cache)
+    files = split_files(split, split_format == SplitFormat.abbadingo)
+    folder = output or Path(f"export-{run_id}")
+    for name, text in files.items():
+        write_text(folder / name, text)
+    print(f"Wrote {', '.join(sorted(files))} in {folder}")
+
+
+def _folder(results: Path) -> Path:
+    return results if results.is_dir() else results.parent

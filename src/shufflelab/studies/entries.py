@@ -85,7 +85,7 @@ def _cell(value: Any) -> Any:
     return value if isinstance(value, str | int | float) else json.dumps(value)
 
 
-def _expand_names(entries: Any) -> Any:
+def expand_names(entries: Any) -> Any:
     return [{"name": entry} if isinstance(entry, str) else entry for entry in as_list(entries)]
 
 
@@ -99,6 +99,6 @@ def _distinct_ids(entries: list[LearnerEntry]) -> list[LearnerEntry]:
 Learners = Annotated[
     list[LearnerEntry],
     Field(min_length=1),
-    BeforeValidator(_expand_names),
+    BeforeValidator(expand_names),
     AfterValidator(_distinct_ids),
 ]

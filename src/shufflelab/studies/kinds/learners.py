@@ -11,9 +11,16 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.language.notation import format_union, parse_union
-from shufflelab.studies.corpora.base import Alphabet, CorpusSection, PlantedCorpus
+from shufflelab.studies.corpora.base import (
+    Alphabet,
+    CorpusSection,
+    Encoding,
+    PlantedCorpus,
+    existing_file,
+)
 from shufflelab.studies.corpora.kinds import AnyCorpus
 from shufflelab.studies.entries import Learners
+from shufflelab.studies.overlay import read_overlay
 from shufflelab.studies.schema import (
     Axis,
     Count,
@@ -67,6 +74,7 @@ class Figures(Section):
     average: Literal["median", "mean"] = "median"
     overlay: str | None = None
     """A CSV file of values from elsewhere, to draw over the results."""
+    overlay_encoding: Encoding = "utf-8-sig"
 
 
 class LearnersStudy(Study):
@@ -100,13 +108,22 @@ class LearnersStudy(Study):
         corpora = [
             corpus for axes in grids.values() for corpus in axes.get("corpus", [self.corpus])
         ]
-        return {
-            "axes": {
-                name: [axis for axis, values in axes.items() if len(values) > 1]
-                for name, axes in grids.items()
-            },
+        swept = {
+            name: [axis for axis, values in axes.items() if len(values) > 1]
+            for name, axes in grids.items()
+        }
+        notes: dict[str, Any] = {
+            "axes": swept,
             "corpora": {corpus.label: corpus.describe() for corpus in corpora},
         }
+        if self.figures.overlay:
+            notes["overlay"] = read_overlay(
+                existing_file(self.figures.overlay, folder),
+                self.figures.overlay_encoding,
+                [entry.label for entry in self.learners],
+                [axis for axes in swept.values() for axis in axes],
+            )
+        return notes
 
     def plan(self, folder: Path) -> Iterator[Run]:
         points = sum(prod(map(len, axes.values())) for axes in self._grids().values())

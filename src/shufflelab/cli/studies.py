@@ -1,0 +1,34 @@
+"""Commands that help to write a study."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shufflelab.common.errors import InputError, suggestion
+
+
+def new(name: Annotated[str, typer.Argument(help="The study's name; .yaml is added.")]) -> None:
+    """Write a commented study file that works as it is."""
+    from shufflelab.common.files import write_text
+    from shufflelab.studies.bundle import BUNDLE
+    from shufflelab.studies.loading import check_name
+
+    path = Path(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
+    check_name(path.name.rpartition(".")[0])
+    if path.exists():
+        raise InputError(f"{path} exists already. Choose another name.")
+    write_text(path, (BUNDLE / "config" / "template.yaml").read_text(encoding="utf-8"))
+    print(f"Wrote {path}. Run it with: shufflelab run {shlex.quote(str(path))}")
+
+
+def schema(kind: Annotated[str, typer.Argument(help="The kind of study.")] = "learners") -> None:
+    """Print the JSON Schema of study files, for an editor."""
+    from shufflelab.studies.json_schema import json_schema
+    from shufflelab.studies.loading import KINDS
+
+    if kind not in KINDS:
+        raise InputError(f"There is no kind of study {kind!r}. {suggestion(kind, KINDS)}")
+    print(json.dumps(json_schema(kind), indent=2))
