@@ -138,14 +138,17 @@ def histograms(
 
 
 @compiled
-def contents(bits: NDArray[np.uint64], first: Positions, limit: Positions, symbols: Steps) -> None:
-    """Write to `symbols` the mask of the symbols in each gap."""
+def presence(bits: NDArray[np.uint64], first: Positions, limit: Positions) -> NDArray[np.uint64]:
+    """For each symbol, a bitset of the strings that have it in their gap."""
+    alphabet = bits.shape[1]
+    found = np.zeros(((len(first) + 63) // 64, alphabet), np.uint64)
     for row in range(len(first)):
-        start, stop, present = first[row], limit[row], np.uint64(0)
+        start, stop = first[row], limit[row]
+        block, lane = np.uint64(row >> 6), np.uint64(row & 63)
         while start < stop:
             word, width = np.uint64(start >> 6), min(stop - start, 64 - (start & 63))
             inside = ~np.uint64(0) >> np.uint64(64 - width) << np.uint64(start & 63)
-            for symbol in range(np.uint64(bits.shape[1])):
-                present |= np.uint64(bits[word, symbol] & inside != 0) << np.uint64(symbol)
+            for symbol in range(np.uint64(alphabet)):
+                found[block, symbol] |= np.uint64(bits[word, symbol] & inside != 0) << lane
             start += width
-        symbols[row] = present
+    return found

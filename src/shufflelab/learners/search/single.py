@@ -1,50 +1,77 @@
-"""The search for one pattern."""
+"""The search for one pattern: beams from both ends, then annealing by refilling windows."""
 
 import numpy as np
 
 from shufflelab.learners.search.beam import fill
 from shufflelab.learners.search.gaps import Steps, Text, embed
 from shufflelab.learners.search.objective import Objective, cost
+from shufflelab.learners.search.sets import polish, size_of
 
-NO_STEPS = np.zeros(0, np.uint64)
+_NO_STEPS = np.zeros(0, np.uint64)
+_OPENING_WIDTHS = (4, 16)
+_WINDOW_WIDTH = 4
+_LONGEST_WINDOW = 7
+# A window may grow by this many steps at once.
+_GROWTH = 3
+# Passes over the sample without a better pattern, for each step of the best, before giving up.
+_PATIENCE = 300
+_TEMPERATURE = 10.0
+
+Scored = tuple[Steps, float]
 
 
 class PatternSearch:
-    def __init__(self, text, objective, sets, rng):
-        self.texts = text, text.mirrored()
-        self.objective, self.sets, self.rng = objective, sets, rng
+    def __init__(self, text: Text, objective: Objective, sets: bool) -> None:
+        self._texts = text, text.mirrored()
+        self._objective, self._sets = objective, sets
         lengths = np.sort(text.stops - text.starts)
-        typical = int(lengths[len(lengths) * 9 // 10])
-        self.shift = (typical // 257).bit_length()
-        self.longest = max(1, min(int(lengths[-1]), int(len(lengths) / objective.symbol_cost) + 1))
-        self.passes = 0
-        self.best, self.best_cost = NO_STEPS, self.cost(NO_STEPS)
+        # Gaps are counted in at most 256 bins, scaled so that a few huge strings do not blur them.
+        self._shift = (int(lengths[len(lengths) * 9 // 10]) // 257).bit_length()
+        affordable = int(len(lengths) / objective.symbol_cost) + 1
+        self._longest = max(1, min(int(lengths[-1]), affordable))
+        self._passes = self._improved_at = 0
+        self._best, self._least, self._is_perfect = _NO_STEPS, np.inf, False
+        self._refills: dict[tuple[bytes, int, int, int, bool], tuple[Steps, float, int]] = {}
 
-    def errors(self, steps):
-        text = self.texts[0]
-        accepted = embed(text.ahead, steps, text.starts, text.stops) <= text.stops
-        hits = np.count_nonzero(accepted[: text.positives])
-        return text.positives - hits, np.count_nonzero(accepted) - hits
+    def run(self, start: Steps, effort: float, rng: np.random.Generator) -> Steps:
+        """The cheapest pattern found, which is no worse than `start`."""
+        for steps in (_NO_STEPS, start):
+            self._note(steps, cost(self._objective, *self._errors(steps), size_of(steps)))
+        for width in _OPENING_WIDTHS:
+            for backwards in (False, True):
+                if not self._is_perfect:
+                    self._try(_NO_STEPS, 0, 0, width, backwards)
+        current, total = self._best, self._least
+        while not self._is_perfect:
+            if self._passes - self._improved_at >= effort * _PATIENCE * (len(self._best) + 2):
+                break
+            size = min(len(current), int(rng.integers(_LONGEST_WINDOW)) + 1)
+            at = int(rng.integers(len(current) - size + 1))
+            steps, new = self._try(current, at, at + size, _WINDOW_WIDTH, rng.random() < 0.5)
+            if new < total + _TEMPERATURE * rng.exponential():
+                current, total = steps, new
+        return self._best
 
-    def cost(self, steps):
-        return cost(self.objective, *self.errors(steps), _size(steps))
+    def _try(self, steps: Steps, start: int, stop: int, width: int, backwards: bool) -> Scored:
+        """Refill a window, unless the answer is known. Either way it counts against the budget."""
+        key = steps.tobytes(), start, stop, width, backwards
+        if key not in self._refills:
+            self._refills[key] = self._refill(steps, start, stop, width, backwards)
+        steps, total, passes = self._refills[key]
+        self._passes += passes
+        self._note(steps, total)
+        return steps, total
 
-    def note(self, steps, total):
-        if total < self.best_cost - 1e-9:
-            self.best, self.best_cost, self.improved_at = steps, total, self.passes
-            self.perfect = self.errors(steps) == (0, 0)
-
-    perfect = False
-    improved_at = 0
-
-    def refill(self, steps, start, stop, width, backwards, depth=None):
-        text = self.texts[backwards]
+    def _refill(
+        self, steps: Steps, start: int, stop: int, width: int, backwards: bool
+    ) -> tuple[Steps, float, int]:
+        """Put other steps in place of `steps[start:stop]`. Also the cost, and the passes made."""
+        text, mirror = self._texts[backwards], self._texts[not backwards]
         if backwards:
             steps, start, stop = steps[::-1].copy(), len(steps) - stop, len(steps) - start
         prefix, suffix = steps[:start], steps[stop:]
-        other = self.texts[not backwards]
-        limit = text.size - embed(text.behind, suffix[::-1].copy(), other.starts, other.stops)
         first = embed(text.ahead, prefix, text.starts, text.stops)
+        limit = text.size - embed(text.behind, suffix[::-1].copy(), mirror.starts, mirror.stops)
         rows = np.flatnonzero(first <= limit)
         positives = int(np.searchsorted(rows, text.positives))
         middle, total, passes = fill(
@@ -52,40 +79,28 @@ class PatternSearch:
             first[rows],
             limit[rows],
             positives,
-            self.objective,
+            self._objective,
             text.positives - positives,
-            _size(prefix) + _size(suffix),
+            size_of(prefix) + size_of(suffix),
             steps[start:stop],
-            self.shift,
+            self._shift,
             width,
-            depth or self.longest,
-            self.sets,
+            stop - start + _GROWTH if len(steps) else self._longest,
+            self._sets,
         )
-        self.passes += passes + 1 + len(steps) // 8
-        joined = np.concatenate((prefix, middle, suffix))
-        joined = joined[::-1].copy() if backwards else joined
-        self.note(joined, total)
-        return joined, total
+        steps = np.concatenate((prefix, middle, suffix))
+        if self._sets:
+            steps, total, more = polish(text, steps, self._objective)
+            passes += more
+        return steps[::-1].copy() if backwards else steps, total, passes + 1 + len(steps) // 8
 
-    def run(self, effort, start=NO_STEPS):
-        self.note(start, self.cost(start))
-        for width in (4, 16):
-            for backwards in (False, True):
-                if not self.perfect:
-                    self.refill(NO_STEPS, 0, 0, width, backwards)
-        current, total = self.best, self.best_cost
-        while not self.perfect and self.passes - self.improved_at < effort * 300 * (
-            len(self.best) + 2
-        ):
-            size = min(len(current), self.rng.integers(1, 8))
-            start = self.rng.integers(len(current) - size + 1)
-            steps, new = self.refill(
-                current, start, start + size, 4, self.rng.random() < 0.5, size + 3
-            )
-            if new < total + 10 * self.rng.exponential():
-                current, total = steps, new
-        return self.best
+    def _note(self, steps: Steps, total: float) -> None:
+        if total < self._least - 1e-9:
+            self._best, self._least, self._improved_at = steps, total, self._passes
+            self._is_perfect = self._errors(steps) == (0, 0)
 
-
-def _size(steps: Steps) -> int:
-    return sum(map(int.bit_count, steps.tolist()))
+    def _errors(self, steps: Steps) -> tuple[int, int]:
+        text = self._texts[0]
+        accepted = embed(text.ahead, steps, text.starts, text.stops) <= text.stops
+        hits = int(np.count_nonzero(accepted[: text.positives]))
+        return text.positives - hits, int(np.count_nonzero(accepted)) - hits

@@ -92,8 +92,8 @@ class UnionSearch:
         objective = objective._replace(
             other_alarms=self.errors(covered)[1], other_symbols=_size(others) + bool(others)
         )
-        search = PatternSearch(sample.text, objective, self.sets, self.rng)
-        return sample.ideal(search.run(effort, sample.steps(start)))
+        search = PatternSearch(sample.text, objective, self.sets)
+        return sample.ideal(search.run(sample.steps(start), effort, self.rng))
 
     def _covered(self, members: Members) -> NDArray[np.bool_]:
         covered = np.zeros(len(self.strings), np.bool_)
