@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from statistics import median_high
 from typing import NamedTuple
 
 from shufflelab.common.errors import InputError
@@ -113,11 +114,12 @@ def parse_sheet(text: str, path: Path, columns: Sequence[str]) -> Sheet:
         header, rows = rows[0], _without_repeats(rows[0], rows[1:])
     if not rows:
         raise InputError(f"{path} has no rows{' below its header' * bool(header)}.")
-    width = len(header.cells) if header else max(map(_extent, rows))
+    width = len(header.cells) if header else median_high(len(row.cells) for row in rows)
     for line, cells in rows:
         if len(cells) != width:
             if _extent(Row(line, cells)) > width:
-                cause = f"the row has more cells than the header's {width}."
+                others = "the header" if header else "the other rows"
+                cause = f"the row has more cells than the {width} of {others}."
                 remedy = f"Put quotes round a cell that holds {separator!r}."
                 raise line_error(path, line, f"{cause} {remedy}")
             cells[:] = cells[:width] + [""] * (width - len(cells))

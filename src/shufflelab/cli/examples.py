@@ -1,0 +1,70 @@
+"""Strings for the terminal, with the pattern's match marked."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from shufflelab.data.own.reading import Sample
+from shufflelab.data.own.records import Symbols
+from shufflelab.language.hypotheses import Hypothesis
+from shufflelab.language.notation import format_symbol
+
+# What to call a string, whether it is positive and matched, and how many such to show.
+_KINDS = (
+    ("match", True, True, 3),
+    ("no match", False, False, 1),
+    ("missed", True, False, 1),
+    ("false alarm", False, True, 1),
+)
+_WHOLE_CHARACTERS, _WHOLE_TOKENS = 60, 12
+_MAX_MARKS = 40
+
+
+def example_lines(hypothesis: Hypothesis, sample: Sample) -> list[str]:
+    outcomes = list(zip(sample.positive, hypothesis.accepts(sample.strings).tolist(), strict=True))
+    places = [(file.path.name, line) for file in sample.files for line in file.lines]
+    rows = []
+    for kind, positive, matched, count in _KINDS:
+        found = (i for i, outcome in enumerate(outcomes) if outcome == (positive, matched))
+        for index in islice(found, count):
+            string, (name, line) = sample.strings[index], places[index]
+            place = printable(f"{name}:{line}" if len(sample.files) > 1 else f"line {line}")
+            rows.append((kind, place, marked(string, hypothesis.embedding(string) or ())))
+    kinds, names = (max(len(row[column]) for row in rows) for column in (0, 1))
+    return [f"  {kind:{kinds}}  {place:{names}}  {text}" for kind, place, text in rows]
+
+
+def marked(string: Symbols, indices: Sequence[int]) -> str:
+    """The string with brackets round these symbols. A long one loses the middle of its gaps.
+
+    >>> marked("dcac", (0, 2)), marked(["log in", "pay"], (1,))
+    ('[d]c[a]c', '"log in" [pay]')
+    """
+    is_text = isinstance(string, str)
+    whole = _WHOLE_CHARACTERS if is_text else _WHOLE_TOKENS
+    kept = whole if len(string) <= whole else max(1, whole // (2 * len(indices) + 2))
+
+    def shown(symbol: str) -> str:
+        if is_text:
+            return f"\\{symbol}" if symbol in "[]\\" else printable(symbol)
+        is_word = symbol.isprintable() and not set(symbol) & set(' []"')
+        return symbol if is_word else format_symbol(symbol)
+
+    def gap(start: int, end: int) -> Iterator[str]:
+        if end - start <= 2 * kept + 1:
+            yield from map(shown, string[start:end])
+        else:
+            yield from map(shown, string[start : start + kept])
+            yield "…"
+            yield from map(shown, string[end - kept : end])
+
+    parts, start = list[str](), 0
+    for index in indices[:_MAX_MARKS]:
+        parts += [*gap(start, index), f"[{shown(string[index])}]"]
+        start = index + 1
+    parts += ["…"] if indices[_MAX_MARKS:] else gap(start, len(string))
+    return ("" if is_text else " ").join(parts) or "(the empty string)"
+
+
+def printable(text: str) -> str:
+    """Control characters as escapes, so that a file cannot steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
