@@ -1,0 +1,27 @@
+"""Copy the results of `shufflelab run all` to results/reference, less what `plot` can redraw."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from shufflelab.common.files import read_json, write_json
+from shufflelab.studies.bundle import shipped_studies
+from shufflelab.studies.results import Results
+
+RESULTS = Path("results")
+REFERENCE = RESULTS / "reference"
+_REDRAWN = ("report.html", "index.json", "patterns.*")
+# Only the paper's own experiment keeps the forms for print.
+_FOR_PRINT = ("*.pdf", "*.tex")
+
+if __name__ == "__main__":
+    for name in shipped_studies():
+        results = Results.read(RESULTS / name)
+        if len(results.failed) or results.provenance["warnings"]:
+            sys.exit(f"results/{name} has failed runs or warnings, so it cannot be the reference.")
+    shutil.rmtree(REFERENCE, ignore_errors=True)
+    for name in [*shipped_studies(), "all"]:
+        left_out = _REDRAWN[:2] if name == "paper" else _REDRAWN + _FOR_PRINT
+        shutil.copytree(RESULTS / name, REFERENCE / name, ignore=shutil.ignore_patterns(*left_out))
+    for path in REFERENCE.glob("*/provenance.json"):
+        write_json(path, {k: v for k, v in read_json(path).items() if k != "cache"}, indent=2)
