@@ -30,7 +30,7 @@ LEARNERS = {
     "kernel": _kernel("subsequence:SubsequenceSVC"),
     "kernel-capped": _kernel("subsequence:SubsequenceSVC", 4, max_length="auto"),
     "kernel-universal": _kernel("universal:UniversalKernelSVC"),
-    "search": Learner(".search.estimator:SearchLearner", lambda n, size: 1e-8 * n * n * size),
+    "search": Learner(".search.estimator:SearchLearner", lambda n, size: 0.02 + 5e-7 * n * size),
     "uniform": Learner(".statistical.estimators:UniformLearner"),
     "iid": Learner(".statistical.estimators:IIDLearner"),
     "product": Learner(".statistical.estimators:ProductLearner"),

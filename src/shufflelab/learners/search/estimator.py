@@ -1,7 +1,6 @@
 """The search learner, which is not in the paper."""
 
 from collections.abc import Mapping
-from math import log
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from shufflelab.learners.base import PatternLearner, is_count, is_positive, requ
 from shufflelab.learners.bitsets import pack
 from shufflelab.learners.labels import spelling
 from shufflelab.learners.search.exact import branch_and_bound
-from shufflelab.learners.search.objective import Objective
+from shufflelab.learners.search.objective import Objective, symbol_cost
 from shufflelab.learners.search.union import UnionSearch
 
 # Machine words that branch and bound may visit at effort 1: some ten seconds.
@@ -151,4 +150,5 @@ class SearchLearner(PatternLearner):
         elif self.class_weight:
             miss, alarm = float(negatives), float(positives)
         mean = (miss * positives + alarm * negatives) / len(positive)
-        return Objective(positives, negatives, miss / mean, alarm / mean, log(max(alphabet, 2)))
+        price = symbol_cost(alphabet, positives, negatives)
+        return Objective(positives, negatives, miss / mean, alarm / mean, price)

@@ -43,7 +43,7 @@ def index_text(
     """Both bitmaps and the new offsets, without the symbols that are renamed to -1."""
     size = 0
     for code in codes:
-        size += renamed[code] >= 0
+        size += int(renamed[code] >= 0)
     # Windows are two words wide, and a rejected string's starts just past the end.
     ahead = np.zeros((size // 64 + 3, renamed.max() + 1), np.uint64)
     behind = np.zeros(ahead.shape, np.uint64)

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from shufflelab.common.compiled import compiled
 
+# However small the sample, a pattern of this many symbols that makes no error pays for itself.
+_ALWAYS_AFFORDABLE = 6
+
 
 class Objective(NamedTuple):
     """The whole sample's figures, also while one member of a union is sought on part of it."""
@@ -22,6 +25,12 @@ class Objective(NamedTuple):
     """If set, the fixed price of an error. Otherwise errors cost more the rarer they are."""
 
 
+def symbol_cost(alphabet: int, positives: int, negatives: int) -> float:
+    """The nats that it takes to name a symbol."""
+    labels = nats(float(positives), float(negatives))
+    return min(log(max(alphabet, 2)), labels / _ALWAYS_AFFORDABLE)
+
+
 @compiled
 def cost(objective: Objective, misses: int, alarms: int, symbols: int) -> float:
     """The description length of a pattern of so many symbols, with these errors."""
@@ -34,18 +43,18 @@ def cost(objective: Objective, misses: int, alarms: int, symbols: int) -> float:
     size = float(positives + negatives)
     wrong = min(errors, size / 2)
     # The last term breaks ties, and gives a slope where the pattern is worse than a coin.
-    total = pattern + _nats(wrong, size - wrong) + 0.01 * errors
+    total = pattern + nats(wrong, size - wrong) + 0.01 * errors
     if objective.miss_weight != objective.alarm_weight:
         # Weights inflate chance findings, so a pattern must also pay for itself without them.
-        accepted = _nats(float(positives - misses), float(alarms))
-        rejected = _nats(float(misses), float(negatives - alarms))
-        if pattern + accepted + rejected > _nats(float(positives), float(negatives)) + 1e-6:
+        accepted = nats(float(positives - misses), float(alarms))
+        rejected = nats(float(misses), float(negatives - alarms))
+        if pattern + accepted + rejected > nats(float(positives), float(negatives)) + 1e-6:
             total += size
     return total
 
 
 @compiled
-def _nats(some: float, others: float) -> float:
+def nats(some: float, others: float) -> float:
     """The cost of saying which of `some + others` items are the `some`."""
     if some <= 0 or others <= 0:
         return 0.0

@@ -29,15 +29,18 @@ class Sample:
 
 
 def index_sample(
-    strings: EncodedStrings, positive: NDArray[np.bool_], keep: frozenset[str] = frozenset()
+    strings: EncodedStrings, positive: NDArray[np.bool_], pattern: ShuffleIdeal
 ) -> Sample:
-    """Index the strings over the symbols in `keep` and the most promising of the others."""
+    """Index the strings over the pattern's symbols and those most likely to improve it."""
     alphabet = strings.alphabet
     chosen = np.arange(len(alphabet))
     if len(alphabet) > MAX_SYMBOLS:
-        promise = _promise(strings, positive)
-        promise[[symbol in keep for symbol in alphabet]] = np.inf
-        chosen = np.sort(np.argsort(-promise, kind="stable")[:MAX_SYMBOLS])
+        accepted, used = pattern.accepts(strings), set().union(*pattern.pattern)
+        ranks = _ranks(strings, positive)
+        if len(pattern) and positive[accepted].any():
+            ranks = np.minimum(ranks, _ranks(strings.take(accepted), positive[accepted]))
+        ranks[[symbol in used for symbol in alphabet]] = -1
+        chosen = np.sort(np.argsort(ranks, kind="stable")[:MAX_SYMBOLS])
     renamed = np.full(len(alphabet) + 1, -1)
     renamed[chosen] = np.arange(len(chosen))
     ahead, behind, offsets = index_text(strings.codes, strings.offsets, renamed)
@@ -47,17 +50,19 @@ def index_sample(
     return Sample(text, tuple(alphabet[code] for code in chosen))
 
 
-def _promise(strings: EncodedStrings, positive: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """How strongly a symbol's presence, count, first or last place goes with the positive label.
+def _ranks(strings: EncodedStrings, positive: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Each symbol's better place in two rankings.
 
-    A symbol that nearly all positives hold gets a bonus, since it may matter only beside another.
+    One is by how strongly its presence, count, first or last place goes with the positive label.
+    The other is by the positives that hold it, since it may matter only beside another symbol.
     """
     sums, squares = _moments(strings.codes, strings.offsets, positive, len(strings.alphabet))
     size, share = len(positive), positive.mean()
     totals = sums.sum(axis=0)
     spread = (squares - totals**2 / size) * share * (1 - share)
-    z_scores = (sums[1] - share * totals) / np.sqrt(np.maximum(spread, 1e-9))
-    return z_scores.max(axis=1) + 2 * sums[1, :, 0] / max(positive.sum(), 1)
+    strength = ((sums[1] - share * totals) / np.sqrt(np.maximum(spread, 1e-9))).max(axis=1)
+    orders = np.argsort(-strength, kind="stable"), np.lexsort((-strength, -sums[1, :, 0]))
+    return np.argsort(orders, axis=1).min(axis=0)
 
 
 @compiled

@@ -24,13 +24,14 @@ class PatternSearch:
     def __init__(self, text: Text, objective: Objective, sets: bool) -> None:
         self._texts = text, text.mirrored()
         self._objective, self._sets = objective, sets
-        lengths = np.sort(text.stops - text.starts)
-        # Gaps are counted in at most 256 bins, scaled so that a few huge strings do not blur them.
-        self._shift = (int(lengths[len(lengths) * 9 // 10]) // 257).bit_length()
+        lengths = text.stops - text.starts
+        # Gaps are counted in 256 bins, scaled so that huge strings, mostly positive, blur nothing.
+        usual = np.sort(np.append(lengths[text.positives :], 0))
+        self._shift = (int(usual[len(usual) * 9 // 10]) // 257).bit_length()
         affordable = int(len(lengths) / objective.symbol_cost) + 1
-        self._longest = max(1, min(int(lengths[-1]), affordable))
+        self._longest = max(1, min(int(lengths.max()), affordable))
         self._passes = self._improved_at = 0
-        self._best, self._least, self._is_perfect = _NO_STEPS, np.inf, False
+        self._best, self._least, self.is_perfect = _NO_STEPS, np.inf, False
         self._refills: dict[tuple[bytes, int, int, int, bool], tuple[Steps, float, int]] = {}
 
     def run(self, start: Steps, effort: float, rng: np.random.Generator) -> Steps:
@@ -39,10 +40,10 @@ class PatternSearch:
             self._note(steps, cost(self._objective, *self._errors(steps), size_of(steps)))
         for width in _OPENING_WIDTHS:
             for backwards in (False, True):
-                if not self._is_perfect:
+                if not self.is_perfect:
                     self._try(_NO_STEPS, 0, 0, width, backwards)
         current, total = self._best, self._least
-        while not self._is_perfect:
+        while not self.is_perfect:
             if self._passes - self._improved_at >= effort * _PATIENCE * (len(self._best) + 2):
                 break
             size = min(len(current), int(rng.integers(_LONGEST_WINDOW)) + 1)
@@ -97,7 +98,7 @@ class PatternSearch:
     def _note(self, steps: Steps, total: float) -> None:
         if total < self._least - 1e-9:
             self._best, self._least, self._improved_at = steps, total, self._passes
-            self._is_perfect = self._errors(steps) == (0, 0)
+            self.is_perfect = self._errors(steps) == (0, 0)
 
     def _errors(self, steps: Steps) -> tuple[int, int]:
         text = self._texts[0]

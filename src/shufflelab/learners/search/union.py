@@ -16,6 +16,7 @@ Members = list[ShuffleIdeal]
 # How many misses a false alarm counts for while covering. A later member can mend a miss but not
 # an alarm, so clean labels want the first; wrong labels want the others.
 _CAUTIONS = (50.0, 3.0, 1.0)
+# Covering may overshoot, since early members are often fragments that pruning removes.
 _SPARE_MEMBERS = 2
 _MEMBER_EFFORT = 0.1
 _ERROR_COST = 4.0
@@ -41,7 +42,7 @@ class UnionSearch:
         for caution in _CAUTIONS:
             members = self._prune(self._refit(self._cover(caution, most + _SPARE_MEMBERS)), most)
             best = min(best, self._refit(members), key=self._cost)
-        return best
+        return sorted(best, key=lambda member: member.pattern)
 
     def errors(self, accepted: NDArray[np.bool_]) -> tuple[int, int]:
         """The numbers of misses and of false alarms."""
@@ -86,14 +87,19 @@ class UnionSearch:
         start: ShuffleIdeal | None = None,
     ) -> ShuffleIdeal:
         """The best pattern found for the strings that the other members reject."""
-        start, covered = start or ShuffleIdeal(), self._covered(others)
+        best, covered = start or ShuffleIdeal(), self._covered(others)
         strings = self.strings.take(~covered) if others else self.strings
-        sample = index_sample(strings, self.positive[~covered], frozenset().union(*start.pattern))
+        positive = self.positive[~covered]
         objective = objective._replace(
             other_alarms=self.errors(covered)[1], other_symbols=_size(others) + bool(others)
         )
-        search = PatternSearch(sample.text, objective, self.sets)
-        return sample.ideal(search.run(sample.steps(start), effort, self.rng))
+        while True:
+            sample = index_sample(strings, positive, best)
+            search = PatternSearch(sample.text, objective, self.sets)
+            before, best = best, sample.ideal(search.run(sample.steps(best), effort, self.rng))
+            # In a large alphabet, a better pattern may point to symbols that were left out.
+            if best == before or search.is_perfect or sample.symbols == strings.alphabet:
+                return best
 
     def _covered(self, members: Members) -> NDArray[np.bool_]:
         covered = np.zeros(len(self.strings), np.bool_)
