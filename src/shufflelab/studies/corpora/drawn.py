@@ -175,7 +175,8 @@ class MarkovCorpus(_Weighted):
         return self
 
     def _given(self) -> dict[str, list[list[float]]]:
-        given = {"transitions": self.transitions, "initial": self.initial and [self.initial]}
+        initial = [self.initial] if self.initial else None
+        given = {"transitions": self.transitions, "initial": initial}
         return {key: rows for key, rows in given.items() if rows}
 
     def describe(self) -> str:

@@ -1,0 +1,1 @@
+"""Distributions over strings, exact probabilities under them, and statistical-query oracles."""

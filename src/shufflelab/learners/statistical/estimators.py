@@ -1,0 +1,171 @@
+"""Classifiers that apply the statistical-query algorithms' ideas to samples of ordinary size."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.language.hypotheses import Hypothesis, IdealUnion, PatternPerLength
+from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.strings import Alphabet, EncodedStrings
+from shufflelab.learners.base import PatternLearner, is_positive, require
+from shufflelab.learners.statistical.frontier import Frontier
+from shufflelab.learners.statistical.rules import (
+    Step,
+    best_prefix,
+    markov_step,
+    set_step,
+    uniform_step,
+)
+
+
+class UniformLearner(PatternLearner):
+    """Learn a principal ideal from uniform strings, by the query of Angluin et al. (2013).
+
+    Parameters
+    ----------
+    positive_label
+        The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Examples
+    --------
+    >>> from itertools import product
+    >>> strings = list(product("abc", repeat=6))
+    >>> print(UniformLearner().fit(strings, ShuffleIdeal("cab").accepts(strings)).hypothesis_)
+    cab
+    """
+
+    def __init__(self, *, positive_label: Any = None) -> None:
+        self.positive_label = positive_label
+
+    def _learn(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> Hypothesis:
+        steps, _ = best_prefix(Frontier(strings, positive, by_position=False), uniform_step)
+        return _ideal(steps, strings.alphabet)
+
+
+class MarkovLearner(PatternLearner):
+    """Learn a principal ideal from the strings of a Markov chain (Chen, section 4).
+
+    Parameters
+    ----------
+    positive_label
+        The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Examples
+    --------
+    >>> from itertools import product
+    >>> strings = list(product("abc", repeat=6))
+    >>> print(MarkovLearner().fit(strings, ShuffleIdeal("cab").accepts(strings)).hypothesis_)
+    cab
+    """
+
+    def __init__(self, *, positive_label: Any = None) -> None:
+        self.positive_label = positive_label
+
+    def _learn(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> Hypothesis:
+        steps, _ = best_prefix(Frontier(strings, positive, by_position=False), markov_step)
+        return _ideal(steps, strings.alphabet)
+
+
+class _SetLearner(PatternLearner):
+    min_z: float
+
+    def _check_parameters(self) -> None:
+        require(is_positive(self.min_z), "min_z", self.min_z, "a positive number")
+
+    def _extended_ideal(
+        self, strings: EncodedStrings, positive: NDArray[np.bool_], by_position: bool
+    ) -> ShuffleIdeal | IdealUnion:
+        def grown(min_z: float) -> tuple[list[Step] | None, int]:
+            frontier = Frontier(strings, positive, by_position)
+            return best_prefix(frontier, partial(set_step, min_z=min_z))
+
+        steps, errors = grown(self.min_z)
+        if errors:
+            # A small sample reaches min_z nowhere, and would only ever skip.
+            bolder, fewer = grown(0)
+            steps = bolder if fewer < errors else steps
+        return _ideal(steps, strings.alphabet)
+
+
+class IIDLearner(_SetLearner):
+    """Learn an extended ideal from strings of independent, identically distributed symbols.
+
+    This follows sections 3.1 and 3.3 of Chen (2014).
+
+    Parameters
+    ----------
+    min_z
+        The z-score that a set of symbols needs; with less, the step is the whole alphabet.
+    per_length
+        Learn a pattern for each length, as section 3.3 does, and reject lengths not seen. One
+        pattern for all lengths needs fewer strings.
+    positive_label
+        The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Examples
+    --------
+    >>> from itertools import product
+    >>> strings, target = list(product("abc", repeat=6)), ShuffleIdeal.parse("c(a|b)c")
+    >>> print(IIDLearner().fit(strings, target.accepts(strings)).hypothesis_)
+    c(a|b)c
+    """
+
+    def __init__(
+        self, *, min_z: float = 3.0, per_length: bool = False, positive_label: Any = None
+    ) -> None:
+        self.min_z = min_z
+        self.per_length = per_length
+        self.positive_label = positive_label
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        is_flag = isinstance(self.per_length, bool | np.bool_)
+        require(is_flag, "per_length", self.per_length, "True or False")
+
+    def _learn(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> Hypothesis:
+        if not self.per_length:
+            return self._extended_ideal(strings, positive, by_position=False)
+        order = np.argsort(strings.lengths, kind="stable")
+        lengths, firsts = np.unique(strings.lengths[order], return_index=True)
+        return PatternPerLength(
+            {
+                length: self._extended_ideal(strings.take(rows), positive[rows], by_position=False)
+                for length, rows in zip(lengths.tolist(), np.split(order, firsts[1:]), strict=True)
+            }
+        )
+
+
+class ProductLearner(_SetLearner):
+    """Learn an extended ideal from independent symbols with a distribution for each position.
+
+    This follows section 3.4 of Chen (2014).
+
+    Parameters
+    ----------
+    min_z
+        The z-score that a set of symbols needs; with less, the step is the whole alphabet.
+    positive_label
+        The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Examples
+    --------
+    >>> from itertools import product
+    >>> strings, target = list(product("abc", repeat=6)), ShuffleIdeal.parse("c(a|b)c")
+    >>> print(ProductLearner().fit(strings, target.accepts(strings)).hypothesis_)
+    c(a|b)c
+    """
+
+    def __init__(self, *, min_z: float = 3.0, positive_label: Any = None) -> None:
+        self.min_z = min_z
+        self.positive_label = positive_label
+
+    def _learn(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> Hypothesis:
+        return self._extended_ideal(strings, positive, by_position=True)
+
+
+def _ideal(steps: list[Step] | None, alphabet: Alphabet) -> ShuffleIdeal | IdealUnion:
+    if steps is None:
+        return IdealUnion()
+    return ShuffleIdeal([alphabet[code] for code in step] for step in steps)

@@ -1,0 +1,70 @@
+"""The statements that a study of theory can test."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Statement:
+    title: str
+    says: str
+    source: str
+    versions: tuple[str, ...] = ("printed", "corrected")
+    correction: str = ""
+    is_exact: bool = False
+    """It promises an error of 0, not of at most ε."""
+
+
+STATEMENTS = {
+    "uniform": Statement(
+        "The uniform baseline",
+        "principal ideals are learnable from uniform strings with O(sn) queries",
+        versions=("reconstructed",),
+        source="Angluin et al. (2013); the stopping rule is ours",
+    ),
+    "theorem-1": Statement(
+        "Theorem 1",
+        "extended ideals are learnable from i.i.d. strings with O(sn) queries",
+        correction="the query is conditioned on V",
+        source="Chen, section 3.2",
+    ),
+    "lemma-2": Statement(
+        "Lemma 2",
+        "extended ideals are exactly identifiable from i.i.d. strings with O(sn) queries",
+        correction="the query is conditioned on V; another stopping query",
+        is_exact=True,
+        source="Chen, section 3.2",
+    ),
+    "corollary-1": Statement(
+        "Corollary 1",
+        "extended ideals are learnable from i.i.d. strings of mixed lengths with O(sn²) queries",
+        correction="the query is conditioned on V",
+        source="Chen, section 3.3",
+    ),
+    "product": Statement(
+        "Section 3.4",
+        "extended ideals are learnable from product strings, at Theorem 1's tolerance",
+        versions=("reconstructed",),
+        source="ours, after Chen, section 3.4",
+    ),
+    "theorem-2": Statement(
+        "Theorem 2",
+        "principal ideals are learnable from Markov strings with O(sn²) queries",
+        versions=("printed",),
+        source="Chen, section 4.2",
+    ),
+    "lemma-3": Statement(
+        "Lemma 3",
+        "principal ideals are exactly identifiable from Markov strings with O(sn²) queries",
+        correction="another stopping query",
+        is_exact=True,
+        source="Chen, section 4.2",
+    ),
+    "corollary-2": Statement(
+        "Corollary 2",
+        "Theorem 2 needs a lower bound only on the target's own transitions",
+        correction="an estimate of exactly 2c/3 is kept",
+        source="Chen, section 4.2",
+    ),
+}
+EXAMPLE = "example"
+"""In place of a statement, the one run that holds the values of the illustrations."""
