@@ -22,6 +22,9 @@ rule runs:
         "plans/{id}/rows-{number}.json",
     log:
         "logs/runs/{id}-{number}.log",
+    # Once inside its cluster job, it runs in place. Slurm's executor would start yet another
+    # Snakemake in the cache folder, where the user's relative paths lead nowhere.
+    localrule: workflow.remote_exec
     threads: PLAN.settings.threads
     shell:
         "{JOB} runs plans/{wildcards.id}/batch-{wildcards.number}.json {threads} {output} >{log}"
