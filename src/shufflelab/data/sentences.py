@@ -1,0 +1,84 @@
+"""Sentences and grammars for toric studies, from the NSF abstracts or from users' files."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from shufflelab.common.errors import InputError
+from shufflelab.common.sheets import read_text
+from shufflelab.data.corpus import Corpus, Materials, distinct_documents
+from shufflelab.toric.grammar import Grammar
+from shufflelab.toric.text import Sentence, parse_sentences, words_of
+
+_BOUNDARY = re.compile(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])")
+_PLAIN_SENTENCE = re.compile(r"[A-Z][A-Za-z ,'-]*\.")
+# A full stop after these does not end a sentence.
+_ABBREVIATION = re.compile(r"\b(?:Drs|Mrs|Profs?|Inc|Univ|Dept|Co|al|vs)\.$")
+_LEAST_WORDS = 4
+
+
+def read_sentences(path: Path, encoding: str, option: str = "--encoding") -> list[Sentence]:
+    return parse_sentences(read_text(path, encoding, option), str(path))
+
+
+def read_grammar(path: Path, encoding: str, balanced: bool, option: str = "--encoding") -> Grammar:
+    return Grammar.parse(read_text(path, encoding, option), balanced=balanced, source=str(path))
+
+
+def short_sentences(abstract: str, max_words: int) -> Iterator[Sentence]:
+    """Those with only letters, commas, hyphens and apostrophes. Punctuation counts as words."""
+    is_fragment = False
+    for sentence in _BOUNDARY.split(abstract):
+        follows_cut, is_fragment = is_fragment, bool(_ABBREVIATION.search(sentence[-8:]))
+        if follows_cut or is_fragment or sentence.count(" ") >= max_words:
+            continue
+        words = words_of(sentence) if _PLAIN_SENTENCE.fullmatch(sentence) else ()
+        if _LEAST_WORDS <= len(words) <= max_words:
+            yield words
+
+
+def nsf_sentences(
+    materials: Materials, train_years: list[int], test_years: list[int], max_words: int
+) -> Corpus:
+    documents = (
+        [abstract for year in years for abstract in materials.abstracts[year]]
+        for years in (train_years, test_years)
+    )
+    train, test = (
+        [sentence for abstract in part for sentence in short_sentences(abstract, max_words)]
+        for part in distinct_documents(*documents)
+    )
+    if not train or not test:
+        raise InputError(f"max_words: the abstracts have no sentence of {max_words} words or less.")
+    return _corpus(train, test)
+
+
+def own_sentences(materials: Materials, train_files: int, encoding: str) -> Corpus:
+    """The first `train_files` files train and the rest test; with no rest, runs hold some out."""
+    texts = [read_sentences(path, encoding, "encoding") for path in materials.files]
+    train, test = (
+        [sentence for text in part for sentence in text]
+        for part in (texts[:train_files], texts[train_files:])
+    )
+    return _corpus(train, test)
+
+
+def own_grammar(materials: Materials, encoding: str) -> Corpus:
+    """A PCFG to draw texts from, so it need not be balanced."""
+    (path,) = materials.files
+    return Corpus(str(read_grammar(path, encoding, False, "encoding")), [])
+
+
+def _corpus(train: list[Sentence], test: list[Sentence]) -> Corpus:
+    parts = {"train": train, "test": test}
+    statistics = [
+        {
+            "part": part,
+            "sentences": len(text),
+            "distinct": len(set(text)),
+            "vocabulary": len({word for sentence in text for word in sentence}),
+        }
+        for part, text in parts.items()
+        if text
+    ]
+    return Corpus({part: list(map(" ".join, text)) for part, text in parts.items()}, statistics)
