@@ -4,7 +4,7 @@ description: >-
 seed: 2014
 grid:
   n: [20]
-  train_size: [100, 1000, 10000, 100000]
+  train_size: [50, 500, 5000, 50000]
 grids:
   principal:
     corpus:
@@ -23,5 +23,12 @@ grids:
 test_size: 10000
 positive_rate: [0.1, 0.9]
 repeats: 10
-learners: [uniform, iid, product, markov, greedy, search]
+learners:
+  - uniform
+  - iid
+  - product
+  - markov
+  - greedy
+  - search
+  - {name: search, id: search-sets, params: {symbol_sets: true}}
 figures: {x: train_size, average: mean}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 
@@ -11,6 +12,7 @@ from shufflelab.reporting.trials import KEYS
 from shufflelab.studies.statements import STATEMENTS
 
 _COLOURS = {"printed": PALETTE[1], "corrected": PALETTE[0], "reconstructed": PALETTE[2]}
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def tolerance_plot(trials: pd.DataFrame) -> Plot:
@@ -25,11 +27,16 @@ def tolerance_plot(trials: pd.DataFrame) -> Plot:
             is_second = form == "unconditional"
             label = f"{version}, unconditional" if is_second else version
             look: Any = {"color": _COLOURS[version], "linestyle": "--" if is_second else "-"}
+            # Wider, so that it shows from under a corrected curve that equals it.
+            look["linewidth"] = mpl.rcParams["lines.linewidth"] * (
+                1.8 if version == "printed" else 1
+            )
             axes.step(2.0**doublings, failed, where="post", label=label, **look)
             names = dict(zip(KEYS, keys, strict=True))
             curves.append(pd.DataFrame(names | {"factor": 2.0**doublings, "failed": failed}))
         decades = int(doublings[-1] * np.log10(2)) + 1
-        log_axis(axes.xaxis, 10.0 ** np.arange(0, decades, -(-decades // 4)))
+        log_axis(axes.xaxis, 10.0 ** np.arange(0, decades, -(-decades // 6)))
+        axes.xaxis.set_major_formatter(_power_of_ten)
         axes.set(title=STATEMENTS[statement].title, xlabel="tolerance / stated tolerance")
     for axes in grid[::4]:
         axes.set_ylabel("share of instances failed")
@@ -40,6 +47,10 @@ def tolerance_plot(trials: pd.DataFrame) -> Plot:
         "curve rises, the looser its tolerance."
     )
     return Plot("tolerance", "Where learning really fails", caption, figure, pd.concat(curves))
+
+
+def _power_of_ten(value: float, _position: int) -> str:
+    return f"{value:g}" if value <= 10 else "10" + f"{np.log10(value):.0f}".translate(_SUPERSCRIPTS)
 
 
 def cluster_plot(example: dict[str, Any]) -> Plot:

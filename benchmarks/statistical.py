@@ -1,0 +1,54 @@
+"""The statistical-query learners beside greedy, and the growth of an exact query with n."""
+
+from functools import partial
+
+import numpy as np
+
+from benchmarks.harness import Ratio, sample, seconds
+from shufflelab import (
+    GreedyLearner,
+    IIDLearner,
+    MarkovLearner,
+    ProductLearner,
+    ShuffleIdeal,
+    UniformLearner,
+)
+from shufflelab.distributions.oracles import ExactOracle
+from shufflelab.distributions.queries import Event, positive_given
+from shufflelab.distributions.sources import Source
+
+LEARNERS = {
+    "uniform": UniformLearner,
+    "iid": IIDLearner,
+    "product": ProductLearner,
+    "markov": MarkovLearner,
+}
+# Ten times the work may take a little over ten times as long, once it outgrows the caches.
+LINEAR = 15
+
+
+def first_query_seconds(n):
+    """With a new oracle each time, so that nothing is cached."""
+    initial, *transitions = np.random.default_rng(0).dirichlet(np.ones(8), 9).tolist()
+    source, target = Source.markov("abcdefgh", initial, transitions, [1 / n] * n), "badcafe"
+    query = positive_given(Event(ShuffleIdeal(target[:3]).pattern, followed_by=("c",)))
+    return seconds(lambda: ExactOracle(source, ShuffleIdeal(target)).ask(query))
+
+
+def measure():
+    strings, labels = sample(1_000_000)
+    # No pattern fits noisy labels, so that no learner can stop early.
+    noisy = labels ^ (np.random.default_rng(0).random(len(labels)) < 0.05)
+
+    def fit_seconds(learner, size, labels):
+        return seconds(partial(learner().fit, strings[:size], labels[:size]), rounds=3)
+
+    greedy = fit_seconds(GreedyLearner, 1_000_000, labels)
+    for name, learner in LEARNERS.items():
+        small, large = (fit_seconds(learner, size, labels) for size in (100_000, 1_000_000))
+        yield Ratio(f"`{name}`: a million strings / 100,000", large, small, at_most=LINEAR)
+        yield Ratio(f"`{name}` / `greedy`, a million strings", large, greedy, at_most=10)
+        hard = fit_seconds(learner, 1_000_000, noisy)
+        yield Ratio(f"`{name}` with 5% noise / `greedy` without", hard, greedy, at_most=10)
+    short, long = map(first_query_seconds, (200, 2000))
+    yield Ratio("An exact query: n = 2,000 / n = 200", long, short, at_most=LINEAR)
