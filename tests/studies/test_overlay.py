@@ -26,6 +26,8 @@ def test_spellings_of_one_table_agree(tmp_path, text):
     [
         ("learner,n,test_error\ngreedy,16,25\n", "line 2.*0.12, or 12%"),
         ("learner,n,test_error\ngreedy,x,0.1\n", "line 2: n is 'x'"),
+        ("learner;n;fit_seconds\ngreedy;16;1,200\n", "thousands or decimals"),
+        ("learner,n,test_error\ngreedy,16,0.1\nTotal,16,0.1\n", "line 3.*no learner 'Total'"),
         ("learner,n,error\ngreedy,16,0.1\n", "needs test_error or fit_seconds"),
         ("learner,length,test_error\ngreedy,16,0.1\n", "needs n"),
     ],

@@ -1,4 +1,5 @@
 import json
+import re
 
 import jsonschema
 import pandas as pd
@@ -52,3 +53,13 @@ def test_the_schema_admits_the_shipped_studies_and_no_unknown_key(shufflelab):
         jsonschema.validate(study, json_schema(study.get("kind", "learners")))
     with pytest.raises(jsonschema.ValidationError, match="repeets"):
         jsonschema.validate(study | {"repeets": 1}, json.loads(shufflelab("schema").stdout))
+
+
+def test_the_manual_shows_the_real_rule_graph(shufflelab):
+    # A graph starts no job, so nothing is fetched.
+    source = "--nsf-source", "http://127.0.0.1"
+    graph = shufflelab("run", "paper", *source, "--", "--rulegraph", "dot").stdout
+    rules = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
+    edges = {(rules[a], rules[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
+    page = (BUNDLE / "docs" / "architecture.md").read_text(encoding="utf-8")
+    assert edges == set(re.findall(r"(\w+) --> (\w+)", page))

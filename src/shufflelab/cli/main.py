@@ -1,5 +1,6 @@
 """The `shufflelab` command. Commands import their libraries when called, to keep --help quick."""
 
+import io
 import sys
 
 import typer
@@ -28,6 +29,8 @@ app.command()(tools.count_letters)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     arguments, for_snakemake = sys.argv[1:], []
     if arguments[:1] == ["run"] and "--" in arguments:
         cut = arguments.index("--")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from shufflelab.common.errors import InputError
+from shufflelab.common.sheets import read_text
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ def nsf_text(
 
 def own_text(materials: Materials, train_files: int, alphabet: str, encoding: str) -> Corpus:
     """The first `train_files` files train and the rest test; with no rest, the text is halved."""
-    documents = [_read(path, encoding) for path in materials.files]
+    texts = (read_text(path, encoding, "corpus.encoding") for path in materials.files)
+    documents = [" ".join(text.split()) for text in texts]
     if documents[train_files:]:
         return _from_documents(documents[:train_files], documents[train_files:], alphabet)
     text = keep_letters("".join(dict.fromkeys(documents)), alphabet)
@@ -85,10 +86,3 @@ def _from_documents(train: list[str], test: list[str], alphabet: str) -> Corpus:
         documents=(len(kept_train), len(kept_test)),
         dropped_as_repeats=(len(train) - len(kept_train), len(test) - len(kept_test)),
     )
-
-
-def _read(path: Path, encoding: str) -> str:
-    try:
-        return " ".join(path.read_text(encoding).split())
-    except UnicodeError as error:
-        raise InputError(f"{path} is not {encoding} text ({error}). Set corpus.encoding.") from None

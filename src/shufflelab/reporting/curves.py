@@ -234,7 +234,8 @@ def _draw_overlay(
             at = layout.positions(part[layout.x])
         colour = layout.styles.get(learner, {}).get("color", "black")
         look: Any = {"color": colour, "markeredgecolor": "black", "markeredgewidth": 0.5}
-        axes.plot(at, part[measure], "*", markersize=10, label=f"{learner}, overlaid", **look)
+        label = f"{learner}, overlaid"
+        axes.plot(at, part[measure], "*", markersize=10, clip_on=False, label=label, **look)
 
 
 def _label_x(axes: Axes, layout: _Layout, as_slots: bool) -> None:

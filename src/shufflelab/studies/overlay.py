@@ -1,10 +1,13 @@
 """Values from elsewhere, such as the paper's appendix, to draw over a study's figures."""
 
+import re
 from math import isfinite
 from pathlib import Path
 from typing import Any
 
+from shufflelab.common.errors import suggestion
 from shufflelab.common.sheets import Row, Sheet, parse_sheet, read_text, shorten
+from shufflelab.studies.registry import LEARNERS
 
 _MEASURES = ("test_error", "fit_seconds")
 _TEXT_AXES = ("corpus", "alphabet", "target_kind", "target")
@@ -21,14 +24,16 @@ def read_overlay(
     for wanted in (names[: -len(_MEASURES)], _MEASURES):
         if not columns.keys() & set(wanted):
             sheet.column(wanted[0], f"An overlay needs {' or '.join(wanted)}.")
-    known, learner_column = {name.casefold(): name for name in learners}, sheet.column("learner")
+    known = {name.casefold(): name for name in (*LEARNERS, *learners)}
+    learner_column = sheet.column("learner")
     rows = []
     for row in sheet.rows:
         learner = row.cells[learner_column].strip()
-        if not learner:
-            raise sheet.error(row, "the learner is missing.")
+        if learner.casefold() not in known:
+            hint = suggestion(learner, known.values())
+            raise sheet.error(row, f"there is no learner {shorten(learner)}. {hint}")
         values = {name: _value(sheet, row, name, index) for name, index in columns.items()}
-        rows.append({"learner": known.get(learner.casefold(), learner)} | values)
+        rows.append({"learner": known[learner.casefold()]} | values)
     return rows
 
 
@@ -39,6 +44,8 @@ def _value(sheet: Sheet, row: Row, name: str, index: int) -> float | str | None:
     if name in _TEXT_AXES:
         return cell
     is_count = name in ("n", "train_size", "target_length")
+    if re.fullmatch(r"[1-9]\d{0,2}[.]\d{3}" if is_count else r"[1-9]\d{0,2},\d{3}", cell):
+        raise sheet.error(row, f"{name} is {cell}: thousands or decimals? Write 1200 or 1.2.")
     try:
         # A comma groups the digits of a count, and is the decimal point of anything else.
         number = float(cell.removesuffix("%").replace(",", "" if is_count else "."))
