@@ -43,7 +43,13 @@ class ChosenLearner:
 
     def fit(self, strings: Sequence[Symbols], positive: NDArray[np.bool_]) -> Any:
         model = make_estimator(self._path, self.params, self.seed)
-        model.fit(list(strings), positive.astype(int))
+        try:
+            model.fit(list(strings), positive.astype(int))
+        except (ValueError, TypeError, AttributeError) as error:
+            if self.name in LEARNERS:
+                raise
+            cause = " ".join(str(error).split())
+            raise InputError(f"{self.name} cannot learn from these strings: {cause:.300}") from None
         return model
 
 

@@ -1,5 +1,7 @@
 """What `shufflelab learn` does and prints, once its inputs are read."""
 
+import io
+import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from shufflelab.cli.fitting import ChosenLearner
 from shufflelab.cli.messages import warn
 from shufflelab.cli.scores import cross_validated, on_sample
 from shufflelab.common.errors import InputError
+from shufflelab.common.sheets import shorten
 from shufflelab.data.own.model import Model, save_model
 from shufflelab.data.own.reading import Sample
 from shufflelab.data.own.records import Layout, Symbols
@@ -26,8 +29,10 @@ def teach(
     folds: int,
     output: Path | None,
 ) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     print(_description(train), flush=True)
-    _warn_of_mixed_case(train)
+    _warn_of_likely_slips(train)
     try:
         model = learner.fit(train.strings, np.array(train.positive))
     except InputError as error:
@@ -76,11 +81,26 @@ def _advice(sample: Sample) -> str:
     return f"If the other class may hold a pattern, {other}."
 
 
-def _warn_of_mixed_case(sample: Sample) -> None:
-    if any(file.format == "fasta" for file in sample.files):
-        symbols = set().union(*sample.strings)
-        if len({symbol.upper() for symbol in symbols}) < len(symbols):
-            warn("Upper and lower case count as different symbols. --upper-case merges them.")
+def _warn_of_likely_slips(sample: Sample) -> None:
+    """Symbols stay as typed, so say where that is probably not what was meant."""
+    symbols = sorted(set().union(*sample.strings))
+    is_fasta = any(file.format == "fasta" for file in sample.files)
+    first_spelling: dict[str, str] = {}
+    for symbol in symbols:
+        other = first_spelling.setdefault(symbol.upper(), symbol)
+        if other != symbol and (is_fasta or len(symbol) > 1):
+            warn(
+                f"{shorten(other)} and {shorten(symbol)} are two symbols; --upper-case merges them."
+            )
+            break
+    if " " in symbols and not any(" " in str(string).strip() for string in sample.strings):
+        file, line = next(
+            (file, line)
+            for file in sample.files
+            for line, string in zip(file.lines, file.strings, strict=True)
+            if " " in string
+        )
+        warn(f"{file.path}, line {line}: the space before or after the string counts as a symbol.")
 
 
 def _repeats(train: Sample, test: Sample | None) -> str:

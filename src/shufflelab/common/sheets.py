@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from statistics import median_high
 from typing import NamedTuple
@@ -33,6 +33,8 @@ class Sheet:
     header: Row | None
     rows: list[Row]
     """The rows below the header that are not empty, all of one width."""
+    title: Sequence[Row] = ()
+    """The rows above the header."""
 
     def find(self, name: str) -> int | None:
         """The index of the column of this name, in any case, if there is one."""
@@ -125,7 +127,9 @@ def parse_sheet(text: str, path: Path, columns: Sequence[str]) -> Sheet:
             cells[:] = cells[:width] + [""] * (width - len(cells))
         for index in padded:
             cells[index] = cells[index].strip()
-    return Sheet(path, separator, header, rows)
+    early = _records(text, path, separator) if header and header.line > 1 else ()
+    title = list(takewhile(lambda row: header and row.line < header.line, early))
+    return Sheet(path, separator, header, rows, title)
 
 
 def _layout(

@@ -60,10 +60,12 @@ def in_order(
             if rows != other_rows:
                 row = next(a for a, b in zip(rows, other_rows, strict=True) if a != b)
                 remedy = f"Set {layout.option('date_order')} to dmy, mdy or ymd."
+                if readings is not dates:
+                    remedy = "Remove any thousands marks, or write 1.250 as 1.2500."
                 raise sheet.error(
                     sheet.rows[row],
                     f"{shorten(cells[row])} or its neighbours can be read in two ways that order "
-                    f"the events differently. {remedy if readings is dates else 'Write 1000.5.'}",
+                    f"the events differently. {remedy}",
                 )
     return first
 

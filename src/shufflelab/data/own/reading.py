@@ -94,6 +94,8 @@ def _read(
             records = plain.read_lines(text, path, layout)
     if layout.upper_case:
         records = replace(records, strings=list(map(_upper, records.strings)))
+    if with_labels and not any(records.strings):
+        raise records.error(0, "the string is empty, and so are all the others.")
     for index, string in enumerate(records.strings):
         if len(string) > MAX_STRING_LENGTH:
             cause = f"{len(string):,} symbols are over the limit of {MAX_STRING_LENGTH:,} a string."

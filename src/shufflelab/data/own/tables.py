@@ -9,6 +9,8 @@ from shufflelab.common.sheets import Sheet, parse_sheet, shorten
 from shufflelab.data.own.labels import KNOWN_LABELS, spell
 from shufflelab.data.own.records import Layout, Records
 
+_MAX_TITLE_ROWS = 4
+
 
 def sheet_for(text: str, path: Path, names: list[str | None]) -> Sheet:
     """A name of digits is a position, and no sign of a header."""
@@ -39,11 +41,17 @@ def read_table(
     expected = KNOWN_LABELS | set(map(spell, classes))
     if sheet.header and _is_data(sheet.header.cells, expected):
         sheet = parse_sheet(text, path, [])
+    _refuse_data_above_header(sheet, expected)
     guess = None
     if not (sheet.header or layout.string_column or layout.label_column):
         guess = guess_columns(sheet, expected, with_labels)
     if guess:
         string, label = guess
+        if with_labels and label is not None and not sheet.rows[0].cells[label].strip():
+            cause = (
+                "the label is missing. If this is a title, put the header string,label below it."
+            )
+            raise sheet.error(sheet.rows[0], cause)
     else:
         string, label = locate(sheet, string_name, layout.option("string_column")), None
         if with_labels:
@@ -97,6 +105,19 @@ def guess_columns(
     if is_odd and (len(found) > 2 or any(other in KNOWN_LABELS for other in found)):
         return None
     return string, label
+
+
+def _refuse_data_above_header(sheet: Sheet, expected: Collection[str]) -> None:
+    """What stands above a header is skipped as a title, so it must not look like strings."""
+    if sheet.header is None:
+        return
+    if len(sheet.header.cells) == 1:
+        doubtful = sheet.title if len(sheet.title) > _MAX_TITLE_ROWS else []
+    else:
+        doubtful = [row for row in sheet.title if any(spell(c) in expected for c in row.cells)]
+    if len(doubtful) > 1:
+        cause = f"this looks like data, but line {sheet.header.line} looks like the header."
+        raise sheet.error(doubtful[0], f"{cause} Put the header first.")
 
 
 def _is_data(header: list[str], expected: Collection[str]) -> bool:

@@ -1,6 +1,7 @@
 """Figures and tables for a study of learners."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -12,6 +13,7 @@ from shufflelab.reporting.tables import number
 from shufflelab.studies.results import Results
 
 _MEASURES = ("test_error", "exact_error", "train_error", "fit_seconds", "predict_seconds")
+_LABELLED = ("precision", "recall")
 _MAX_LEARNER_COLUMNS = 10
 
 
@@ -23,7 +25,7 @@ def summary(results: Results) -> pd.DataFrame:
     if "target" in swept:
         runs = runs.assign(target=runs["target"].where(runs["target_kind"] == "given"))
         keys.append("target")
-    return averages(runs, keys, [name for name in _MEASURES if name in runs])
+    return averages(runs, keys, [name for name in (*_MEASURES, *_LABELLED) if name in runs])
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
@@ -33,7 +35,15 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     for learner in set(options.learners) - known:
         raise InputError(f"--learners: there is no {learner!r}. {suggestion(learner, known)}")
     for sweep in sweeps(results):
-        yield from curve_plots(results, sweep, options)
+        yield from curve_plots(results, _sized(sweep), options)
+
+
+def _sized(sweep: Sweep) -> Sweep:
+    """Where a study trains on all of its labelled strings, their number is the training size."""
+    sizes = sweep.runs.get("train_strings")
+    if sizes is None or sizes.nunique() != 1 or sweep.runs["train_size"].notna().any():
+        return sweep
+    return replace(sweep, runs=sweep.runs.assign(train_size=int(sizes.max())))
 
 
 def tables(results: Results) -> Iterator[Table]:
@@ -103,4 +113,5 @@ def _patterns(results: Results) -> Table:
     # Repeat by repeat, so that the rows a report has room for cover the whole grid.
     frame = runs.sort_values("repeat", kind="stable")[[name for name in shown if name in runs]]
     caption = "λ is the empty pattern, which accepts every string, and ∅ accepts none."
-    return Table("patterns", "Learned patterns beside their targets", caption, frame)
+    title = "Learned patterns" + " beside their targets" * ("target" in frame)
+    return Table("patterns", title, caption, frame)
