@@ -20,3 +20,4 @@ test_size: 10000
 positive_rate: [0.1, 0.9]
 repeats: 50
 learners: [uniform, iid, product, markov]
+figures: {average: mean}
