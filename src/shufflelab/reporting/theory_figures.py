@@ -49,7 +49,7 @@ def tolerance_plot(trials: pd.DataFrame) -> Plot:
     return Plot("tolerance", "Where learning really fails", caption, figure, pd.concat(curves))
 
 
-def _power_of_ten(value: float, _position: int) -> str:
+def _power_of_ten(value: float, _position: float) -> str:
     return f"{value:g}" if value <= 10 else "10" + f"{np.log10(value):.0f}".translate(_SUPERSCRIPTS)
 
 
