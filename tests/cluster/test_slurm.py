@@ -38,7 +38,7 @@ FOR_THIS_CLUSTER = [
 
 
 def test_slurm_gives_the_local_results_though_a_job_is_cancelled(slurm, shufflelab, tmp_path):
-    folder = tmp_path / "my work"
+    folder = tmp_path / "my $work"
     folder.mkdir()
     (folder / "my sweep.yaml").write_text(STUDY)
     (folder / "mine.py").write_text(LEARNER)

@@ -130,6 +130,7 @@ def test_predictions_hold_no_formula_and_keep_earlier_ones(command, write):
         (["--learner", "serch"], "Did you mean 'search'"),
         (["--learner", "nowhere:Thing"], "cannot import nowhere:Thing"),
         (["--learner", "sklearn.svm.SVC"], "SVC cannot learn from these strings"),
+        (["--learner", "majority", "--set", "strategy=x"], "'strategy' parameter"),
         (["--set", "max_pattern=2"], "Did you mean 'max_patterns'"),
         (["--set", "max_patterns=many"], "max_patterns must be 1 or more, not 'many'"),
         (["--set", "max_patterns"], "write NAME=VALUE"),

@@ -15,7 +15,8 @@ _KINDS = (
     ("missed", True, False, 1),
     ("false alarm", False, True, 1),
 )
-_WHOLE_CHARACTERS, _WHOLE_TOKENS = 60, 12
+_WHOLE_CHARACTERS = 60
+_WHOLE_TOKENS = 12
 _MAX_MARKS = 40
 
 
@@ -40,7 +41,9 @@ def marked(string: Symbols, indices: Sequence[int]) -> str:
     ('[d]c[a]c', '"log in" [pay]')
     """
     is_text = isinstance(string, str)
-    whole = _WHOLE_CHARACTERS if is_text else _WHOLE_TOKENS
+    whole = _WHOLE_CHARACTERS
+    if not is_text:
+        whole = max(_WHOLE_TOKENS, whole // (1 + max(map(len, string), default=0)))
     kept = whole if len(string) <= whole else max(1, whole // (2 * len(indices) + 2))
 
     def shown(symbol: str) -> str:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.data.own.records import Symbols
-from shufflelab.learners.base import PatternLearner
+from shufflelab.learners.base import PatternLearner, StringClassifier
 from shufflelab.running.estimators import check_estimator, make_estimator
 from shufflelab.studies.registry import LEARNERS, import_path
 
@@ -46,7 +46,7 @@ class ChosenLearner:
         try:
             model.fit(list(strings), positive.astype(int))
         except (ValueError, TypeError, AttributeError) as error:
-            if self.name in LEARNERS:
+            if isinstance(model, StringClassifier):
                 raise
             cause = " ".join(str(error).split())
             raise InputError(f"{self.name} cannot learn from these strings: {cause:.300}") from None

@@ -10,7 +10,7 @@ default-resources:
   runtime: 20
 set-resources:
   runs:
-    # Room for a Gram matrix at its limit.
+    # A Gram matrix takes up to 2 GiB, and tuning copies most of it.
     mem_mb: 6000
     runtime: 60 * attempt
 # Runs are stored one by one, so a job that was cut short carries on where it stopped.
