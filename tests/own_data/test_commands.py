@@ -184,10 +184,10 @@ def test_a_stray_space_is_kept_and_pointed_out(command, write):
     assert "data.csv, line 122: the space before or after" in done.err
 
 
-def test_a_terminal_without_unicode(shufflelab, write):
+def test_output_is_utf_8_in_any_locale(shufflelab, write):
     data = write("data.csv", table(labelled(target="é.*b", alphabet="ébcd")))
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     done = shufflelab("learn", data, "--folds", 0, "-o", "m.json", env=ascii_only)
-    assert r"Pattern: \xe9b" in done.stdout
+    assert "Pattern: éb" in done.stdout
     done = shufflelab("predict", "m.json", write("new.txt", "éb\n"), env=ascii_only)
     assert done.stdout == "string,prediction\néb,Yes\n"

@@ -1,7 +1,5 @@
 """What `shufflelab learn` does and prints, once its inputs are read."""
 
-import io
-import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -29,8 +27,6 @@ def teach(
     folds: int,
     output: Path | None,
 ) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     print(_description(train), flush=True)
     _warn_of_likely_slips(train)
     try:
