@@ -16,7 +16,6 @@ from shufflelab import (
 from shufflelab.distributions.oracles import ExactOracle
 from shufflelab.distributions.queries import Event, positive_given
 from shufflelab.distributions.sources import Source
-from shufflelab.language.strings import encode
 
 LEARNERS = {
     "uniform": UniformLearner,
@@ -44,15 +43,11 @@ def measure():
     def fit_seconds(learner, strings, labels):
         return seconds(partial(learner().fit, strings, labels[: len(strings)]), rounds=3)
 
-    # Every learner starts by encoding its strings, so that growth is shown once, by itself.
     sizes = strings, strings[:100_000]
-    large, small = (seconds(partial(encode, part)) for part in sizes)
-    yield Ratio("Encoding, which all learners share: a million strings / 100,000", large, small)
-    encoded = [encode(part) for part in sizes]
     greedy = fit_seconds(GreedyLearner, strings, labels)
     for name, learner in LEARNERS.items():
-        large, small = (fit_seconds(learner, part, labels) for part in encoded)
-        yield Ratio(f"`{name}`: a million encoded strings / 100,000", large, small, at_most=LINEAR)
+        large, small = (fit_seconds(learner, part, labels) for part in sizes)
+        yield Ratio(f"`{name}`: a million strings / 100,000", large, small, at_most=LINEAR)
         slower = max(fit_seconds(learner, strings, given) for given in (labels, noisy))
         what = f"`{name}`, the slower of clean and noisy labels / `greedy`, a million strings"
         yield Ratio(what, slower, greedy, at_most=10)

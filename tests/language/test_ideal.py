@@ -80,3 +80,10 @@ def test_encoding_loses_nothing(strings):
 def test_what_is_no_collection_of_strings_is_refused(strings):
     with pytest.raises(ValueError, match=r"collection of strings|not a str"):
         ShuffleIdeal("a").accepts(strings)
+
+
+@pytest.mark.parametrize("late", ["é", ["é"]])
+def test_a_late_string_may_be_of_another_kind(late):
+    encoded = encode(["ba"] * 3000 + [late] + ["b"] * 2000)
+    assert encoded.alphabet == ("a", "b", "é")
+    assert encoded.codes.tolist() == [1, 0] * 3000 + [2] + [1] * 2000

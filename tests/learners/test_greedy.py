@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from shufflelab import GreedyLearner, GreedyLearnerCV, ShuffleIdeal
@@ -44,6 +44,7 @@ def planted(seed, size, shortest=0, longest=14):
 
 
 @settings(max_examples=120)
+@example(0, 12_000, None)  # More than one block of words.
 @given(st.integers(0, 10**6), st.integers(1, 200), st.sampled_from([None, 0.25, 1, 3]))
 def test_greedy_follows_the_plain_reading_of_section_5(seed, size, ratio):
     strings, labels = planted(seed, size)

@@ -14,6 +14,8 @@ from shufflelab.common.errors import InputError
 String = str | Sequence[Any]
 Alphabet = tuple[str, ...]
 
+_JOINED_AT_ONCE = 1024
+
 
 @dataclass(frozen=True)
 class EncodedStrings:
@@ -45,7 +47,8 @@ class EncodedStrings:
         if alphabet == self.alphabet:
             return self
         table = np.append(_code_table(self.alphabet, alphabet), len(alphabet))
-        codes = _translate(self.codes, table.astype(_code_type(alphabet)))
+        codes = np.empty(len(self.codes), _code_type(alphabet))
+        _translate(self.codes, table.astype(codes.dtype), codes)
         return EncodedStrings(codes, self.offsets, alphabet)
 
 
@@ -60,11 +63,9 @@ def encode(strings: Strings, alphabet: Alphabet | None = None) -> EncodedStrings
     if not isinstance(strings, EncodedStrings):
         listed = _as_list(strings)
         try:
-            text = "".join(listed)
+            strings = _encode_text(listed)
         except TypeError:
             strings = _encode_tokens(listed)
-        else:
-            strings = _encode_text(text, listed)
     return strings if alphabet is None else strings.over(alphabet)
 
 
@@ -78,19 +79,26 @@ def _as_list(strings: Any) -> list[Any]:
     return strings if isinstance(strings, list) else list(strings)
 
 
-def _encode_text(text: str, strings: list[Any]) -> EncodedStrings:
-    points: NDArray[Any]
-    if text.isascii():
-        points, span = np.frombuffer(text.encode("ascii"), np.uint8), 128
-    else:
-        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        span = int(points.max()) + 1
+def _encode_text(strings: list[Any]) -> EncodedStrings:
+    offsets = _offsets(np.fromiter(map(len, strings), np.int64, len(strings)))
+    points: NDArray[Any] = np.empty(offsets[-1], np.uint8)
+    # Piece by piece and then in place, so that the text is copied once and stays in the cache.
+    for first in range(0, len(strings), _JOINED_AT_ONCE):
+        text = "".join(strings[first : first + _JOINED_AT_ONCE])
+        piece: NDArray[Any]
+        if text.isascii():
+            piece = np.frombuffer(text.encode("ascii"), np.uint8)
+        else:
+            piece = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+            points = points.astype(np.uint32, copy=False)
+        points[offsets[first] : offsets[first] + len(piece)] = piece
+    span = 128 if points.dtype == np.uint8 else int(points.max()) + 1
     present = np.flatnonzero(_occurring(points, span))
     alphabet = tuple(map(chr, present.tolist()))
-    table = np.zeros(span, _code_type(alphabet))
+    table = np.zeros(span, points.dtype)
     table[present] = np.arange(len(present))
-    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
-    return EncodedStrings(_translate(points, table), _offsets(lengths), alphabet)
+    _translate(points, table, points)
+    return EncodedStrings(points.astype(_code_type(alphabet), copy=False), offsets, alphabet)
 
 
 def _encode_tokens(strings: list[Any]) -> EncodedStrings:
@@ -129,11 +137,9 @@ def _occurring(points: NDArray[Any], span: int) -> NDArray[np.bool_]:
 
 
 @compiled
-def _translate(points: NDArray[Any], table: NDArray[Any]) -> NDArray[Any]:
-    codes = np.empty(len(points), table.dtype)
+def _translate(points: NDArray[Any], table: NDArray[Any], codes: NDArray[Any]) -> None:
     for index in range(len(points)):
         codes[index] = table[points[index]]
-    return codes
 
 
 @compiled

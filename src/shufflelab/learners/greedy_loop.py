@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled, popcount
-from shufflelab.learners.bitsets import BitStrings, advance
+from shufflelab.learners.bitsets import BitStrings, Words, advance
+
+_BLOCK_WORDS = 128
 
 
 @compiled
@@ -28,11 +30,11 @@ def greedy_codes(
         # Whole weights keep ties exact.
         penalty = ratio if ratio else float(matched_negatives)
         reward = 1.0 if ratio else float(all_positives)
+        plus_left = _bits_left(positives, plus, symbols)
+        minus_left = _bits_left(negatives, minus, symbols)
         best, best_gain = 0, -np.inf
         for code in range(symbols):
-            advance(positives, plus, code, next_plus, plus_bits)
-            advance(negatives, minus, code, next_minus, minus_bits)
-            gain = penalty * plus_bits.sum() - reward * minus_bits.sum()
+            gain = penalty * plus_left[code] - reward * minus_left[code]
             if gain > best_gain:
                 best, best_gain = code, gain
         if advance(positives, plus, best, next_plus, plus_bits) < all_positives:
@@ -42,6 +44,31 @@ def greedy_codes(
         codes[length] = best
         length += 1
     return codes[:length]
+
+
+@compiled
+def _bits_left(strings: BitStrings, state: Words, symbols: int) -> NDArray[np.int64]:
+    """For each symbol, the bits of the state that `advance` would write.
+
+    All symbols try one block of strings while it is in the cache, and no state is written.
+    """
+    starts, present, base = strings.row_starts, strings.empty_prefix, strings.base
+    bits, matched = np.zeros(symbols, np.int64), np.empty(_BLOCK_WORDS, np.uint64)
+    for first in range(0, starts[1], _BLOCK_WORDS):
+        for code in range(symbols):
+            high, low = strings.digits[code // base], strings.digits[base + code % base]
+            matched[:] = 0
+            count = 0
+            for row in range(1, len(starts) - 1):
+                width = min(starts[row + 1] - starts[row] - first, _BLOCK_WORDS)
+                if width <= 0:
+                    break
+                above, here = np.uint64(starts[row - 1] + first), np.uint64(starts[row] + first)
+                for word in range(np.uint64(width)):
+                    matched[word] |= state[above + word] & high[here + word] & low[here + word]
+                    count += popcount(matched[word] & present[here + word])
+            bits[code] += count
+    return bits
 
 
 @compiled
