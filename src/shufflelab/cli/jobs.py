@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from shufflelab.cli.messages import plain_errors, warn
-from shufflelab.cli.progress import ProgressFile
+from shufflelab.cli.progress import PUBLISHED, ProgressFile
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import read_json, write_json
 
@@ -99,8 +99,7 @@ def publish(orders_file: str) -> None:
         from shufflelab.reporting.pages import write_index
 
         write_index(folders, Path(orders["output"], "all"))
-    # Tells `shufflelab run` that there are results to summarise, whatever the exit code.
-    Path(orders_file).with_suffix(".published").touch()
+    Path(PUBLISHED).touch()
     if errors:
         raise InputError(
             f"{errors:,} run{'s' * (errors > 1)} ended in an error; see the message column of "

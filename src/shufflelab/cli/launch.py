@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
@@ -40,6 +41,8 @@ def profile_folder(profile: str) -> Path:
         raise InputError(
             f"There is no profile or folder {profile!r}. {suggestion(profile, shipped)}"
         )
+    if profile == "slurm" and not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError("The slurm profile needs: pip install snakemake-executor-plugin-slurm")
     return folder
 
 

@@ -10,6 +10,8 @@ from shufflelab.common.files import write_json
 from shufflelab.common.fingerprint import digest
 
 FOLDER = "progress"
+# Tells `shufflelab run` that there are results to summarise, whatever the exit code.
+PUBLISHED = "published"
 _INTERVAL_SECONDS = 0.25
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from shufflelab.cli.messages import ERROR, WARNING
+from shufflelab.cli.progress import PUBLISHED
 from shufflelab.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def run(
             raise typer.Exit(subprocess.call(command))
         launch.refuse_snakemake_lock(settings.cache)
         counts = _count_runs(plan)
-        published = (settings.cache / plan.orders_file).with_suffix(".published")
+        published = settings.cache / PUBLISHED
         published.unlink(missing_ok=True)
         log = None if verbose else settings.cache / "snakemake.log"
         try:

@@ -37,7 +37,6 @@ class Results:
                 dtype=dict.fromkeys(text, object),
                 keep_default_na=False,
                 na_values=[""],
-                float_precision="round_trip",
             )
             for column in text:
                 runs[column] = runs[column].map(unguard, na_action="ignore")

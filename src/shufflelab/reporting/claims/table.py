@@ -12,6 +12,7 @@ from shufflelab.studies.results import Results
 _MODULES: dict[str, tuple[str, ...]] = {
     "experiment": ("paper", "baselines"),
     "costs": ("scaling",),
+    "theory": ("theory", "distributions-goal"),
 }
 
 
