@@ -8,7 +8,7 @@ exact: true
 slides: {steps: [50, 1000, 5000]}
 known:
   - {grammar: [plain, ambiguous], train_size: [125, 500, 2000, 8000]}
-  - {grammar: [plain, ambiguous], steps: [1, 10, 100, 1000]}
+  - {grammar: [plain, ambiguous], steps: [1, 10, 100, 400]}
   # Each repeat draws a grammar of its own. The learner's penalty was not tuned on these.
   - {grammar: random, train_size: [125, 500, 2000], repeats: 30}
 texts:

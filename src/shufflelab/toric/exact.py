@@ -21,12 +21,12 @@ Derivation = tuple[tuple[Piece, ...], Fraction]
 
 
 def all_merges(pieces: Sequence[Piece]) -> Iterator[SortedText | None]:
-    """The text that each choice of permutations gives; None where pieces are left in a cycle."""
+    """The text from each distinct order of the pools; None where pieces are left in a cycle."""
     pools: defaultdict[int, list[Body]] = defaultdict(list)
     for label, body in pieces:
         pools[label].append(body)
     frames = pools.pop(0)
-    for orders in product(*map(permutations, pools.values())):
+    for orders in product(*(dict.fromkeys(permutations(pool)) for pool in pools.values())):
         text, unused = frames, dict(zip(pools, map(iter, orders), strict=True))
         while slots := Counter(slot for body in text for slot in slots_of(body)):
             text = substitute(text, {i: list(islice(unused[i], n)) for i, n in slots.items()})

@@ -40,7 +40,7 @@ class Grammar(Mapping[Piece, int]):
         totals = self.label_totals()
         if 0 not in totals:
             raise InputError("The grammar has no sentence frame, which is a piece of label 0.")
-        if empty := self._slot_counts().keys() - totals.keys():
+        if empty := _slot_counts(self).keys() - totals.keys():
             raise InputError(f"The grammar has no piece for the slot ]{min(empty)}.")
 
     @classmethod
@@ -79,9 +79,6 @@ class Grammar(Mapping[Piece, int]):
     def label_totals(self) -> Counter[int]:
         return _label_totals(self)
 
-    def _slot_counts(self) -> Counter[int]:
-        return _slot_counts(self)
-
     def word_counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()
         for (_, body), weight in self.items():
@@ -94,7 +91,7 @@ class Grammar(Mapping[Piece, int]):
         """Whether each label has as many pieces as slots, counted by weight."""
         totals = self.label_totals()
         del totals[0]
-        return totals == self._slot_counts()
+        return totals == _slot_counts(self)
 
     def layers(self) -> list[list[int]] | None:
         """The slides' levels 1 to J: a piece has slots of lower levels only. None if recursive."""
@@ -163,7 +160,8 @@ def _faults(weights: Mapping[Piece, int], balanced: bool) -> Iterator[tuple[Piec
         if (label := piece[0]) and totals[label] != slots[label]:
             cause = (
                 f"the grammar is unbalanced: the pieces [{label} weigh {totals[label]:,} in all, "
-                f"but the slots ]{label} weigh {slots[label]:,}."
+                f"but the slots ]{label} weigh {slots[label]:,}. Mend the weights or, if they are "
+                "only ratios, pass --unbalanced (in Python, balanced=False)."
             )
             yield piece, cause
 

@@ -70,6 +70,8 @@ def _parse_token(token: str) -> Iterator[str | int]:
 
 def check_piece(piece: Piece) -> None:
     label, body = piece
+    if not isinstance(body, tuple):
+        raise InputError(f"the body {body!r} is not a tuple of words and labels.")
     if not body:
         raise InputError(f"the piece [{label} has no body.")
     if label < 0 or any(slot < 1 for slot in slots_of(body)):

@@ -15,7 +15,7 @@ _BUILT_IN_GRAMMARS = ("plain", "ambiguous", "random")
 _BASELINES = ("empirical", "ngram", "pcfg-refitted", "pcfg-learned")
 _CHAINS = ("chain-true", "chain-learned")
 _BUILDERS = "shufflelab.data.sentences"
-_SECONDS_A_SENTENCE_AND_STEP = 2e-6
+_SECONDS_A_SENTENCE_AND_STEP = 1.5e-6
 
 Size = Annotated[int, Field(ge=1, le=1_000_000)]
 Steps = Axis[Size]
@@ -163,7 +163,7 @@ class ToricStudy(Study):
                     columns=point | variant,
                     settings=point | variant | settings,
                     recipe=recipe,
-                    cost=work + {"slides": 0.05, "known": 0.15, "text": 0.8}[part],
+                    cost=work + {"slides": 0.02, "known": 0.06, "text": 0.5}[part],
                     group=digest([part, source, repeat]),
                 )
 

@@ -1,0 +1,67 @@
+"""The toric chain on sentences of the plain grammar."""
+
+import random
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import accumulate
+
+import numpy as np
+
+from benchmarks.harness import Ratio, seconds, seconds_once
+from shufflelab.toric import Grammar, estimate_language
+from shufflelab.toric.exact import ExactChain
+from shufflelab.toric.known import NAMED, draw_sentences
+
+STEPS = 100
+
+
+def plain_chain(text, grammar):
+    """The same chain in plain Python, with the parses of each substring found once."""
+    rng, counts, derivations = random.Random(0), Counter(), ExactChain(grammar)
+    # Floats in place of fractions, to be fair to it.
+    for rules in derivations._rules.values():
+        rules[:] = [(body, float(share)) for body, share in rules]
+
+    @cache
+    def parses(sentence):
+        pieces, masses = zip(*derivations.derivations(sentence), strict=True)
+        return pieces, list(accumulate(masses))
+
+    def expand(body, unused):
+        for symbol in body:
+            if isinstance(symbol, str):
+                yield symbol
+            else:
+                yield from expand(unused[symbol].pop(), unused)
+
+    for _ in range(STEPS):
+        pools = defaultdict(list)
+        for pieces, totals in map(parses, text):
+            for label, body in rng.choices(pieces, cum_weights=totals)[0]:
+                pools[label].append(body)
+        frames, unused = pools.pop(0), pools
+        while any(unused.values()):
+            unused = {label: rng.sample(pool, len(pool)) for label, pool in pools.items()}
+            text = [tuple(expand(frame, unused)) for frame in frames]
+        counts.update(text)
+    return counts
+
+
+def recursive_labels(count):
+    """2,000 sentences, shared among `count` labels that each reject half their merges."""
+    lines = (f"[0 s{i} ]{i}\n [{i} x\n [{i} ]{i} too" for i in range(1, count + 1))
+    grammar = Grammar.parse("\n".join(lines))
+    text = [(f"s{number % count + 1}", "x", "too") for number in range(2000)]
+    return lambda: estimate_language(text, grammar, steps=STEPS)
+
+
+def measure():
+    grammar = NAMED["plain"]
+    text = draw_sentences(grammar, 20_000, np.random.default_rng(0))
+    small = seconds(lambda: estimate_language(text[:2000], grammar, steps=STEPS))
+    large = seconds(lambda: estimate_language(text, grammar, steps=STEPS), rounds=3)
+    yield Ratio("Toric chain, 100 steps: 20,000 sentences / 2,000", large, small, at_most=12)
+    plain = seconds_once(lambda: plain_chain(text[:2000], grammar))
+    yield Ratio("Toric chain, 100 steps on 2,000 sentences: plain Python / ours", plain, small)
+    many, one = (seconds(recursive_labels(count)) for count in (20, 1))
+    yield Ratio("Toric chain: 20 recursive labels / 1", many, one)
