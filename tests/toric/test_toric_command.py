@@ -94,8 +94,9 @@ def test_an_unbalanced_grammar_needs_its_flag(command, tmp_path):
         ("\n \n", "is empty"),
         ("Fine .\n\n" + "word " * 101, "line 3: 101 words are over the limit of 100"),
         ("Fine .\nCafé .".encode("cp1252"), "line 2: .*--encoding"),
+        ("Fine .\n\x1b[32mGreen .", "line 2: there is a control character"),
     ],
-    ids=["empty", "long", "encoding"],
+    ids=["empty", "long", "encoding", "colour"],
 )
 def test_bad_text(command, text, message):
     with pytest.raises(InputError, match=message):

@@ -5,24 +5,35 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from shufflelab.common.errors import InputError
-from shufflelab.common.sheets import read_text
+from shufflelab.common.sheets import line_error, read_text
 from shufflelab.data.corpus import Corpus, Materials, distinct_documents
 from shufflelab.toric.grammar import Grammar
-from shufflelab.toric.text import Sentence, parse_sentences, words_of
+from shufflelab.toric.text import Sentence, numbered_lines, parse_sentences, words_of
 
 _BOUNDARY = re.compile(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])")
 _PLAIN_SENTENCE = re.compile(r"[A-Z][A-Za-z ,'-]*\.")
 # A full stop after these does not end a sentence.
 _ABBREVIATION = re.compile(r"\b(?:Drs|Mrs|Profs?|Inc|Univ|Dept|Co|al|vs)\.$")
 _LEAST_WORDS = 4
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 
 
 def read_sentences(path: Path, encoding: str, option: str = "--encoding") -> list[Sentence]:
-    return parse_sentences(read_text(path, encoding, option), str(path))
+    return parse_sentences(_read(path, encoding, option), str(path))
 
 
 def read_grammar(path: Path, encoding: str, balanced: bool, option: str = "--encoding") -> Grammar:
-    return Grammar.parse(read_text(path, encoding, option), balanced=balanced, source=str(path))
+    return Grammar.parse(_read(path, encoding, option), balanced=balanced, source=str(path))
+
+
+def _read(path: Path, encoding: str, option: str) -> str:
+    """Words are printed as they are, so none may hold a code that a terminal would obey."""
+    text = read_text(path, encoding, option)
+    for number, line in numbered_lines(text):
+        if found := _CONTROL.search(line):
+            cause = f"there is a control character, {found[0]!r}. Remove it, or check {option}."
+            raise line_error(path, number, cause)
+    return text
 
 
 def short_sentences(abstract: str, max_words: int) -> Iterator[Sentence]:
