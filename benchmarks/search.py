@@ -1,6 +1,8 @@
 """A fit of the search learner to clean strings of length 56, and how its cost grows."""
 
+from contextlib import suppress
 from statistics import fmean
+from time import perf_counter
 
 from prefixspan import PrefixSpan
 
@@ -10,19 +12,24 @@ from shufflelab import SearchLearner, SubsequenceSVC
 # The work depends on the target, so each figure is a mean over this many.
 PEER_TARGETS = 3
 GROWTH_TARGETS = 10
+# prefixspan takes minutes on some targets. Stopping it early only lowers our ratio.
+PEER_SECONDS = 20
 
 
 def mine(strings, labels):
     """The top pattern by positives minus negatives, pruned by its positives."""
-    flags = labels.tolist()
+    flags, deadline = labels.tolist(), perf_counter() + PEER_SECONDS
 
     def positives(_pattern, matches):
         return sum(flags[row] for row, _ in matches)
 
     def margin(pattern, matches):
+        if perf_counter() > deadline:
+            raise TimeoutError
         return 2 * positives(pattern, matches) - len(matches)
 
-    return PrefixSpan(strings).topk(1, key=margin, bound=positives)
+    with suppress(TimeoutError):
+        PrefixSpan(strings).topk(1, key=margin, bound=positives)
 
 
 def search(strings, labels):
@@ -41,7 +48,8 @@ def mean(meter, fit, size, targets):
 def measure():
     ours = mean(seconds, search, 1024, PEER_TARGETS)
     theirs = mean(seconds_once, mine, 1024, PEER_TARGETS)
-    yield Ratio("Search fit, 1,024 strings: `prefixspan` top-k / ours", theirs, ours, 1000)
+    what = f"Search fit, 1,024 strings: `prefixspan` top-k, stopped at {PEER_SECONDS} s / ours"
+    yield Ratio(what, theirs, ours, 1000)
     theirs = mean(lambda action: seconds(action, rounds=2), kernel, 1024, PEER_TARGETS)
     yield Ratio("Search fit, 1,024 strings: `kernel` / `search`", theirs, ours, 20)
     for what, meter, unit in (("time", seconds, "s"), ("memory", peak_megabytes, "MB")):

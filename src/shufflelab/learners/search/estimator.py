@@ -138,17 +138,22 @@ class SearchLearner(PatternLearner):
         positives, negatives = int(positive.sum()), int((~positive).sum())
         miss, alarm = 1.0, 1.0
         if isinstance(self.class_weight, Mapping):
-            # A study file can only have text as keys, so labels are compared by their spelling.
-            labels = self._outputs.tolist()
-            given = {spelling(label): weight for label, weight in self.class_weight.items()}
-            if unknown := given.keys() - set(map(spelling, labels)):
-                raise InputError(f"class_weight has {min(unknown)!r}, but the labels are {labels}.")
-            alarm, miss = (
-                float(self.class_weight.get(label, given.get(spelling(label), 1)))
-                for label in labels
-            )
+            alarm, miss = _label_weights(self.class_weight, self._outputs.tolist())
         elif self.class_weight:
             miss, alarm = float(negatives), float(positives)
         mean = (miss * positives + alarm * negatives) / len(positive)
         price = symbol_cost(alphabet, positives, negatives)
         return Objective(positives, negatives, miss / mean, alarm / mean, price)
+
+
+def _label_weights(given: Mapping[Any, float], labels: list[Any]) -> list[float]:
+    weights = [1.0] * len(labels)
+    for key, weight in given.items():
+        # A study file can only have text as keys, so the same spelling counts as a match.
+        matches = [key == label for label in labels]
+        if not any(matches):
+            matches = [spelling(key) == spelling(label) for label in labels]
+        if not any(matches):
+            raise InputError(f"class_weight has {key!r}, but the labels are {labels}.")
+        weights[matches.index(True)] = float(weight)
+    return weights

@@ -7,6 +7,8 @@ from shufflelab.common.compiled import compiled
 
 # However small the sample, a pattern of this many symbols that makes no error pays for itself.
 _ALWAYS_AFFORDABLE = 6
+# Any pattern but the empty one pays for this many more, which keeps chance findings rare.
+_SURCHARGE = 2
 
 
 class Objective(NamedTuple):
@@ -26,9 +28,9 @@ class Objective(NamedTuple):
 
 
 def symbol_cost(alphabet: int, positives: int, negatives: int) -> float:
-    """The nats that it takes to name a symbol."""
+    """The nats that it takes to name a symbol, or the end of the pattern."""
     labels = nats(float(positives), float(negatives))
-    return min(log(max(alphabet, 2)), labels / _ALWAYS_AFFORDABLE)
+    return min(log(alphabet + 1), labels / (_ALWAYS_AFFORDABLE + _SURCHARGE))
 
 
 @compiled
@@ -37,7 +39,8 @@ def cost(objective: Objective, misses: int, alarms: int, symbols: int) -> float:
     positives, negatives = objective.positives, objective.negatives
     alarms += objective.other_alarms
     errors = objective.miss_weight * misses + objective.alarm_weight * alarms
-    pattern = objective.symbol_cost * (symbols + objective.other_symbols)
+    symbols += objective.other_symbols
+    pattern = objective.symbol_cost * (symbols + _SURCHARGE) if symbols else 0.0
     if objective.error_cost:
         return pattern + objective.error_cost * errors
     size = float(positives + negatives)

@@ -15,7 +15,8 @@ _LONGEST_WINDOW = 7
 _GROWTH = 3
 # Passes over the sample without a better pattern, for each step of the best, before giving up.
 _PATIENCE = 300
-_TEMPERATURE = 10.0
+# In nats: a refill that costs this much more is accepted once in e times.
+_TEMPERATURE = 4.0
 
 Scored = tuple[Steps, float]
 

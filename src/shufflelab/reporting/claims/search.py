@@ -10,9 +10,9 @@ from shufflelab.studies.results import Results
 _SOURCE = "ours"
 # For each study: a case, its rows of the result table, and the bound on their mean test error.
 _BOUNDS = {
-    "search": (
-        ("at n = 16 to 56, with no noise and with 10%", "grid == 'length'", 0.002),
-        ("at n = 56 with 20% noise", "noise == 0.2", 0.01),
+    "search-noise": (
+        ("at n = 16 to 56, with no noise and with 10%", "noise <= 0.1", 0.002),
+        ("at n = 56 with 20% noise", "n == 56 and noise == 0.2", 0.01),
     ),
     "search-long": (
         ("at n = 128 from 1,024 strings", "n == 128 and train_size == 1024 and noise == 0", 0.005),
@@ -42,10 +42,12 @@ def claims(results: Results) -> Iterator[Claim]:
     for case, rows, bound in _BOUNDS.get(results.name, ()):
         yield bounded(case, _by_target(runs.query(rows)), bound)
     if results.name == "search":
+        clean = results.runs[results.runs["grid"] == "length"]
+        errors = clean.pivot(index=["n", "repeat"], columns="learner", values="test_error")
         for rival in ("greedy", "kernel-capped"):
-            margins = _by_target(results.runs[results.runs["learner"] == rival]) - _by_target(runs)
+            margins = errors[rival] - errors["search"]
             evidence = mean_within(margins, f"{rival}'s error minus search's", above=0)
-            statement = f"Search is more accurate than {rival}, over n = 16 to 56."
+            statement = f"Search is more accurate than {rival}, over n = 16 to 56 without noise."
             yield Claim(statement, _SOURCE, results.name, evidence)
     if results.name == "mlregtest":
         for family, part in runs.groupby("family", sort=False):
