@@ -151,6 +151,10 @@ def test_a_study_runs_through_the_workflow(shufflelab, tmp_path):
         assert summary(alone)["runs"].sum() == len(runs)
         assert list(tables(alone))
         assert bool(list(figures(alone, PlotOptions()))) == (part == "known")
+    # Chains that all time out leave the baselines to show.
+    late = results.runs.copy()
+    late.loc[late["steps"].notna(), ["status", "total_variation"]] = "timeout", np.nan
+    assert "empirical" in next(tables(Results(late, results.provenance))).frame
 
 
 def verdicts(rows):

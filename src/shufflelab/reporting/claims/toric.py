@@ -37,7 +37,7 @@ def claims(results: Results) -> Iterator[Claim]:
         ("chain-learned", "empirical", _TUNED, "a learned grammar beats the empirical measure"),
         ("chain-learned", "empirical", _UNTUNED, "a learned grammar beats the empirical measure"),
         ("chain-learned", "ngram", _UNTUNED, "a learned grammar beats an n-gram model"),
-        ("chain-learned", "pcfg-learned", _UNTUNED, "a learned grammar beats it read as a PCFG"),
+        ("chain-learned", "pcfg-learned", _UNTUNED, "a learned grammar beats that grammar's PCFG"),
     ):
         paired = distance[distance.index.isin(sources, level="source")]
         if len(paired) and chain in paired:

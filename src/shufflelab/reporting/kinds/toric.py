@@ -43,7 +43,11 @@ def tables(results: Results) -> Iterator[Table]:
 
 
 def _part(results: Results, part: str) -> pd.DataFrame:
-    runs = results.ok[results.ok["part"] == part]
+    """Its runs that are ok. Known grammars keep the others too, which have no measures."""
+    runs = results.runs[results.runs["part"] == part]
+    is_ok = runs["status"] == "ok"
+    if part != "known" or not is_ok.any():
+        runs = runs[is_ok]
     return runs.astype({name: "Int64" for name in _AXES if name in runs})
 
 
@@ -92,7 +96,7 @@ def _range(values: pd.Series) -> str:
 
 def _text_tables(runs: pd.DataFrame) -> Iterator[Table]:
     keys = {"source": "text", "train_size": "sentences", "steps": "steps"}
-    runs = runs.rename(columns=keys)
+    runs = runs.drop(columns="sentences", errors="ignore").rename(columns=keys)
     shares = {
         "test_seen": "in the text, %",
         "test_reached": "reached, %",
@@ -146,7 +150,7 @@ def _exact_tables(runs: pd.DataFrame) -> Iterator[Table]:
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     runs = _part(results, "known")
-    if len(runs) and runs["steps"].notna().any():
+    if len(runs):
         paired = _with_baselines(runs)
         for x, fixed in (("train_size", "steps"), ("steps", "train_size")):
             if len(sweep := _longest_sweep(paired, x, fixed)):
