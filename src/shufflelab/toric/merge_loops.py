@@ -34,7 +34,7 @@ def merge_pieces(used: Any, pieces: Pieces, rng: Any) -> Any:
         cursor[label[piece]] += 1
 
     # Each copy of a piece gets its own body, in which a slot is minus its number.
-    bodies, body_start = np.empty(length, np.int32), np.zeros(len(pool) + 1, np.int64)
+    bodies, body_start = np.empty(length, np.int32), np.zeros(len(pool) + 1, np.int32)
     owner, cursor, end = np.empty_like(pool), pool_start.copy(), 0
     for copy, piece in enumerate(pool):
         for position in range(start[piece], start[piece + 1]):
@@ -47,7 +47,7 @@ def merge_pieces(used: Any, pieces: Pieces, rng: Any) -> Any:
         body_start[copy + 1] = end
 
     # A cycle stays within one component, so redrawing each by itself is exact.
-    filler = np.arange(len(pool)).astype(np.int32)
+    filler = np.arange(len(pool), dtype=np.int32)
     draws = cyclic = 0
     for component in range(1, len(is_recursive)):
         starts = pool_start[component_start[component] : component_start[component + 1] + 1]
@@ -76,7 +76,7 @@ def _shuffle(values: Any, rng: Any) -> None:
 @compiled
 def _has_cycle(filler: Any, owner: Any, low: int, high: int) -> bool:
     """Whether some piece from `low` to `high` lies, at any depth, in one of its own slots."""
-    parent, reached_from = np.empty(high - low, np.int64), np.full(high - low, -1)
+    parent, reached_from = np.empty(high - low, np.int32), np.full(high - low, -1, np.int32)
     for slot in range(low, high):
         parent[filler[slot] - low] = owner[slot] - low
     for origin in range(high - low):
@@ -91,7 +91,9 @@ def _has_cycle(filler: Any, owner: Any, low: int, high: int) -> bool:
 
 @compiled
 def _expand(frames: int, bodies: Any, body_start: Any, filler: Any) -> Any:
-    words, stack = np.empty(len(bodies) + frames, np.int32), np.empty((len(filler), 2), np.int64)
+    # Every piece but a frame fills one slot.
+    words = np.empty(len(bodies) - len(filler) + 2 * frames, np.int32)
+    stack = np.empty((len(filler), 2), np.int32)
     count = 0
     for frame in range(frames):
         position, end, depth = body_start[frame], body_start[frame + 1], 0
@@ -109,4 +111,4 @@ def _expand(frames: int, bodies: Any, body_start: Any, filler: Any) -> Any:
                 position, count = position + 1, count + 1
         words[count] = 0
         count += 1
-    return words[:count]
+    return words

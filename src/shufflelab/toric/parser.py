@@ -1,7 +1,7 @@
 """Parsing by a draw from the posterior. Each distinct sentence's chart is built once."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import log
 
 import numpy as np
@@ -22,6 +22,7 @@ from shufflelab.toric.text import Sentence
 
 # A kept edge takes 20 bytes.
 MAX_EDGES = 20_000_000
+_NO_CHART = NONE - 1
 
 
 class Parser:
@@ -40,11 +41,16 @@ class Parser:
 
     def draw(self, text: Sequence[str], rng: np.random.Generator) -> tuple[Integers, list[str]]:
         """The pieces of an independent draw for each sentence, and the sentences without one."""
-        if not self._chart(text):
+        tops = np.fromiter(map(self._tops.get, text, repeat(_NO_CHART)), np.int32, len(text))
+        missing = np.flatnonzero(tops == _NO_CHART)
+        new = [text[index] for index in missing.tolist()]
+        if self._chart(new):
+            tops[missing] = [self._tops[sentence] for sentence in new]
+        elif self._tops:
             self._forget()
-            if not self._chart(text):
-                raise _too_ambiguous()
-        tops = np.fromiter(map(self._tops.__getitem__, text), np.int32, len(text))
+            return self.draw(text, rng)
+        else:
+            raise _too_ambiguous()
         words = sum(map(len, text))
         pieces = draw_pieces(tops[tops != NONE], self._links, self._thresholds, words, rng)
         return pieces, [text[index] for index in np.flatnonzero(tops == NONE).tolist()]
@@ -62,8 +68,8 @@ class Parser:
         return np.concatenate(found)
 
     def _chart(self, text: Sequence[str]) -> bool:
-        """Add the charts that are missing, unless they do not fit."""
-        new = [sentence for sentence in dict.fromkeys(text) if sentence not in self._tops]
+        """Add the sentences' charts, unless they do not fit."""
+        new = list(dict.fromkeys(text))
         if not new:
             return True
         fits, tops, _, links, thresholds = build_charts(
