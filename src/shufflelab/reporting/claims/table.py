@@ -13,6 +13,7 @@ _MODULES: dict[str, tuple[str, ...]] = {
     "experiment": ("paper", "baselines"),
     "costs": ("scaling",),
     "theory": ("theory", "distributions-goal"),
+    "toric": ("toric",),
 }
 
 
