@@ -14,6 +14,7 @@ _MODULES: dict[str, tuple[str, ...]] = {
     "costs": ("scaling",),
     "theory": ("theory", "distributions-goal"),
     "toric": ("toric",),
+    "search": ("search", "search-noise", "search-long", "search-sets", "mlregtest"),
 }
 
 

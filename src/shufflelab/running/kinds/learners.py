@@ -50,8 +50,8 @@ def execute(settings: dict[str, Any], corpus: Any) -> dict[str, Any]:
     return {
         **split.columns,
         "hypothesis": str(model.hypothesis_) if hasattr(model, "hypothesis_") else None,
-        "train_error": _error(model.predict(list(split.train)), split.train_labels),
-        "test_error": _error(predicted, split.test_labels),
+        "train_error": error_rate(model.predict(list(split.train)), split.train_labels),
+        "test_error": error_rate(predicted, split.test_labels),
         "majority_error": np.mean(split.test_labels != (split.train_labels.mean() > 0.5)),
         **split.measure(model),
         "fit_seconds": round(fitted - start, 7),
@@ -59,7 +59,7 @@ def execute(settings: dict[str, Any], corpus: Any) -> dict[str, Any]:
     }
 
 
-def _error(predicted: Any, truth: NDArray[np.bool_]) -> float:
+def error_rate(predicted: Any, truth: NDArray[np.bool_]) -> float:
     labels = np.ravel(predicted)
     if labels.shape != truth.shape or not np.isin(labels, (0, 1)).all():
         raise ValueError("predict must return one label, 0 or 1, for each string")

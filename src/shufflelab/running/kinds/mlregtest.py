@@ -6,7 +6,7 @@ from typing import Any
 
 from shufflelab.data.mlregtest import LONG, SHORT, Labelled, Language
 from shufflelab.running.estimators import check_estimator, make_estimator, warm_up_estimator
-from shufflelab.running.kinds.learners import _error
+from shufflelab.running.kinds.learners import error_rate
 from shufflelab.studies.seeds import derive_seed, generator
 
 
@@ -33,7 +33,7 @@ def execute(settings: dict[str, Any], corpus: None) -> dict[str, Any]:
     model.fit(train, labels)
     seconds = perf_counter() - start
     errors = {
-        f"{name}_error": _error(model.predict(list(strings)), contain ^ is_complement)
+        f"{name}error_rate": error_rate(model.predict(list(strings)), contain ^ is_complement)
         for name, (strings, contain) in sets.items()
     }
     hypothesis = str(model.hypothesis_) if hasattr(model, "hypothesis_") else None
