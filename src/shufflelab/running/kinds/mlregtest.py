@@ -33,7 +33,7 @@ def execute(settings: dict[str, Any], corpus: None) -> dict[str, Any]:
     model.fit(train, labels)
     seconds = perf_counter() - start
     errors = {
-        f"{name}error_rate": error_rate(model.predict(list(strings)), contain ^ is_complement)
+        f"{name}_error": error_rate(model.predict(list(strings)), contain ^ is_complement)
         for name, (strings, contain) in sets.items()
     }
     hypothesis = str(model.hypothesis_) if hasattr(model, "hypothesis_") else None
