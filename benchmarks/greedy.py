@@ -1,6 +1,6 @@
 """The greedy learner against the kernel machine, and as the sample grows."""
 
-from benchmarks.harness import Ratio, peak_megabytes, sample, seconds
+from benchmarks.harness import Ratio, growth_seconds, peak_megabytes, sample, seconds
 from shufflelab import GreedyLearner, SubsequenceSVC
 
 
@@ -11,7 +11,7 @@ def measure():
     yield Ratio("Fit, 1,024 strings of length 56: `kernel` / `greedy`", kernel, greedy, 200)
 
     small, large = sample(100_000), sample(1_000_000)
-    times = [seconds(lambda s=s: GreedyLearner().fit(*s)) for s in (large, small)]
+    times = growth_seconds(*(lambda s=s: GreedyLearner().fit(*s) for s in (large, small)))
     yield Ratio("`greedy`: a million strings / 100,000", *times, at_most=12)
     peak = peak_megabytes(lambda: GreedyLearner().fit(*large))
     text = sum(map(len, large[0])) / 1e6

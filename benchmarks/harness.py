@@ -46,6 +46,21 @@ def seconds_once(action: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
+def growth_seconds(
+    large: Callable[[], object], small: Callable[[], object], rounds: int = 9
+) -> tuple[float, float]:
+    """The times of a job and of one a tenth its size, from the round with the median ratio.
+
+    A round has ten small jobs, so that a busy spell of the machine is as likely to hit each side.
+    """
+    small()
+    pairs = [
+        (seconds_once(large), sum(seconds_once(small) for _ in range(10)) / 10)
+        for _ in range(rounds)
+    ]
+    return sorted(pairs, key=lambda pair: pair[0] / pair[1])[rounds // 2]
+
+
 def peak_megabytes(action: Callable[[], object]) -> float:
     """The most that the action holds at once, compiled loops' arrays included."""
     action()

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.harness import Ratio, sample, seconds
+from benchmarks.harness import Ratio, growth_seconds, sample, seconds
 from shufflelab import (
     GreedyLearner,
     IIDLearner,
@@ -24,7 +24,7 @@ LEARNERS = {
     "markov": MarkovLearner,
 }
 # Ten times the work may take a little over ten times as long, once it outgrows the caches.
-LINEAR = 15
+LINEAR = 12
 
 
 def first_query_seconds(n):
@@ -41,12 +41,12 @@ def measure():
     noisy = labels ^ (np.random.default_rng(0).random(len(labels)) < 0.05)
 
     def fit_seconds(learner, strings, labels):
-        return seconds(partial(learner().fit, strings, labels[: len(strings)]), rounds=3)
+        return seconds(partial(learner().fit, strings, labels), rounds=3)
 
     sizes = strings, strings[:100_000]
     greedy = fit_seconds(GreedyLearner, strings, labels)
     for name, learner in LEARNERS.items():
-        large, small = (fit_seconds(learner, part, labels) for part in sizes)
+        large, small = growth_seconds(*(partial(learner().fit, x, labels[: len(x)]) for x in sizes))
         yield Ratio(f"`{name}`: a million strings / 100,000", large, small, at_most=LINEAR)
         slower = max(fit_seconds(learner, strings, given) for given in (labels, noisy))
         what = f"`{name}`, the slower of clean and noisy labels / `greedy`, a million strings"

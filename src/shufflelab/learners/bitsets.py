@@ -40,20 +40,18 @@ def pack(strings: EncodedStrings, chosen: NDArray[np.bool_]) -> BitStrings:
     reaching = np.cumsum(np.bincount(lengths, minlength=1)[::-1])[::-1]
     row_starts = np.concatenate(([0], np.cumsum((reaching + 63) // 64)))
     starts = strings.offsets[:-1][chosen][order]
-    digits, empty_prefix = _fill(strings.codes, starts, lengths[order], row_starts, base)
-    return BitStrings(digits, base, row_starts, empty_prefix)
+    # numpy asks for huge pages and numba does not, so large arrays are made out here.
+    bits = np.empty((2 * base + 1, row_starts[-1]), np.uint64)
+    packed = BitStrings(bits[:-1], base, row_starts, bits[-1])
+    _fill(packed, strings.codes, starts, lengths[order])
+    return packed
 
 
 @compiled
 def _fill(
-    codes: NDArray[Any],
-    starts: NDArray[np.int64],
-    lengths: NDArray[np.int64],
-    row_starts: NDArray[np.int64],
-    base: int,
-) -> tuple[Words, Words]:
-    digits = np.zeros((2 * base, row_starts[-1]), np.uint64)
-    empty_prefix = np.zeros(row_starts[-1], np.uint64)
+    packed: BitStrings, codes: NDArray[Any], starts: NDArray[np.int64], lengths: NDArray[np.int64]
+) -> None:
+    digits, base, row_starts, empty_prefix = packed
     high = (np.arange(base * base) // base).astype(np.uint32)
     low = (np.arange(base * base) % base + base).astype(np.uint32)
     column = np.zeros(2 * base, np.uint64)
@@ -65,9 +63,7 @@ def _fill(
                 last -= 1
             cell = row_starts[row] + word
             empty_prefix[cell] = ~np.uint64(0) >> np.uint64(64 - (last - first))
-            if row == 0:
-                continue
-            for lane in range(last - first):
+            for lane in range(last - first if row else 0):
                 code = codes[np.uint64(block[lane] + row - 1)]
                 bit = np.uint64(1) << np.uint64(lane)
                 column[high[code]] |= bit
@@ -75,7 +71,6 @@ def _fill(
             for digit in range(2 * base):
                 digits[digit, cell] = column[digit]
                 column[digit] = 0
-    return digits, empty_prefix
 
 
 @compiled

@@ -51,5 +51,6 @@ def greedy_pattern(
 ) -> ShuffleIdeal | IdealUnion:
     if not len(positives.empty_prefix):
         return IdealUnion()
-    codes = greedy_codes(positives, negatives, len(alphabet), float(ratio or 0))
+    room = np.empty((2, len(positives.empty_prefix) + len(negatives.empty_prefix)), np.uint64)
+    codes = greedy_codes(positives, negatives, len(alphabet), float(ratio or 0), room)
     return ShuffleIdeal(alphabet[code] for code in codes)

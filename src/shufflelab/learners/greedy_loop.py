@@ -11,16 +11,15 @@ _BLOCK_WORDS = 128
 
 @compiled
 def greedy_codes(
-    positives: BitStrings, negatives: BitStrings, symbols: int, ratio: float
+    positives: BitStrings, negatives: BitStrings, symbols: int, ratio: float, room: Words
 ) -> NDArray[np.int64]:
-    """The pattern's codes. A ratio of 0 asks for #(-)/#(+).
+    """The pattern's codes. A ratio of 0 asks for #(-)/#(+). `room` has two rows for the states.
 
     A string has a bit in every row from the prefix's end to its own, and none once it is lost. So
     what a symbol consumes is the fall in the number of bits. All symbols start from the same
     number, so the best one follows from the bits that remain.
     """
-    plus, minus = positives.empty_prefix.copy(), negatives.empty_prefix.copy()
-    next_plus, next_minus = np.empty_like(plus), np.empty_like(minus)
+    plus, minus = positives.empty_prefix, negatives.empty_prefix
     plus_bits = np.empty(len(positives.row_starts) - 1, np.int64)
     minus_bits = np.empty(len(negatives.row_starts) - 1, np.int64)
     all_positives, matched_negatives = _size(positives), _size(negatives)
@@ -37,10 +36,11 @@ def greedy_codes(
             gain = penalty * plus_left[code] - reward * minus_left[code]
             if gain > best_gain:
                 best, best_gain = code, gain
+        next_plus, next_minus = room[length % 2][: len(plus)], room[length % 2][len(plus) :]
         if advance(positives, plus, best, next_plus, plus_bits) < all_positives:
             break
         matched_negatives = advance(negatives, minus, best, next_minus, minus_bits)
-        plus, next_plus, minus, next_minus = next_plus, plus, next_minus, minus
+        plus, minus = next_plus, next_minus
         codes[length] = best
         length += 1
     return codes[:length]
