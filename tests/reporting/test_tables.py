@@ -1,0 +1,52 @@
+"""Users' text stays text in every form of table."""
+
+import csv
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shufflelab.common.cells import guard, unguard
+from shufflelab.reporting.parts import Table
+from shufflelab.reporting.tables import write_table, write_tables
+from shufflelab.studies.bundle import shipped_studies
+from shufflelab.studies.results import Results
+
+AWKWARD = ["=1+1", "@a", r"\input{x} & 50% #_$^~", "[1] a|b <i>", "*é 日本 λ", "two\nlines", "-0.5"]
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    write_table(Table("awkward", "50%\n}", "", pd.DataFrame({"[a_b": AWKWARD})), tmp_path)
+    return tmp_path / "awkward"
+
+
+@given(st.text("'=+-@ \t1a"))
+def test_the_formula_guard_comes_off_again(cell):
+    assert unguard(guard(cell)) == cell
+
+
+def test_csv_holds_no_formula_and_markdown_no_markup(awkward):
+    with awkward.with_suffix(".csv").open(encoding="utf-8") as stream:
+        cells = [row[0] for row in csv.reader(stream)]
+    assert cells[1:] == ["'=1+1", "'@a", *AWKWARD[2:]]
+    assert r"| [1] a\|b \<i\> |" in awkward.with_suffix(".md").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_every_latex_table_compiles(awkward, reference, tmp_path):
+    for name in shipped_studies():
+        folder = reference(name)
+        write_tables(Results.read(folder), folder)
+    tables = [path.relative_to(tmp_path) for path in tmp_path.rglob("*.tex")]
+    assert len(tables) > 2 * len(shipped_studies())
+    body = "".join(rf"\input{{{path}}}\clearpage" + "\n" for path in tables)
+    (tmp_path / "all.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
+    )
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "all.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-2000:]
