@@ -2,12 +2,12 @@
 
 import random
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 
 import numpy as np
 
-from benchmarks.harness import Ratio, seconds, seconds_once
+from benchmarks.harness import Ratio, growth_seconds, seconds, seconds_once
 from shufflelab.toric import Grammar, estimate_language
 from shufflelab.toric.exact import ExactChain
 from shufflelab.toric.known import NAMED, draw_sentences
@@ -58,8 +58,9 @@ def recursive_labels(count):
 def measure():
     grammar = NAMED["plain"]
     text = draw_sentences(grammar, 20_000, np.random.default_rng(0))
-    small = seconds(lambda: estimate_language(text[:2000], grammar, steps=STEPS))
-    large = seconds(lambda: estimate_language(text, grammar, steps=STEPS), rounds=3)
+    large, small = growth_seconds(
+        *(partial(estimate_language, part, grammar, steps=STEPS) for part in (text, text[:2000]))
+    )
     yield Ratio("Toric chain, 100 steps: 20,000 sentences / 2,000", large, small, at_most=12)
     plain = seconds_once(lambda: plain_chain(text[:2000], grammar))
     yield Ratio("Toric chain, 100 steps on 2,000 sentences: plain Python / ours", plain, small)
