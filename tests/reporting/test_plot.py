@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from shufflelab.reporting.kinds import mlregtest
 from shufflelab.reporting.kinds.learners import figures
 from shufflelab.reporting.parts import PlotOptions
 from shufflelab.studies.results import Results
@@ -34,6 +35,13 @@ def test_the_main_figure_shows_the_majority_an_overlay_and_mixed_machines(refere
     assert "majority" in lines
     assert times.get_yscale() == "log"
     assert "different machines" in " ".join(plot.figure.get_supxlabel().split())
+
+
+def test_balanced_tests_show_the_majority_at_a_half(reference):
+    (plot,) = mlregtest.figures(Results.read(reference("mlregtest")), PlotOptions())
+    for axes in plot.figure.axes:
+        (line,) = (line for line in axes.lines if line.get_label() == "majority")
+        assert set(line.get_ydata()) == {0.5}
 
 
 def test_compare_ignores_times_and_nothing_else(reference, shufflelab, tmp_path):

@@ -66,6 +66,11 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
             axes.errorbar(
                 at, part[f"{measure}_mean"], part[f"{measure}_sem"], label=learner, **look
             )
+        if "majority" not in styles:
+            # Every test set is balanced, so a constant answer errs on half of it.
+            axes.axhline(
+                0.5, label="majority", zorder=1, **learner_styles(["majority"])["majority"]
+            )
         axes.set_xticks(range(len(shapes)), [f"{size}\n{width}" for size, width in shapes])
         axes.set(title=f"{title} test", xlabel="alphabet size, and width below it")
     for axes in grid[::2]:
