@@ -84,7 +84,7 @@ def mean_within(
             holds, fails = high <= at_most, low > at_most
         mean, first, last = (number(shown(value)) for value in (data.mean(), low, high))
         verdict: Verdict = "holds" if holds else "fails" if fails else "undecided"
-        return Finding(verdict, f"{what} {mean} [{first}, {last}], {len(data)} values")
+        return Finding(verdict, f"{what}: {mean} [{first}, {last}], from {len(data)} values")
 
     return judge
 

@@ -27,7 +27,9 @@ def claims(results: Results) -> Iterator[Claim]:
         )
         speedups = np.log(times["kernel"] / times["greedy"]).unstack("n")
         least = speedups.min(axis="columns", skipna=False)
-        evidence = mean_within(least, "times faster, where least so,", above=0, shown=exp)
+        evidence = mean_within(
+            least, "times faster, at the n where it is least", above=0, shown=exp
+        )
         yield Claim("Greedy fits faster than the kernel machine.", _SOURCE, results.name, evidence)
         return
     for rival, name, source in (

@@ -42,7 +42,7 @@ def claims(results: Results) -> Iterator[Claim]:
         paired = distance[distance.index.isin(sources, level="source")]
         if len(paired) and chain in paired:
             where = untuned if sources == _UNTUNED else "on the plain and ambiguous grammars"
-            what = f"{rival}'s total variation minus {chain}'s, {_SIZE:,} sentences,"
+            what = f"{rival}'s total variation minus {chain}'s, {_SIZE:,} sentences"
             evidence = mean_within(paired[rival] - paired[chain], what, above=0)
             yield Claim(
                 f"The toric estimate with {words}, {where}.", "ours", results.name, evidence
