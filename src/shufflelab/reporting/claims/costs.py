@@ -22,7 +22,8 @@ def claims(results: Results) -> Iterator[Claim]:
             fitted = [g for g in measured if (g.learner, g.symbol) == (learner, symbol)]
             if fitted:
                 growth = max(fitted, key=lambda g: g.sizes[-1])
-                what = f"our code's exponent over {symbol} = {growth.sizes[0]:,} to {growth.sizes[-1]:,}"
+                span = f"{growth.sizes[0]:,} to {growth.sizes[-1]:,}"
+                what = f"our code's exponent over {symbol} = {span}"
                 yield Claim(
                     f"{order}: the exponent of {symbol} is at most {stated} (+ {_ALLOWANCE}).",
                     "Chen, section 5",
