@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import pytest
 
@@ -17,7 +18,10 @@ from shufflelab.common.files import read_json
 def started(lab):
     command = [sys.executable, "-m", "shufflelab", "run", "study.yaml"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=lab.folder, start_new_session=True, **pipes) as process:
+    # Tests started in the background ignore Ctrl-C, and the command would inherit that.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"cwd": lab.folder, "start_new_session": True, "preexec_fn": heed_ctrl_c}
+    with subprocess.Popen(command, **options, **pipes) as process:
         try:
             yield process
         finally:
@@ -57,7 +61,7 @@ def test_the_same_command_carries_on_after_an_interruption(lab, interruption):
     with started(lab) as process:
         wait_for_learner(lab, process)
         os.killpg(process.pid, interruption)
-        _, said = process.communicate()
+        _, said = process.communicate(timeout=120)
     assert ("Finished runs are kept" in said) == (interruption == signal.SIGINT)
     assert not (lab.folder / "results").exists()
     (lab.folder / "go").touch()
