@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from shufflelab.common.errors import InputError, suggestion
 from shufflelab.studies.results import Results
 
 if TYPE_CHECKING:
@@ -24,6 +25,10 @@ class PlotOptions:
     learners: tuple[str, ...] = ()
     style: str = "paper"
     formats: tuple[str, ...] = ("pdf", "png")
+
+    def check_learners(self, known: set[str]) -> None:
+        for learner in set(self.learners) - known:
+            raise InputError(f"--learners: there is no {learner!r}. {suggestion(learner, known)}")
 
 
 @dataclass(frozen=True)

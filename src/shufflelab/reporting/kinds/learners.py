@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from shufflelab.common.errors import InputError, suggestion
 from shufflelab.reporting.growth import growth_table
 from shufflelab.reporting.parts import Plot, PlotOptions, Table, timing_warning
 from shufflelab.reporting.sweep import Sweep, averages, axis_text, series_labels, sweeps
@@ -31,9 +30,7 @@ def summary(results: Results) -> pd.DataFrame:
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     from shufflelab.reporting.curves import curve_plots
 
-    known = {*results.runs["learner"], "majority"}
-    for learner in set(options.learners) - known:
-        raise InputError(f"--learners: there is no {learner!r}. {suggestion(learner, known)}")
+    options.check_learners({*results.runs["learner"], "majority"})
     for sweep in sweeps(results):
         yield from curve_plots(results, _sized(sweep), options)
 

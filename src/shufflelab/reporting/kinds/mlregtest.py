@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shufflelab.common.errors import InputError, suggestion
+from shufflelab.common.errors import InputError
 from shufflelab.reporting.parts import Plot, PlotOptions, Table
 from shufflelab.reporting.style import footnote, learner_styles, legend_above, panels
 from shufflelab.reporting.sweep import averages, series_labels
@@ -43,8 +43,7 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     if options.x or options.facet:
         raise InputError("An mlregtest study has one layout; drop --x and --facet.")
     known = set(results.runs["learner"])
-    for learner in set(options.learners) - known:
-        raise InputError(f"--learners: there is no {learner!r}. {suggestion(learner, known)}")
+    options.check_learners(known)
     runs = _labelled(results)[results.runs["learner"].isin(options.learners or known)]
     if runs["train_size"].nunique() > 1:
         runs = runs.assign(learner=runs["learner"] + ", " + runs["train_size"].astype(str))
