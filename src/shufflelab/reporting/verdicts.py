@@ -89,12 +89,17 @@ def mean_within(
     return judge
 
 
+def rate_interval(count: int, tried: int) -> str:
+    """Clopper-Pearson's 95% interval, as text."""
+    low, high = stats.binomtest(count, tried).proportion_ci()
+    return f"rate [{number(low)}, {number(high)}]"
+
+
 def without_exception(failures: int, tried: int, what: str, missing: int = 0) -> Finding:
-    """A universal claim: one counterexample refutes it. The interval is Clopper-Pearson's 95%."""
+    """A universal claim: one counterexample refutes it."""
     if not tried:
         return Finding("undecided", f"no {what} were tried")
-    low, high = stats.binomtest(failures, tried).proportion_ci()
-    measurement = f"{failures} of {tried} {what} fail, rate [{number(low)}, {number(high)}]"
+    measurement = f"{failures} of {tried} {what} fail, {rate_interval(failures, tried)}"
     if missing:
         measurement += f"; {missing} more are missing"
     return Finding("fails" if failures else "undecided" if missing else "holds", measurement)

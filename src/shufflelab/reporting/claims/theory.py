@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-from scipy import stats
-
-from shufflelab.reporting.tables import number
 from shufflelab.reporting.trials import trials
-from shufflelab.reporting.verdicts import Claim, Finding, without_exception
+from shufflelab.reporting.verdicts import Claim, Finding, rate_interval, without_exception
 from shufflelab.studies.results import Results
 from shufflelab.studies.statements import STATEMENTS
 
@@ -74,9 +71,8 @@ def _goals(results: Results) -> Iterator[Claim]:
 
 
 def _goal(met: int, missing: int, targets: int) -> Finding:
-    """The goal is about these targets. The interval, Clopper-Pearson's 95%, is about others."""
-    low, high = stats.binomtest(met, targets).proportion_ci()
-    measurement = f"{met} of {targets} targets, rate [{number(low)}, {number(high)}]"
+    """The goal is about these targets. The interval is about others."""
+    measurement = f"{met} of {targets} targets, {rate_interval(met, targets)}"
     measurement += f"; {missing} are missing" * bool(missing)
     needed = _GOAL_PERCENT * targets / 100
     if targets < _GOAL_TARGETS or met < needed <= met + missing:
