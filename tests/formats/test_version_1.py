@@ -1,14 +1,45 @@
-"""The files in v1/ stand for what users have stored. Never edit them to make a test pass."""
+"""The files in v1/ stand for the first release and what users stored with it.
 
+Never edit them to make a test pass.
+"""
+
+import inspect
+import json
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
+import pytest
+import typer
+import yaml
 
+from shufflelab.cli.main import app
+from shufflelab.common.fingerprint import digest
+from shufflelab.studies.bundle import BUNDLE
+from shufflelab.studies.json_schema import json_schema
+from shufflelab.studies.loading import load_study
 from shufflelab.studies.results import Results
-from shufflelab.studies.settings import Settings
-from shufflelab.studies.workplan import Workplan
+from tests.examples import run_examples
 
 STORED = Path(__file__).with_name("v1")
+INTERFACE = json.loads((STORED / "interface.json").read_bytes())
+
+
+def run_ids(path):
+    study = load_study(path)
+    return sorted(digest([study.kind, r.columns, r.settings])[:12] for r in study.plan(path.parent))
+
+
+def keys_of(schema, node, prefix=""):
+    if "$ref" in node:
+        node = schema["$defs"][node["$ref"].rpartition("/")[2]]
+    for key, value in node.get("properties", {}).items():
+        yield prefix + key
+        yield from keys_of(schema, value, f"{prefix}{key}.")
+    choices = [*node.get("anyOf", []), *node.get("oneOf", [])]
+    for inner in (*choices, node.get("items"), node.get("additionalProperties")):
+        if isinstance(inner, dict):
+            yield from keys_of(schema, inner, prefix)
 
 
 def test_stored_results_are_redrawn(shufflelab, tmp_path):
@@ -17,8 +48,39 @@ def test_stored_results_are_redrawn(shufflelab, tmp_path):
     assert errors["greedy"].tolist() == ["0.000 (0.000–0.035)", "0.082 (0.041–0.086)"]
 
 
-def test_a_stored_study_plans_the_same_runs(tmp_path):
-    config = {"study": STORED / "one.yaml", "cache": tmp_path, "output": tmp_path}
-    (study,) = Workplan(Settings.from_config(config)).studies
-    planned = {run["run_id"] for batch in study.batches for run in batch["runs"]}
-    assert planned == set(Results.read(STORED).runs["run_id"])
+def test_a_stored_study_plans_the_runs_of_its_stored_results():
+    assert run_ids(STORED / "one.yaml") == sorted(Results.read(STORED).runs["run_id"])
+
+
+@pytest.mark.parametrize(("name", "expected"), INTERFACE["run_ids"].items())
+def test_the_shipped_studies_keep_their_run_ids(name, expected):
+    assert digest(run_ids(STORED / "studies" / f"{name}.yaml")) == expected
+
+
+def test_commands_keep_their_flags():
+    commands = typer.main.get_command(app).commands
+    for name, flags in INTERFACE["flags"].items():
+        assert set(flags) <= {flag for option in commands[name].params for flag in option.opts}
+
+
+def test_config_keys_and_study_keys_remain():
+    config = yaml.safe_load((BUNDLE / "config" / "config.yaml").read_bytes())
+    assert set(INTERFACE["config_keys"]) <= config.keys()
+    for kind, keys in INTERFACE["study_keys"].items():
+        schema = json_schema(kind)
+        assert set(keys) <= set(keys_of(schema, schema))
+
+
+def test_exports_keep_their_arguments_in_order():
+    for module, exports in INTERFACE["exports"].items():
+        for name, before in exports.items():
+            now = inspect.signature(getattr(import_module(module), name)).parameters
+            by_position = [key for key in now if now[key].kind != now[key].KEYWORD_ONLY]
+            kept = [key for key in before if key in by_position]
+            assert set(before) <= now.keys()
+            assert by_position[: len(kept)] == kept
+
+
+@pytest.mark.parametrize("page", sorted(STORED.glob("examples/*.md")), ids=lambda page: page.stem)
+def test_the_examples_of_its_manual_run(page, tmp_path, monkeypatch):
+    run_examples(page, tmp_path, monkeypatch)

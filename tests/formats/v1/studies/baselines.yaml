@@ -1,0 +1,11 @@
+description: >-
+  The paper's two learners beside fairer baselines of ours, on targets with 10 to 90% positives.
+seed: 2014
+corpus: {kind: nsf, train_years: [1993], test_years: [1992], alphabet: abcdefgh}
+grid:
+  n: [16, 24, 32, 40, 48, 56]
+  train_size: [1024]
+test_size: 1024
+positive_rate: [0.1, 0.9]
+repeats: 50
+learners: [greedy, greedy-cv, kernel, kernel-capped, kernel-universal, majority]

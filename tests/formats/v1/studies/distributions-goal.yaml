@@ -1,0 +1,23 @@
+description: >-
+  Our goal for the statistical-query learners: from 100,000 strings of its own kind of source, each
+  has an exact error of at most 0.01 on 90% of 50 targets. Every symbol has a chance of 0.05 or more.
+seed: 2014
+grid:
+  n: [20]
+  train_size: [100000]
+grids:
+  principal:
+    corpus:
+      - {kind: uniform, alphabet: abcd}
+      - {kind: markov, alphabet: abcd, min_probability: 0.05}
+  extended:
+    corpus:
+      - {kind: iid, alphabet: abcd, min_probability: 0.05}
+      - {kind: product, alphabet: abcd, min_probability: 0.05}
+    target_kind: [extended]
+    target_length: [7]
+test_size: 10000
+positive_rate: [0.1, 0.9]
+repeats: 50
+learners: [uniform, iid, product, markov]
+figures: {average: mean}

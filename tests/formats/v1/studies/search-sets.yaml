@@ -1,0 +1,19 @@
+description: >-
+  Targets whose steps are sets of one to three symbols. Our search learner with and without sets,
+  beside the paper's greedy learner, which has none.
+seed: 2014
+corpus: {kind: nsf, train_years: [1993], test_years: [1992], alphabet: abcdefgh}
+grid:
+  n: [32]
+  train_size: [4096]
+  target_kind: [extended]
+  target_length: [4, 6, 8]
+  noise: [0.0, 0.1]
+test_size: 1024
+positive_rate: [0.1, 0.9]
+repeats: 20
+learners:
+  - {name: search, params: {symbol_sets: true}}
+  - {name: search, id: search-without-sets}
+  - greedy
+figures: {average: mean}

@@ -1,0 +1,14 @@
+description: >-
+  Our search learner beside the paper's greedy learner and our strongest kernel machine, at the
+  paper's string lengths, with clean and with flipped training labels.
+seed: 2014
+corpus: {kind: nsf, train_years: [1993], test_years: [1992], alphabet: abcdefgh}
+grid: {train_size: [1024]}
+grids:
+  length: {n: [16, 24, 32, 40, 48, 56]}
+  noise: {n: [56], noise: [0.0, 0.1, 0.2]}
+test_size: 1024
+positive_rate: [0.1, 0.9]
+repeats: 20
+learners: [search, greedy, kernel-capped]
+figures: {average: mean}
