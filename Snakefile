@@ -8,8 +8,8 @@ import shlex
 import sys
 
 from shufflelab.common.errors import InputError
-from shufflelab.studies.settings import Settings
-from shufflelab.studies.workplan import Workplan
+from shufflelab.pipeline.settings import Settings
+from shufflelab.pipeline.workplan import Workplan
 
 try:
     PLAN = Workplan(Settings.from_config(config))

@@ -9,9 +9,10 @@ from time import perf_counter
 import numpy as np
 
 from shufflelab.data.builtin import builtin_text
-from shufflelab.data.corpus import Materials
-from shufflelab.running.splits.planted import planted_split
-from shufflelab.studies.corpora.text import BuiltinCorpus
+from shufflelab.data.corpus import CorpusSources
+from shufflelab.experiments.learners.corpora.text import BuiltinCorpus
+from shufflelab.experiments.learners.settings import Point
+from shufflelab.experiments.learners.splits.planted import planted_split
 
 ALPHABET = "abcdefgh"
 
@@ -74,7 +75,7 @@ def peak_megabytes(action: Callable[[], object]) -> float:
 @cache
 def _text() -> str:
     recipe = BuiltinCorpus(kind="builtin").recipe(ALPHABET, None)
-    return builtin_text(Materials({}, list(recipe.files)), ALPHABET).content["train"]
+    return builtin_text(CorpusSources({}, list(recipe.files)), ALPHABET).content["train"]
 
 
 def sample(size: int, n: int = 56, repeat: int = 0) -> tuple[list[str], np.ndarray]:
@@ -93,5 +94,5 @@ def sample(size: int, n: int = 56, repeat: int = 0) -> tuple[list[str], np.ndarr
         **{"alphabet": ALPHABET, "target": None, "target_kind": "principal"},
         **{"target_length": -(-n // len(ALPHABET)), "positive_rate": [0.1, 0.9]},
     }
-    split = planted_split(point, first, [])
+    split = planted_split(Point(**point, test_size=0), first, [])
     return list(split.train), split.train_labels.astype(int)

@@ -4,9 +4,9 @@ import shutil
 import sys
 from pathlib import Path
 
+from shufflelab.analysis.results import Results
+from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.files import read_json, write_json
-from shufflelab.studies.bundle import shipped_studies
-from shufflelab.studies.results import Results
 
 RESULTS = Path("results")
 REFERENCE = RESULTS / "reference"

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shufflelab.common.bundle import PACKAGE
 from shufflelab.data import builtin
-from shufflelab.data.corpus import Materials, keep_letters, nsf_text, own_text
+from shufflelab.data.corpus import CorpusSources, keep_letters, nsf_text, own_text
 from shufflelab.data.nsf import abstract_of, read_year
-from shufflelab.studies.bundle import PACKAGE
 
 
 def test_every_year_has_the_expected_counts_and_digest(shared):
@@ -42,7 +42,7 @@ def test_the_abstract_is_what_follows_its_first_heading(award, abstract):
 
 def test_repeated_and_leaked_abstracts_are_dropped():
     years = {1993: ["A bad", "Face it", "A bad"], 1992: ["Face it", "Hedge", "Hedge"]}
-    corpus = nsf_text(Materials(years, []), [1993], [1992], "abcdefgh")
+    corpus = nsf_text(CorpusSources(years, []), [1993], [1992], "abcdefgh")
     assert corpus.content == {"train": "abadface", "test": "hedge"}
     assert [row["dropped_as_repeats"] for row in corpus.statistics] == [1, 2]
 
@@ -50,7 +50,7 @@ def test_repeated_and_leaked_abstracts_are_dropped():
 def test_own_text_is_halved_and_a_wrong_encoding_is_named(tmp_path):
     book = tmp_path / "book.txt"
     book.write_bytes("Éa b\r\néb".encode("cp1252"))
-    materials = Materials({}, [book])
+    materials = CorpusSources({}, [book])
     assert own_text(materials, 1, "éab", "cp1252").content == {"train": "éa", "test": "béb"}
     with pytest.raises(ValueError, match=r"book\.txt.*corpus\.encoding"):
         own_text(materials, 1, "ab", "utf-8")

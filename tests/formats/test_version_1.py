@@ -13,12 +13,12 @@ import pytest
 import typer
 import yaml
 
+from shufflelab.analysis.results import Results
 from shufflelab.cli.main import app
+from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.fingerprint import digest
-from shufflelab.studies.bundle import BUNDLE
-from shufflelab.studies.json_schema import json_schema
-from shufflelab.studies.loading import load_study
-from shufflelab.studies.results import Results
+from shufflelab.pipeline.json_schema import json_schema
+from shufflelab.pipeline.study_files import load_study
 from tests.examples import run_examples
 
 STORED = Path(__file__).with_name("v1")
@@ -27,7 +27,7 @@ INTERFACE = json.loads((STORED / "interface.json").read_bytes())
 
 def run_ids(path):
     study = load_study(path)
-    return sorted(digest([study.kind, r.columns, r.settings])[:12] for r in study.plan(path.parent))
+    return sorted(run.id_in(study.kind) for run in study.plan(path.parent))
 
 
 def keys_of(schema, node, prefix=""):

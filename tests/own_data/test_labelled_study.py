@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shufflelab.common.errors import InputError
-from shufflelab.data.corpus import Materials
-from shufflelab.data.own.corpus import labelled_strings
-from shufflelab.running.splits.labelled import check, split
-from shufflelab.studies.loading import load_study
+from shufflelab.data.corpus import CorpusSources
+from shufflelab.data.formats.corpus import labelled_strings
+from shufflelab.experiments.learners.settings import Point
+from shufflelab.experiments.learners.splits.labelled import check, split
+from shufflelab.pipeline.study_files import load_study
 
 
 def part(positives, negatives):
@@ -20,7 +21,9 @@ def part(positives, negatives):
 
 
 def point(**given):
-    return {"seed": 1, "repeat": 0, "train_size": None, "test_size": None, "noise": 0.0} | given
+    return Point(
+        **{"seed": 1, "repeat": 0, "train_size": None, "test_size": None, "noise": 0.0} | given
+    )
 
 
 @given(st.integers(2, 40), st.integers(2, 40), st.data())
@@ -50,7 +53,9 @@ def test_repeats_differ_and_noise_spares_the_test_set():
 
 def test_a_test_file_is_the_test_set_of_every_repeat(write):
     files = [write("p.txt", "ab\naab\n"), write("n.txt", "ba\n"), write("t.csv", "abb,1\nb,0\n")]
-    corpus = labelled_strings(Materials({}, files), ["file", "negatives", "test_file"], None, {})
+    corpus = labelled_strings(
+        CorpusSources({}, files), ["file", "negatives", "test_file"], None, {}
+    )
     check(point(), corpus.content)
     for repeat in range(3):
         drawn = split(point(repeat=repeat), corpus.content)

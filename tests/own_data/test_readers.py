@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from shufflelab.common.cells import csv_text
 from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
-from shufflelab.data.own.labels import Classes
-from shufflelab.data.own.reading import read_sample, read_strings
-from shufflelab.data.own.records import Layout
-from shufflelab.data.own.tables import read_table
+from shufflelab.data.formats.labels import Classes
+from shufflelab.data.formats.reading import read_sample, read_strings
+from shufflelab.data.formats.records import Layout
+from shufflelab.data.formats.tables import read_table
 
 LOG = {"case_column": "case", "event_column": "event", "order_column": "time"}
 

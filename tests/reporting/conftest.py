@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from shufflelab.studies.bundle import BUNDLE
+from shufflelab.common.bundle import BUNDLE
 
 
 @pytest.fixture

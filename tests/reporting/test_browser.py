@@ -10,12 +10,15 @@ import subprocess
 import pandas as pd
 import pytest
 
-from shufflelab.reporting.figures import write_figures
-from shufflelab.reporting.pages import write_index
-from shufflelab.reporting.parts import PlotOptions
-from shufflelab.reporting.tables import write_tables
-from shufflelab.studies.bundle import BUNDLE, shipped_studies
-from shufflelab.studies.results import Results
+from shufflelab.analysis.results import Results
+from shufflelab.common.bundle import BUNDLE, shipped_studies
+from shufflelab.common.outputs import write_files
+from shufflelab.experiments.claims import claims_frame
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.reporting.figures import render_figures
+from shufflelab.reporting.options import PlotOptions
+from shufflelab.reporting.pages import render_index
+from shufflelab.reporting.tables import render_tables
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
 # A headless window cannot be as narrow as a phone, but a frame can.
@@ -41,9 +44,12 @@ def index(tmp_path_factory):
     for name in shipped_studies():
         shutil.copytree(BUNDLE / "results" / "reference" / name, root / name)
         results = Results.read(root / name)
-        write_figures(results, root / name, PlotOptions(formats=("png",)))
-        write_tables(results, root / name)
-    write_index([root / name for name in shipped_studies()], root / "all")
+        reporter = EXPERIMENTS[results.study["kind"]].reporter()
+        write_files(root / name, render_figures(results, reporter, PlotOptions(formats=("png",))))
+        write_files(root / name, render_tables(results, reporter))
+    folders = [root / name for name in shipped_studies()]
+    claims = claims_frame(map(Results.read, folders))
+    write_files(root / "all", render_index(folders, claims, root / "all"))
     return root / "all"
 
 

@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from shufflelab.reporting.kinds import mlregtest
-from shufflelab.reporting.kinds.learners import figures
-from shufflelab.reporting.parts import PlotOptions
-from shufflelab.studies.results import Results
+from shufflelab.analysis.results import Results
+from shufflelab.experiments.learners.report import figures
+from shufflelab.experiments.mlregtest import report as mlregtest
+from shufflelab.reporting.options import PlotOptions
 
 
 def test_plot_adapts_the_figures_and_writes_their_data(reference, shufflelab):

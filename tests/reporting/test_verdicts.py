@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shufflelab.reporting.claims.table import claims_frame
-from shufflelab.reporting.verdicts import (
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.verdicts import (
     Claim,
     decide,
     mean_interval,
     mean_within,
     without_exception,
 )
-from shufflelab.studies.results import Results
+from shufflelab.experiments.claims import claims_frame
 
 RNG = np.random.default_rng(0)
 

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.verdicts import decide
 from shufflelab.data.mlregtest import LONG, SHORT, Language
-from shufflelab.reporting.claims.search import claims
-from shufflelab.reporting.verdicts import decide
-from shufflelab.studies.results import Results
+from shufflelab.experiments.learners.claims.search import claims
 
 
 def test_the_languages_are_the_published_ones(shared):

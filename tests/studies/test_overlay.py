@@ -1,7 +1,7 @@
 import pytest
 
 from shufflelab.common.errors import InputError
-from shufflelab.studies.overlay import read_overlay
+from shufflelab.experiments.learners.overlay import read_overlay
 
 
 def read(tmp_path, text):

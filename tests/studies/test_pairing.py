@@ -5,8 +5,8 @@ import random
 import pytest
 
 from shufflelab import ShuffleIdeal
-from shufflelab.running.kinds.learners import split_of
-from shufflelab.studies.kinds.learners import LearnersStudy
+from shufflelab.experiments.learners.run import split_of
+from shufflelab.experiments.learners.schema import LearnersStudy
 
 CORPUS = {
     part: "".join(random.Random(part).choices("abcdefgh", k=60_000)) for part in ("train", "test")

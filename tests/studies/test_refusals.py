@@ -3,9 +3,9 @@
 import pytest
 
 from shufflelab.common.errors import InputError
-from shufflelab.running.checks import check_batches
-from shufflelab.studies.settings import Settings
-from shufflelab.studies.workplan import Workplan
+from shufflelab.pipeline.checks import check_batches
+from shufflelab.pipeline.settings import Settings
+from shufflelab.pipeline.workplan import Workplan
 
 BASE = {"corpus": "{kind: builtin}", "learners": "[greedy]"}
 

@@ -10,6 +10,10 @@ from shufflelab.distributions.error import exact_error
 from shufflelab.distributions.oracles import ExactOracle, SampledOracle
 from shufflelab.distributions.perturbed import PerturbedOracle
 from shufflelab.distributions.sources import Source
+from shufflelab.experiments.theory.adversary import Contest
+from shufflelab.experiments.theory.instances import draw_instance
+from shufflelab.experiments.theory.shapes import is_log_concave
+from shufflelab.experiments.theory.statements import STATEMENTS
 from shufflelab.language.hypotheses import IdealUnion
 from shufflelab.learners.statistical import guarantees
 from shufflelab.learners.statistical.algorithms import (
@@ -19,10 +23,6 @@ from shufflelab.learners.statistical.algorithms import (
     learn_product,
     learn_uniform,
 )
-from shufflelab.running.theory.instances import draw_instance
-from shufflelab.running.theory.shapes import is_log_concave
-from shufflelab.running.theory.trial import Trial
-from shufflelab.studies.statements import STATEMENTS
 
 CHOICES = {"n": [3, 5, 8], "alphabet_size": [2, 3, 4], "epsilon": [0.02, 0.1]}
 CHAIN = [0.5, 0.3, 0.2], [[0.2, 0.5, 0.3], [0.6, 0.1, 0.3], [0.3, 0.3, 0.4]]
@@ -33,7 +33,7 @@ def test_each_statement_holds_against_the_adversary_and_fails_at_a_larger_tolera
     rng, breakable = np.random.default_rng(1), 0
     for _ in range(12):
         instance = draw_instance(statement, CHOICES, rng)
-        trial = Trial(statement, STATEMENTS[statement].versions[-1], instance)
+        trial = Contest(statement, STATEMENTS[statement].versions[-1], instance)
         for constant in IdealUnion(), ShuffleIdeal():
             assert exact_error(trial.source, constant, instance.target) > instance.epsilon
         for unconditional in {False, bool(trial.guarantee.unconditional_tolerance)}:

@@ -4,15 +4,15 @@ import pandas as pd
 import pytest
 
 from shufflelab import ShuffleIdeal
+from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.distributions.error import positive_rate
 from shufflelab.distributions.sources import Source
-from shufflelab.reporting.claims.theory import claims
-from shufflelab.reporting.kinds import theory as reporter
-from shufflelab.reporting.parts import PlotOptions
-from shufflelab.running.kinds import learners, theory
-from shufflelab.studies.loading import load_study
-from shufflelab.studies.results import Results
+from shufflelab.experiments.theory import report as reporter
+from shufflelab.experiments.theory.claims import claims
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.study_files import load_study
+from shufflelab.reporting.options import PlotOptions
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def run_here(tmp_path):
     def run(text):
         (tmp_path / "study.yaml").write_text(text)
         study = load_study(tmp_path / "study.yaml")
-        runner = theory if study.kind == "theory" else learners
+        runner = EXPERIMENTS[study.kind].runner()
         rows = [
             run.columns | {"status": "ok"} | runner.execute(run.settings, None)
             for run in study.plan(tmp_path)

@@ -4,18 +4,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.verdicts import decide
+from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.errors import InputError
-from shufflelab.data.corpus import Materials
+from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.sentences import nsf_sentences
-from shufflelab.reporting.claims.toric import claims
-from shufflelab.reporting.kinds.toric import figures, summary, tables
-from shufflelab.reporting.parts import PlotOptions
-from shufflelab.reporting.verdicts import decide
-from shufflelab.running.kinds.toric import check, execute
-from shufflelab.studies.bundle import shipped_studies
-from shufflelab.studies.kinds.toric import EXACT_CASES, ToricStudy
-from shufflelab.studies.loading import load_study
-from shufflelab.studies.results import Results
+from shufflelab.experiments.toric.claims import claims
+from shufflelab.experiments.toric.report import figures, summary, tables
+from shufflelab.experiments.toric.run import check, execute
+from shufflelab.experiments.toric.schema import EXACT_CASES, ToricStudy
+from shufflelab.experiments.toric.settings import ToricSettings
+from shufflelab.pipeline.study_files import load_study
+from shufflelab.reporting.options import PlotOptions
 from shufflelab.toric import Grammar, log_probabilities, slides
 from shufflelab.toric.baselines import NGram, refit
 from shufflelab.toric.exact import CASES
@@ -93,7 +94,7 @@ def test_short_sentences_of_abstracts():
         "The aim, in short, is clear. It is led by Prof. Smith of Yale. It costs 3 dollars. "
         "This sentence has a good many more words than the limit allows. Work starts in May."
     )
-    materials = Materials({1: [abstract] * 2, 2: [abstract, "The end is near. And so"]}, [])
+    materials = CorpusSources({1: [abstract] * 2, 2: [abstract, "The end is near. And so"]}, [])
     assert nsf_sentences(materials, [1], [2], 10).content == {
         "train": ["The aim , in short , is clear .", "Work starts in May ."],
         "test": ["The end is near ."],
@@ -112,7 +113,7 @@ def test_held_out_sentences_are_counted(tmp_path):
         3,
     ]
     with pytest.raises(InputError, match="only 12 sentences"):
-        check({"part": "text", "source": "a", "train_size": 13}, corpus | {"test": []})
+        check(ToricSettings(part="text", source="a", train_size=13), corpus | {"test": []})
 
 
 def test_a_bare_study_needs_no_data():

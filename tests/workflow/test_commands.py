@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from shufflelab import GreedyLearner, ShuffleIdeal
-from shufflelab.studies.bundle import BUNDLE, shipped_studies
-from shufflelab.studies.json_schema import json_schema
+from shufflelab.common.bundle import BUNDLE, shipped_studies
+from shufflelab.pipeline.json_schema import json_schema
 
 
 def test_export_gives_the_data_that_the_learner_saw(lab, shufflelab):

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 import sys
 
+from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import read_json
-from shufflelab.studies.bundle import BUNDLE
 
 
 def append_comment(path):
@@ -65,8 +65,8 @@ def test_changed_code_reruns_the_learners_that_import_it(lab):
         "    def _learn(self, strings, positive):\n"
         "        return ShuffleIdeal('a' * ANSWER)\n"
     )
-    with (source / "studies" / "registry.py").open("a") as registry:
-        registry.write('LEARNERS["fixed"] = Learner(".fixed:Fixed")\n')
+    with (source / "experiments" / "learners" / "registry.py").open("a") as registry:
+        registry.write('LEARNERS["fixed"] = RegisteredLearner(".fixed:Fixed")\n')
     lab.write(learners=["fixed", "majority"], repeats=1)
     lab.run(env=env)
 

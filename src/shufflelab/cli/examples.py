@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from shufflelab.data.own.reading import Sample
-from shufflelab.data.own.records import Symbols
+from shufflelab.data.formats.reading import LabelledStrings
+from shufflelab.data.formats.records import Symbols
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.notation import format_symbol
 
@@ -20,7 +20,7 @@ _WHOLE_TOKENS = 12
 _MAX_MARKS = 40
 
 
-def example_lines(hypothesis: Hypothesis, sample: Sample) -> list[str]:
+def example_lines(hypothesis: Hypothesis, sample: LabelledStrings) -> list[str]:
     outcomes = list(zip(sample.positive, hypothesis.accepts(sample.strings).tolist(), strict=True))
     places = [(file.path.name, line) for file in sample.files for line in file.lines]
     rows = []

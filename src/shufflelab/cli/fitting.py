@@ -12,10 +12,10 @@ import yaml
 from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError, suggestion
-from shufflelab.data.own.records import Symbols
+from shufflelab.data.formats.records import Symbols
+from shufflelab.experiments.learners.estimators import check_estimator, make_estimator
+from shufflelab.experiments.learners.registry import LEARNERS, import_path
 from shufflelab.learners.base import PatternLearner, StringClassifier
-from shufflelab.running.estimators import check_estimator, make_estimator
-from shufflelab.studies.registry import LEARNERS, import_path
 
 
 class ChosenLearner:

@@ -11,6 +11,8 @@ from shufflelab.cli.messages import plain_errors, warn
 from shufflelab.cli.progress import PUBLISHED, ProgressFile
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import read_json, write_json
+from shufflelab.common.outputs import write_files
+from shufflelab.pipeline.experiments import EXPERIMENTS
 
 
 def archive(origin: str, output: str) -> None:
@@ -36,19 +38,19 @@ def abstracts(archive: str, output: str) -> None:
 
 
 def corpus(recipe: str) -> None:
-    from shufflelab.running.corpora import build_corpus
+    from shufflelab.pipeline.corpora import build_corpus
 
     build_corpus(Path(recipe))
 
 
 def check(plan: str) -> None:
-    from shufflelab.running.checks import check_batches
+    from shufflelab.pipeline.checks import check_batches
 
     check_batches([read_json(path) for path in Path(plan).glob("batch-*.json")], Path.cwd())
 
 
 def runs(batch: str, threads: str, output: str) -> None:
-    from shufflelab.running.batch import run_batch
+    from shufflelab.pipeline.batch import run_batch
 
     progress = ProgressFile("runs", Path(output))
     write_json(Path(output), run_batch(Path.cwd(), read_json(Path(batch)), int(threads), progress))
@@ -56,34 +58,38 @@ def runs(batch: str, threads: str, output: str) -> None:
 
 
 def collect(folder: str) -> None:
-    from shufflelab.running.collect import collect
+    from shufflelab.pipeline.collect import collect
 
     collect(Path.cwd(), Path(folder))
 
 
 def figures(folder: str) -> None:
-    from shufflelab.reporting.figures import write_figures
-    from shufflelab.studies.results import Results
+    from shufflelab.analysis.results import Results
+    from shufflelab.reporting.figures import render_figures
 
-    write_figures(Results.read(Path(folder)), Path(folder))
+    results = Results.read(Path(folder))
+    write_files(
+        Path(folder), render_figures(results, EXPERIMENTS[results.study["kind"]].reporter())
+    )
 
 
 def tables(folder: str) -> None:
-    from shufflelab.reporting.tables import write_tables
-    from shufflelab.studies.results import Results
+    from shufflelab.analysis.results import Results
+    from shufflelab.reporting.tables import render_tables
 
-    write_tables(Results.read(Path(folder)), Path(folder))
+    results = Results.read(Path(folder))
+    write_files(Path(folder), render_tables(results, EXPERIMENTS[results.study["kind"]].reporter()))
 
 
 def report(folder: str) -> None:
-    from shufflelab.reporting.pages import write_report
-    from shufflelab.studies.results import Results
+    from shufflelab.analysis.results import Results
+    from shufflelab.reporting.pages import render_report
 
-    write_report(Results.read(Path(folder)), Path(folder))
+    write_files(Path(folder), render_report(Results.read(Path(folder)), Path(folder)))
 
 
 def publish(orders_file: str) -> None:
-    from shufflelab.running.publish import forget_errors, publish
+    from shufflelab.pipeline.publish import forget_errors, publish
 
     orders, cache = read_json(Path(orders_file)), Path.cwd()
     folders, errors = [], 0
@@ -96,9 +102,12 @@ def publish(orders_file: str) -> None:
         for warning in provenance["warnings"]:
             warn(warning)
     if orders["is_all"]:
-        from shufflelab.reporting.pages import write_index
+        from shufflelab.analysis.results import Results
+        from shufflelab.experiments.claims import claims_frame
+        from shufflelab.reporting.pages import render_index
 
-        write_index(folders, Path(orders["output"], "all"))
+        index = Path(orders["output"], "all")
+        write_files(index, render_index(folders, claims_frame(map(Results.read, folders)), index))
     Path(PUBLISHED).touch()
     if errors:
         raise InputError(

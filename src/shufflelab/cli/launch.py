@@ -18,10 +18,10 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from shufflelab.cli import progress
+from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.files import write_json
 from shufflelab.common.fingerprint import digest
-from shufflelab.studies.bundle import BUNDLE
 
 
 def snakemake_command(config: dict[str, Any], cache: Path, profile: str) -> list[str]:

@@ -52,8 +52,8 @@ def learn(
     encoding: reading.Encoding = "utf-8",
 ) -> None:
     """Learn a pattern from your own labelled strings, and say how well it does."""
-    from shufflelab.data.own.reading import read_sample
-    from shufflelab.data.own.records import Layout
+    from shufflelab.data.formats.reading import read_sample
+    from shufflelab.data.formats.records import Layout
 
     if folds == 1:
         raise InputError("--folds: give 2 or more, or 0 to skip cross-validation.")
@@ -78,7 +78,7 @@ def learn(
 
     # Imported last, so that a bad file is refused before scikit-learn has loaded.
     from shufflelab.cli.fitting import ChosenLearner
-    from shufflelab.cli.lesson import teach
+    from shufflelab.cli.learn_report import learn_and_report
 
     chosen = ChosenLearner(learner, assignments or [], seed)
     if output and not chosen.learns_patterns:
@@ -86,7 +86,7 @@ def learn(
             f"--output: {chosen.name} learns no pattern, so there is no model to save. "
             "Remove --output, or use a pattern learner such as search."
         )
-    teach(chosen, train, held_out, layout, folds, output)
+    learn_and_report(chosen, train, held_out, layout, folds, output)
 
 
 def _check_output(output: Path, inputs: list[Path | None]) -> None:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from shufflelab.cli import learn, predict, results, run, studies, tools, toric
+from shufflelab.cli import compare, export, learn, plot, predict, run, studies, tools, toric
 from shufflelab.cli.messages import plain_errors
 
 app = typer.Typer(
@@ -17,9 +17,9 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(studies.new)
-app.command()(results.compare)
-app.command()(results.plot)
-app.command()(results.export)
+app.command()(compare.compare)
+app.command()(plot.plot)
+app.command()(export.export)
 app.command()(learn.learn)
 app.command()(predict.predict)
 app.command()(toric.toric)

@@ -30,10 +30,10 @@ def predict(
 
     The columns and the token separator are by default those that the model was learned with.
     """
+    from shufflelab.cli.saved_model import load_model
     from shufflelab.common.cells import csv_text
-    from shufflelab.data.own.model import load_model
-    from shufflelab.data.own.reading import read_strings
-    from shufflelab.data.own.records import Layout
+    from shufflelab.data.formats.reading import read_strings
+    from shufflelab.data.formats.records import Layout
     from shufflelab.language.strings import encode
 
     saved = load_model(model)

@@ -13,7 +13,7 @@ from shufflelab.cli.progress import PUBLISHED
 from shufflelab.common.errors import InputError
 
 if TYPE_CHECKING:
-    from shufflelab.studies.workplan import Workplan
+    from shufflelab.pipeline.workplan import Workplan
 
 
 def run(
@@ -42,8 +42,8 @@ def run(
 ) -> None:
     """Run studies, by default `quickstart`. Arguments after -- go to Snakemake."""
     from shufflelab.cli import launch
-    from shufflelab.studies.settings import Settings
-    from shufflelab.studies.workplan import Workplan
+    from shufflelab.pipeline.settings import Settings
+    from shufflelab.pipeline.workplan import Workplan
 
     given: dict[str, Any] = {
         "study": studies,
@@ -93,7 +93,7 @@ def run(
 
 
 def _check_settings(plan: "Workplan") -> None:
-    from shufflelab.running.checks import check_batches
+    from shufflelab.pipeline.checks import check_batches
 
     for study, path in zip(plan.studies, plan.settings.studies, strict=True):
         if not (plan.settings.cache / "plans" / study.plan_id / "checked").exists():
@@ -104,7 +104,7 @@ def _check_settings(plan: "Workplan") -> None:
 
 
 def _count_runs(plan: "Workplan") -> tuple[int, int]:
-    from shufflelab.studies.store import RunStore
+    from shufflelab.pipeline.store import RunStore
 
     store, all_stored = RunStore(plan.settings.cache), 0
     for study in plan.studies:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
-from shufflelab.data.own.reading import Sample
-from shufflelab.data.own.records import Symbols
+from shufflelab.data.formats.reading import LabelledStrings
+from shufflelab.data.formats.records import Symbols
 from shufflelab.learners.folds import held_out_masks
 
 Flags = NDArray[np.bool_]
@@ -17,7 +17,7 @@ Fit = Callable[[Sequence[Symbols], Flags], Any]
 
 
 @dataclass(frozen=True)
-class Trial:
+class Evaluation:
     """Predictions beside the truth and beside those of the majority baseline."""
 
     title: str
@@ -44,12 +44,12 @@ def accepted_by(model: Any, strings: Sequence[Symbols]) -> Flags:
     return labels == 1
 
 
-def on_sample(title: str, model: Any, train: Sample, test: Sample) -> Trial:
+def on_sample(title: str, model: Any, train: LabelledStrings, test: LabelledStrings) -> Evaluation:
     majority = np.full(len(test.strings), np.mean(train.positive) > 0.5)
-    return Trial(title, np.array(test.positive), accepted_by(model, test.strings), majority)
+    return Evaluation(title, np.array(test.positive), accepted_by(model, test.strings), majority)
 
 
-def cross_validated(fit: Fit, sample: Sample, folds: int, seed: int) -> Trial | None:
+def cross_validated(fit: Fit, sample: LabelledStrings, folds: int, seed: int) -> Evaluation | None:
     """Each string is labelled by a model fitted without its fold. None if a class is too small."""
     truth = np.array(sample.positive)
     order = np.random.default_rng(seed).permutation(len(truth))
@@ -62,7 +62,7 @@ def cross_validated(fit: Fit, sample: Sample, folds: int, seed: int) -> Trial | 
         model = fit([sample.strings[row] for row in train], truth[train])
         predicted[test] = accepted_by(model, [sample.strings[row] for row in test])
         majority[test] = truth[train].mean() > 0.5
-    return Trial(f"Cross-validated in {len(masks)} folds", truth, predicted, majority)
+    return Evaluation(f"Cross-validated in {len(masks)} folds", truth, predicted, majority)
 
 
 def _scores(truth: Flags, predicted: Flags) -> list[str]:

@@ -12,9 +12,9 @@ from shufflelab.common.errors import InputError, suggestion
 
 def new(name: Annotated[str, typer.Argument(help="The study's name; .yaml is added.")]) -> None:
     """Write a commented study file that works as it is."""
+    from shufflelab.common.bundle import BUNDLE
     from shufflelab.common.files import write_text
-    from shufflelab.studies.bundle import BUNDLE
-    from shufflelab.studies.loading import check_name
+    from shufflelab.pipeline.study_files import check_name
 
     path = Path(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
     check_name(path.name.rpartition(".")[0])
@@ -26,9 +26,9 @@ def new(name: Annotated[str, typer.Argument(help="The study's name; .yaml is add
 
 def schema(kind: Annotated[str, typer.Argument(help="The kind of study.")] = "learners") -> None:
     """Print the JSON Schema of study files, for an editor."""
-    from shufflelab.studies.json_schema import json_schema
-    from shufflelab.studies.loading import KINDS
+    from shufflelab.pipeline.experiments import EXPERIMENTS
+    from shufflelab.pipeline.json_schema import json_schema
 
-    if kind not in KINDS:
-        raise InputError(f"There is no kind of study {kind!r}. {suggestion(kind, KINDS)}")
+    if kind not in EXPERIMENTS:
+        raise InputError(f"There is no kind of study {kind!r}. {suggestion(kind, EXPERIMENTS)}")
     print(json.dumps(json_schema(kind), indent=2))

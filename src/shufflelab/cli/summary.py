@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from shufflelab.analysis.differences import differences
+from shufflelab.analysis.results import Results
+from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import read_json
-from shufflelab.studies.bundle import BUNDLE
-from shufflelab.studies.results import Results, differences
 
 _MAX_ROWS = 40
 _MAX_FAILURES = 5

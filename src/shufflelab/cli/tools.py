@@ -17,9 +17,10 @@ def draw(
     """Draw a pattern's automaton, as in Figure 1 of the paper."""
     import matplotlib as mpl
 
+    from shufflelab.common.outputs import write_files
     from shufflelab.language.ideal import ShuffleIdeal
     from shufflelab.reporting.automaton import MAX_STEPS, draw_automaton
-    from shufflelab.reporting.figures import save_figure
+    from shufflelab.reporting.figures import figure_bytes
     from shufflelab.reporting.style import rc_params
 
     ideal = ShuffleIdeal.parse(pattern)
@@ -28,7 +29,8 @@ def draw(
     if output.suffix.lower() not in (".pdf", ".png", ".svg"):
         raise InputError(f"--output: {output} must end in .pdf, .png or .svg.")
     with mpl.rc_context(rc_params("paper")):
-        save_figure(draw_automaton(ideal.automaton(alphabet)), output)
+        figure = draw_automaton(ideal.automaton(alphabet))
+        write_files(output.parent, {output.name: figure_bytes(figure, output.suffix[1:].lower())})
     print(f"Wrote {output}")
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled
 from shufflelab.common.files import read_json
-from shufflelab.data.corpus import Corpus, Materials, keep_letters, text_corpus
+from shufflelab.data.corpus import Corpus, CorpusSources, keep_letters, text_corpus
 
 # About one year of abstracts.
 _LETTERS = 10_000_000
@@ -24,9 +24,9 @@ def count_pairs(documents: Iterable[str]) -> dict[str, list[int]]:
     return dict(zip(ascii_lowercase, counts.reshape(26, 26).tolist(), strict=True))
 
 
-def builtin_text(materials: Materials, alphabet: str) -> Corpus:
-    """A training and a test text, drawn from the counts in the one file of `materials`."""
-    follows = read_json(materials.files[0])["follows"]
+def builtin_text(sources: CorpusSources, alphabet: str) -> Corpus:
+    """A training and a test text, drawn from the counts in the one file of `sources`."""
+    follows = read_json(sources.files[0])["follows"]
     counts = np.array([follows[letter] for letter in ascii_lowercase])
     cumulative = counts.cumsum(axis=1) / counts.sum(axis=1, keepdims=True)
     walks = (walk(cumulative, np.random.default_rng(seed).random(_LETTERS)) for seed in (0, 1))

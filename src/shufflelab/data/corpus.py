@@ -1,6 +1,6 @@
 """Corpora: what runs read, with the statistics that reports show.
 
-A builder takes `Materials` and the arguments of its recipe, and returns a `Corpus`.
+A builder takes `CorpusSources` and the arguments of its recipe, and returns a `Corpus`.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from shufflelab.common.sheets import read_text
 
 
 @dataclass(frozen=True)
-class Materials:
+class CorpusSources:
     abstracts: Mapping[int, list[str]]
     files: list[Path]
 
@@ -59,18 +59,18 @@ def text_corpus(train: str, test: str, **counts: tuple[int, int]) -> Corpus:
 
 
 def nsf_text(
-    materials: Materials, train_years: list[int], test_years: list[int], alphabet: str
+    sources: CorpusSources, train_years: list[int], test_years: list[int], alphabet: str
 ) -> Corpus:
     train, test = (
-        [abstract for year in years for abstract in materials.abstracts[year]]
+        [abstract for year in years for abstract in sources.abstracts[year]]
         for years in (train_years, test_years)
     )
     return _from_documents(train, test, alphabet)
 
 
-def own_text(materials: Materials, train_files: int, alphabet: str, encoding: str) -> Corpus:
+def own_text(sources: CorpusSources, train_files: int, alphabet: str, encoding: str) -> Corpus:
     """The first `train_files` files train and the rest test; with no rest, the text is halved."""
-    texts = (read_text(path, encoding, "corpus.encoding") for path in materials.files)
+    texts = (read_text(path, encoding, "corpus.encoding") for path in sources.files)
     documents = [" ".join(text.split()) for text in texts]
     if documents[train_files:]:
         return _from_documents(documents[:train_files], documents[train_files:], alphabet)

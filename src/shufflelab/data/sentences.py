@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import line_error, read_text
-from shufflelab.data.corpus import Corpus, Materials, distinct_documents
+from shufflelab.data.corpus import Corpus, CorpusSources, distinct_documents
 from shufflelab.toric.grammar import Grammar
 from shufflelab.toric.text import Sentence, numbered_lines, parse_sentences, words_of
 
@@ -49,10 +49,10 @@ def short_sentences(abstract: str, max_words: int) -> Iterator[Sentence]:
 
 
 def nsf_sentences(
-    materials: Materials, train_years: list[int], test_years: list[int], max_words: int
+    sources: CorpusSources, train_years: list[int], test_years: list[int], max_words: int
 ) -> Corpus:
     documents = (
-        [abstract for year in years for abstract in materials.abstracts[year]]
+        [abstract for year in years for abstract in sources.abstracts[year]]
         for years in (train_years, test_years)
     )
     train, test = (
@@ -64,9 +64,9 @@ def nsf_sentences(
     return _corpus(train, test)
 
 
-def own_sentences(materials: Materials, train_files: int, encoding: str) -> Corpus:
+def own_sentences(sources: CorpusSources, train_files: int, encoding: str) -> Corpus:
     """The first `train_files` files train and the rest test; with no rest, runs hold some out."""
-    texts = [read_sentences(path, encoding, "encoding") for path in materials.files]
+    texts = [read_sentences(path, encoding, "encoding") for path in sources.files]
     train, test = (
         [sentence for text in part for sentence in text]
         for part in (texts[:train_files], texts[train_files:])
@@ -74,9 +74,9 @@ def own_sentences(materials: Materials, train_files: int, encoding: str) -> Corp
     return _corpus(train, test)
 
 
-def own_grammar(materials: Materials, encoding: str) -> Corpus:
+def own_grammar(sources: CorpusSources, encoding: str) -> Corpus:
     """A PCFG to draw texts from, so it need not be balanced."""
-    (path,) = materials.files
+    (path,) = sources.files
     return Corpus(str(read_grammar(path, encoding, False, "encoding")), [])
 
 

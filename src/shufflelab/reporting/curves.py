@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.sweep import Sweep, averages, axis_text, series_labels
 from shufflelab.common.errors import InputError, suggestion
-from shufflelab.reporting.parts import Plot, PlotOptions, timing_warning
+from shufflelab.reporting.contents import Plot, timing_warning
+from shufflelab.reporting.options import PlotOptions
 from shufflelab.reporting.style import footnote, learner_styles, legend_above, log_axis, panels
-from shufflelab.reporting.sweep import Sweep, averages, axis_text, series_labels
-from shufflelab.studies.results import Results
 
 _AXIS_LABELS = {
     "n": "string length n",

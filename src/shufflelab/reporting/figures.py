@@ -1,38 +1,53 @@
-"""Saving a study's figures, each with its data."""
+"""A study's figures as files, each with its data."""
 
 import io
-from pathlib import Path
+import json
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from shufflelab.common.files import atomic_path, write_json
-from shufflelab.reporting.parts import PlotOptions, missing_note, reporter_of
+from shufflelab.analysis.results import Results
+from shufflelab.common.errors import InputError, suggestion
+from shufflelab.reporting.contents import Reporter, missing_note
+from shufflelab.reporting.options import PlotOptions
 from shufflelab.reporting.style import footnote, rc_params
-from shufflelab.reporting.tables import write_csv
-from shufflelab.studies.results import Results
+from shufflelab.reporting.tables import frame_csv
 
 # Without dates, equal figures are equal files.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    kind, content = path.suffix.removeprefix(".").lower(), io.BytesIO()
+def figure_bytes(figure: Figure, kind: str) -> bytes:
+    """The content of a file of this kind: pdf, png or svg."""
+    content = io.BytesIO()
     figure.savefig(content, format=kind, metadata=_METADATA.get(kind))
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(content.getvalue())
+    return content.getvalue()
 
 
-def write_figures(results: Results, folder: Path, options: PlotOptions | None = None) -> None:
+def render_figures(
+    results: Results,
+    reporter: Reporter,
+    options: PlotOptions | None = None,
+    only: str | None = None,
+) -> dict[str, str | bytes]:
+    """The files of `figures/`, by their paths in a result folder; or those of the figure `only`."""
     options = options or PlotOptions()
     missing, index = missing_note(results.runs), []
+    files: dict[str, str | bytes] = {}
     with mpl.rc_context(rc_params(options.style)):
-        for plot in reporter_of(results).figures(results, options) if len(results.ok) else ():
+        for plot in reporter.figures(results, options) if len(results.ok) else ():
+            caption = f"{plot.caption} {missing}".strip()
+            index.append({"name": plot.name, "title": plot.title, "caption": caption})
+            if only not in (None, plot.name):
+                continue
             footnote(plot.figure, missing)
             # The report shows the PNG.
             for kind in dict.fromkeys(("png", *options.formats)):
-                save_figure(plot.figure, folder / "figures" / f"{plot.name}.{kind}")
-            write_csv(plot.data, folder / "figures" / f"{plot.name}.csv")
-            caption = f"{plot.caption} {missing}".strip()
-            index.append({"name": plot.name, "title": plot.title, "caption": caption})
-    write_json(folder / "figures" / "index.json", index, indent=2)
+                files[f"figures/{plot.name}.{kind}"] = figure_bytes(plot.figure, kind)
+            files[f"figures/{plot.name}.csv"] = frame_csv(plot.data)
+    if only is None:
+        files["figures/index.json"] = json.dumps(index, indent=2) + "\n"
+    elif not files:
+        hint = suggestion(only, [entry["name"] for entry in index])
+        raise InputError(f"{results.name} has no figure {only!r}. {hint}")
+    return files

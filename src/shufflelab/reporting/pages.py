@@ -6,13 +6,14 @@ import os
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from shufflelab.common.files import read_json, write_text
-from shufflelab.reporting.parts import Table, missing_note, timing_warning
-from shufflelab.reporting.tables import write_table
-from shufflelab.studies.results import Results
+from shufflelab.analysis.results import Results
+from shufflelab.common.files import read_json
+from shufflelab.reporting.contents import Table, missing_note, timing_warning
+from shufflelab.reporting.tables import table_files
 
 _TEMPLATES = Environment(
     loader=PackageLoader("shufflelab.reporting"),
@@ -23,19 +24,16 @@ _TEMPLATES = Environment(
 )
 
 
-def write_report(results: Results, folder: Path) -> None:
+def render_report(results: Results, folder: Path) -> dict[str, str]:
     """`report.html`, from the figures and tables already in `folder`."""
     page = _TEMPLATES.get_template("study.html").render(study=_view(results, folder))
-    write_text(folder / "report.html", page)
+    return {"report.html": page}
 
 
-def write_index(folders: list[Path], destination: Path) -> None:
+def render_index(folders: list[Path], claims: pd.DataFrame, destination: Path) -> dict[str, str]:
     """The table of claims, and one report over all the studies."""
-    from shufflelab.reporting.claims.table import claims_frame
-
     all_results = [Results.read(folder) for folder in folders]
-    claims = claims_frame(all_results)
-    write_table(Table("claims", "Claims", "Verdicts on the claims tested.", claims), destination)
+    files = table_files(Table("claims", "Claims", "Verdicts on the claims tested.", claims))
     views = [
         _view(results, folder) | {"link": os.path.relpath(folder / "report.html", destination)}
         for results, folder in zip(all_results, folders, strict=True)
@@ -47,7 +45,7 @@ def write_index(folders: list[Path], destination: Path) -> None:
     page = _TEMPLATES.get_template("index.html").render(
         claims=claims.to_dict("records"), studies=views
     )
-    write_text(destination / "report.html", page)
+    return files | {"report.html": page}
 
 
 def _view(results: Results, folder: Path) -> dict[str, Any]:

@@ -1,23 +1,18 @@
 """Tables as CSV, Markdown and LaTeX. A cell's text is only ever text."""
 
+import json
 import re
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from shufflelab.analysis.results import Results
 from shufflelab.common.cells import csv_text
-from shufflelab.common.files import write_json, write_text
+from shufflelab.common.numbers import number
+from shufflelab.reporting.contents import Reporter, Table, missing_note
 from shufflelab.reporting.latex import latex_table
-from shufflelab.reporting.parts import Table, missing_note, reporter_of
-from shufflelab.studies.results import Results
 
 _ROWS_IN_REPORT = 200
-
-
-def number(value: float) -> str:
-    """Three significant digits, and all the digits of a whole number."""
-    return f"{value:.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
 
 
 def cell_text(value: Any) -> str:
@@ -30,9 +25,9 @@ def text_rows(frame: pd.DataFrame) -> list[list[str]]:
     return [list(map(cell_text, row)) for row in frame.itertuples(index=False)]
 
 
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
+def frame_csv(frame: pd.DataFrame) -> str:
     cells = frame.astype(object).where(frame.notna(), None)
-    write_text(path, csv_text([frame.columns, *cells.itertuples(index=False)]))
+    return csv_text([frame.columns, *cells.itertuples(index=False)])
 
 
 def markdown_table(frame: pd.DataFrame) -> str:
@@ -47,32 +42,44 @@ def _markdown(text: str) -> str:
     return " ".join(escaped.splitlines())
 
 
-def write_table(table: Table, folder: Path, note: str = "") -> dict[str, Any]:
-    """Write the three forms, and return the entry for the folder's index."""
+def table_files(table: Table, note: str = "") -> dict[str, str]:
+    """The table's three forms, by file name. `note` is added to its caption."""
     caption = f"{table.caption} {note}".strip()
     header, rows = list(map(str, table.frame.columns)), text_rows(table.frame)
-    write_csv(table.frame, folder / f"{table.name}.csv")
     markdown = f"{_markdown(table.title)}. {_markdown(caption)}\n\n{markdown_table(table.frame)}"
-    write_text(folder / f"{table.name}.md", markdown)
-    write_text(folder / f"{table.name}.tex", latex_table(header, rows, table.title, note))
     return {
-        "name": table.name,
-        "title": table.title,
-        "caption": caption,
-        "header": header,
-        "rows": rows[:_ROWS_IN_REPORT],
-        "row_count": len(rows),
+        f"{table.name}.csv": frame_csv(table.frame),
+        f"{table.name}.md": markdown,
+        f"{table.name}.tex": latex_table(header, rows, table.title, note),
     }
 
 
-def write_tables(results: Results, folder: Path) -> None:
-    reporter, missing = reporter_of(results), missing_note(results.runs)
+def _index_entry(table: Table, note: str) -> dict[str, Any]:
+    return {
+        "name": table.name,
+        "title": table.title,
+        "caption": f"{table.caption} {note}".strip(),
+        "header": list(map(str, table.frame.columns)),
+        "rows": text_rows(table.frame.head(_ROWS_IN_REPORT)),
+        "row_count": len(table.frame),
+    }
+
+
+def render_tables(results: Results, reporter: Reporter) -> dict[str, str]:
+    """`summary.csv` and the files of `tables/`, by their paths in a result folder."""
+    missing = missing_note(results.runs)
     tables = list(reporter.tables(results)) if len(results.ok) else []
     if missing:
         shown = ["run_id", *results.provenance["axis_columns"], "repeat", "status", "message"]
         frame = results.failed[shown].dropna(axis="columns", how="all")
         tables.append(Table("failed", "Failed runs", "No average includes them.", frame))
-    index = [write_table(table, folder / "tables", missing) for table in tables]
-    write_json(folder / "tables" / "index.json", index)
+    files = {
+        f"tables/{name}": text
+        for table in tables
+        for name, text in table_files(table, missing).items()
+    }
     counts = results.runs["status"].value_counts().reset_index()
-    write_csv(reporter.summary(results) if len(results.ok) else counts, folder / "summary.csv")
+    return files | {
+        "summary.csv": frame_csv(reporter.summary(results) if len(results.ok) else counts),
+        "tables/index.json": json.dumps([_index_entry(table, missing) for table in tables]) + "\n",
+    }

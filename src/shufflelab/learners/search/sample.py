@@ -13,7 +13,7 @@ from shufflelab.learners.search.gaps import MAX_SYMBOLS, Positions, Steps, Text,
 
 
 @dataclass(frozen=True)
-class Sample:
+class IndexedSample:
     text: Text
     symbols: Alphabet
 
@@ -30,7 +30,7 @@ class Sample:
 
 def index_sample(
     strings: EncodedStrings, positive: NDArray[np.bool_], pattern: ShuffleIdeal
-) -> Sample:
+) -> IndexedSample:
     """Index the strings over the pattern's symbols and those most likely to improve it."""
     alphabet = strings.alphabet
     chosen = np.arange(len(alphabet))
@@ -47,7 +47,7 @@ def index_sample(
     order = np.argsort(~positive, kind="stable")
     starts, stops = offsets[:-1][order], offsets[1:][order]
     text = Text(ahead, behind, int(offsets[-1]), starts, stops, int(positive.sum()))
-    return Sample(text, tuple(alphabet[code] for code in chosen))
+    return IndexedSample(text, tuple(alphabet[code] for code in chosen))
 
 
 def _ranks(strings: EncodedStrings, positive: NDArray[np.bool_]) -> NDArray[np.int64]:

@@ -1,0 +1,1 @@
+"""Result tables, and the statistics and verdicts that follow from them."""

@@ -1,0 +1,1 @@
+"""Studies that compare learners on strings with planted or given labels."""

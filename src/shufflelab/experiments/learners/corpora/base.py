@@ -1,0 +1,51 @@
+"""What a study of learners needs to know of a corpus."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, ClassVar
+
+from pydantic import AfterValidator, Field, JsonValue
+
+from shufflelab.common.sections import Section
+from shufflelab.pipeline.runs import Recipe
+
+
+def _distinct_symbols(alphabet: str) -> str:
+    symbol, count = Counter(alphabet).most_common(1)[0]
+    if count > 1:
+        raise ValueError(f"{symbol!r} is in the alphabet twice; write each symbol once, as in abcd")
+    return alphabet
+
+
+Alphabet = Annotated[str, Field(min_length=1), AfterValidator(_distinct_symbols)]
+
+
+class CorpusSection(Section):
+    kind: str
+    name: str | None = None
+    """What tables call it, where a grid has several corpora."""
+
+    splitter: ClassVar[str]
+    """The key in `SPLITTERS` of what draws its training and test sets."""
+
+    @property
+    def label(self) -> str:
+        return self.name or self.kind
+
+    def describe(self) -> str:
+        """A few words for figures and reports."""
+        raise NotImplementedError
+
+    def recipe(self, alphabet: str, folder: Path) -> Recipe | None:
+        """How to build it, unless its strings are drawn afresh in each run."""
+        return None
+
+    def settings(self, alphabet: str, n: int) -> dict[str, JsonValue]:
+        """What the splitter needs besides the built corpus. Refuses axes that do not fit it."""
+        return {}
+
+
+class PlantedCorpus(CorpusSection):
+    """Unlabelled strings, on which the study plants a target."""
+
+    alphabet: Alphabet = "abcdefgh"

@@ -1,0 +1,53 @@
+"""The built-in learners, by name. Planning reads this table and imports none of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from shufflelab.common.limits import MAX_GRAM_STRINGS
+
+
+@dataclass(frozen=True)
+class RegisteredLearner:
+    path: str
+    """`module:callable`. A leading dot stands for `shufflelab.learners`."""
+    cost: Callable[[int, int], float] = lambda n, size: 0.003 + 3e-8 * n * size
+    """Rough seconds for `size` strings of length n."""
+    params: dict[str, Any] = field(default_factory=dict)
+    max_train_size: int | None = None
+
+
+def _kernel(path: str, effort: float = 1, **params: Any) -> RegisteredLearner:
+    def cost(n: int, size: int) -> float:
+        return effort * (0.05 + size * size * (2e-7 + 2e-10 * n * n))
+
+    return RegisteredLearner(f".kernel.{path}", cost, params, MAX_GRAM_STRINGS)
+
+
+LEARNERS = {
+    "greedy": RegisteredLearner(".greedy:GreedyLearner"),
+    "greedy-cv": RegisteredLearner(
+        ".greedy_cv:GreedyLearnerCV", lambda n, size: 0.01 + 3e-7 * n * size
+    ),
+    "kernel": _kernel("subsequence:SubsequenceSVC"),
+    "kernel-capped": _kernel("subsequence:SubsequenceSVC", 4, max_length="auto"),
+    "kernel-universal": _kernel("universal:UniversalKernelSVC"),
+    "search": RegisteredLearner(
+        ".search.estimator:SearchLearner", lambda n, size: 0.02 + 5e-7 * n * size
+    ),
+    "uniform": RegisteredLearner(".statistical.estimators:UniformLearner"),
+    "iid": RegisteredLearner(".statistical.estimators:IIDLearner"),
+    "product": RegisteredLearner(".statistical.estimators:ProductLearner"),
+    "markov": RegisteredLearner(".statistical.estimators:MarkovLearner"),
+    "majority": RegisteredLearner(
+        "sklearn.dummy:DummyClassifier", params={"strategy": "most_frequent"}
+    ),
+}
+
+
+def import_path(name: str) -> str:
+    """`module:callable` for a built-in name, or for a path typed with a colon or a last dot."""
+    if name in LEARNERS:
+        path = LEARNERS[name].path
+        return f"shufflelab.learners{path}" if path.startswith(".") else path
+    return name if ":" in name else ":".join(name.rsplit(".", 1))

@@ -1,0 +1,65 @@
+"""One run of a study of learners: draw the data, fit, predict and score."""
+
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from shufflelab.common.records import Row
+from shufflelab.experiments.learners.estimators import (
+    check_estimator,
+    make_estimator,
+    warm_up_estimator,
+)
+from shufflelab.experiments.learners.fitting import Fit, fit_and_score
+from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
+from shufflelab.experiments.learners.splits.base import Split
+from shufflelab.pipeline.seeds import derive_seed
+
+SETTINGS = LearnerSettings
+
+_latest: tuple[Point, Any, Split] | None = None
+
+
+def check(settings: LearnerSettings, corpus: Any) -> None:
+    check_estimator(settings.learner, settings.params)
+    if corpus is not None:
+        import_module(SPLITTERS[settings.splitter]).check(settings.point, corpus)
+
+
+def warm_up(settings: LearnerSettings) -> None:
+    import_module(SPLITTERS[settings.splitter])
+    warm_up_estimator(settings.learner, settings.params)
+
+
+def split_of(settings: LearnerSettings, corpus: Any) -> Split:
+    """The run's data. Learners at one point follow each other, so the latest is kept."""
+    global _latest
+    if _latest is None or _latest[0] != settings.point or _latest[1] is not corpus:
+        split = import_module(SPLITTERS[settings.splitter]).split(settings.point, corpus)
+        _latest = settings.point, corpus, split
+    return _latest[2]
+
+
+def fit_on(settings: LearnerSettings, split: Split) -> Fit:
+    """The run's seeded model, with its predictions for the `test` and `train` sets."""
+    seed = derive_seed(settings.point.seed, "learner", repeat=settings.point.repeat)
+    model = make_estimator(settings.learner, settings.params, seed)
+    train = split.train, split.train_labels
+    return fit_and_score(model, train, test=(split.test, split.test_labels), train=train)
+
+
+def execute(settings: LearnerSettings, corpus: Any) -> Row:
+    split = split_of(settings, corpus)
+    fit = fit_on(settings, split)
+    train, test = fit.tests["train"], fit.tests["test"]
+    return {
+        **split.columns,
+        "hypothesis": fit.hypothesis,
+        "train_error": train.error,
+        "test_error": test.error,
+        "majority_error": float(np.mean(test.truth != np.bincount(train.truth).argmax())),
+        **split.measure(fit.model),
+        "fit_seconds": fit.seconds,
+        "predict_seconds": test.seconds,
+    }

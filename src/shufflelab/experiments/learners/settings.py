@@ -1,0 +1,56 @@
+"""What one run of a study of learners is told."""
+
+from pydantic import JsonValue
+
+from shufflelab.common.records import Record
+from shufflelab.pipeline.runs import RunSettings
+
+# The modules that draw training and test sets, each with `check` and `split`.
+SPLITTERS = {
+    "text": "shufflelab.experiments.learners.splits.text",
+    "drawn": "shufflelab.experiments.learners.splits.drawn",
+    "labelled": "shufflelab.experiments.learners.splits.labelled",
+}
+# Run ids hold the splitter under this prefix, whatever its module is called.
+_SPLITTER_PREFIX_IN_IDS = "shufflelab.running.splits."
+
+
+class Point(Record):
+    """A point of the grid in one repeat. With the corpus, it fixes the strings and labels."""
+
+    seed: int
+    repeat: int
+    train_size: int | None
+    """None means all of the labelled strings that there are."""
+    test_size: int | None
+    noise: float
+    positive_rate: list[float] | None = None
+    source: dict[str, JsonValue] = {}
+    """The corpus section's own settings."""
+    # The rest apply only where a target is planted.
+    n: int = 0
+    alphabet: str = ""
+    target_length: int = 0
+    target_kind: str = "principal"
+    target: str | None = None
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The numbers of training and test strings, where a target is planted."""
+        return self.train_size or 0, self.test_size or 0
+
+
+class FitSettings(RunSettings):
+    """A run that fits a learner."""
+
+    learner: str
+    """Its import path, `module:name`."""
+    params: dict[str, JsonValue]
+
+
+class LearnerSettings(FitSettings):
+    splitter: str
+    point: Point
+
+    def identity(self) -> JsonValue:
+        return self.as_json() | {"splitter": _SPLITTER_PREFIX_IN_IDS + self.splitter}

@@ -1,0 +1,40 @@
+"""A run's data.
+
+A splitter is a module with `check(point, corpus)`, which refuses a point that the corpus cannot
+serve, and `split(point, corpus)`.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.common.records import Row
+from shufflelab.experiments.learners.settings import Point
+from shufflelab.language.strings import String
+from shufflelab.pipeline.seeds import generator
+
+
+@dataclass(frozen=True)
+class Split:
+    train: Sequence[String]
+    train_labels: NDArray[np.bool_]
+    """As the learner sees them, with any noise."""
+    test: Sequence[String]
+    test_labels: NDArray[np.bool_]
+    columns: Row = field(default_factory=dict)
+    """Facts for the result table, such as `target` and `positive_rate`."""
+    measure: Callable[[Any], Row] = lambda model: {}
+    """Further result columns, from the fitted model."""
+
+
+def point_generator(point: Point, purpose: str, **axes: Any) -> np.random.Generator:
+    """Draws that depend on the repeat, n and `axes`, and never on training size or noise."""
+    return generator(point.seed, purpose, repeat=point.repeat, n=point.n or None, **axes)
+
+
+def with_noise(labels: NDArray[np.bool_], point: Point) -> NDArray[np.bool_]:
+    """Flip each label with probability `noise`. More noise or more strings only add flips."""
+    return labels ^ (point_generator(point, "noise").random(len(labels)) < point.noise)

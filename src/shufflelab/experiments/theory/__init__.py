@@ -1,0 +1,1 @@
+"""Studies that test the theorems of the paper."""

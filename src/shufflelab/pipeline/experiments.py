@@ -1,0 +1,72 @@
+"""What a kind of study provides, and the registry of kinds.
+
+A kind is a folder with three modules, which are imported apart: planning needs only `schema`,
+computing only `run`, and drawing only `report`.
+"""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, cast
+
+from shufflelab.common.records import Row
+from shufflelab.pipeline.runs import RunSettings
+
+if TYPE_CHECKING:
+    from shufflelab.pipeline.study import Study
+    from shufflelab.reporting.contents import Reporter
+
+
+class Runner(Protocol):
+    """The module `run`. Its functions take an instance of its `SETTINGS`."""
+
+    SETTINGS: type[RunSettings]
+
+    def check(self, settings: Any, corpus: Any) -> None:
+        """Raise `InputError` for a run that cannot work. `corpus` is None until it is built."""
+
+    def warm_up(self, settings: Any) -> None:
+        """Import and compile, which counts towards neither the run's times nor its timeout."""
+
+    def execute(self, settings: Any, corpus: Any) -> Row:
+        """The run's measurements."""
+
+
+class Experiment(Protocol):
+    """A kind of study."""
+
+    def schema(self) -> "type[Study]":
+        """The keys of its study files, and the runs that they plan."""
+
+    def runner(self) -> Runner:
+        """How one run is computed."""
+
+    def reporter(self) -> "Reporter":
+        """Its figures and tables."""
+
+    def module(self, part: str) -> str:
+        """The name of its `schema`, `run` or `report` module, whose source a result depends on."""
+
+
+@dataclass(frozen=True)
+class _Folder:
+    package: str
+
+    def schema(self) -> "type[Study]":
+        return import_module(self.module("schema")).SCHEMA
+
+    def runner(self) -> Runner:
+        return cast(Runner, import_module(self.module("run")))
+
+    def reporter(self) -> "Reporter":
+        return cast("Reporter", import_module(self.module("report")))
+
+    def module(self, part: str) -> str:
+        return f"{self.package}.{part}"
+
+
+EXPERIMENTS: dict[str, Experiment] = {
+    "learners": _Folder("shufflelab.experiments.learners"),
+    "theory": _Folder("shufflelab.experiments.theory"),
+    "toric": _Folder("shufflelab.experiments.toric"),
+    "mlregtest": _Folder("shufflelab.experiments.mlregtest"),
+}

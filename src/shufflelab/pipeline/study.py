@@ -1,0 +1,57 @@
+"""What every kind of study has in common, and the runs that it plans."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from shufflelab.common.errors import InputError
+from shufflelab.common.records import Row
+from shufflelab.common.sections import Count, Section
+from shufflelab.pipeline.runs import Run
+
+MAX_RUNS = 200_000
+
+
+class Study(Section):
+    """The keys that every study file may have."""
+
+    version: Literal[1] = 1
+    kind: str
+    description: str = ""
+    seed: Annotated[int, Field(ge=0)] = 2014
+    repeats: Count = 10
+    timeout: Annotated[float, Field(gt=0, le=1e6)] | None = None
+
+    def plan(self, folder: Path) -> Iterable[Run]:
+        """The study's runs. Paths in the study are relative to `folder`."""
+        raise NotImplementedError
+
+    def report_facts(self, folder: Path) -> dict[str, Any]:
+        """JSON that reports need besides the runs; it is kept in the provenance."""
+        return {}
+
+    def measuring_modules(self) -> list[str]:
+        """The modules that `measured` imports by name, such as those of the user's metrics."""
+        return []
+
+    def measured(self, row: Row) -> Row:
+        """A finished run's row with the columns that follow from it. Adding one refits nothing."""
+        return row
+
+
+def grid_points(axes: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, Any]]:
+    """Every combination of the axes' values."""
+    check_run_count(prod(map(len, axes.values())))
+    return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
+
+
+def check_run_count(count: int) -> None:
+    if count > MAX_RUNS:
+        raise InputError(
+            f"grid: the study has more than the limit of {MAX_RUNS:,} runs. "
+            "Use fewer values or repeats, or split it into several studies."
+        )

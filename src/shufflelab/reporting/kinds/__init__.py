@@ -1,1 +1,0 @@
-"""One module per kind of study: `summary`, `figures` and `tables`."""

@@ -1,1 +1,0 @@
-"""Executing planned runs and storing their results."""

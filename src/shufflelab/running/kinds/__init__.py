@@ -1,1 +1,0 @@
-"""One module per kind of study: `check`, `warm_up` and `execute`."""

@@ -1,1 +1,0 @@
-"""Study files and the runs they plan. The Snakefile imports this, so it stays light."""
