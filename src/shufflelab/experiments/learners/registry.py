@@ -26,6 +26,7 @@ def _kernel(path: str, effort: float = 1, **params: Any) -> RegisteredLearner:
 
 LEARNERS = {
     "greedy": RegisteredLearner(".greedy:GreedyLearner"),
+    "greedy-prefix": RegisteredLearner(".greedy:GreedyLearner", params={"keep_best_prefix": True}),
     "greedy-cv": RegisteredLearner(
         ".greedy_cv:GreedyLearnerCV", lambda n, size: 0.01 + 3e-7 * n * size
     ),
@@ -35,6 +36,16 @@ LEARNERS = {
     "search": RegisteredLearner(
         ".search.estimator:SearchLearner", lambda n, size: 0.02 + 5e-7 * n * size
     ),
+    "rules": RegisteredLearner(
+        ".rules.rule_list:RuleListLearner", lambda n, size: 0.1 + 1e-5 * n * size
+    ),
+    "scorecard": RegisteredLearner(
+        ".rules.scorecard:ScorecardLearner", lambda n, size: 0.2 + 2e-5 * n * size
+    ),
+    "ngram-logistic": RegisteredLearner(
+        ".ngrams:NgramLogistic", lambda n, size: 0.05 + 1e-5 * n * size
+    ),
+    "ngram-forest": RegisteredLearner(".ngrams:NgramForest", lambda n, size: 0.2 + 3e-5 * n * size),
     "uniform": RegisteredLearner(".statistical.estimators:UniformLearner"),
     "iid": RegisteredLearner(".statistical.estimators:IIDLearner"),
     "product": RegisteredLearner(".statistical.estimators:ProductLearner"),
