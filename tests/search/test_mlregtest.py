@@ -13,6 +13,7 @@ from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import decide
 from shufflelab.data.mlregtest import LONG, SHORT, Language
 from shufflelab.experiments.learners.claims.search import claims
+from shufflelab.experiments.mlregtest.schema import MLRegTestStudy
 
 
 def test_the_languages_are_the_published_ones(shared):
@@ -26,13 +27,36 @@ def test_the_languages_are_the_published_ones(shared):
         assert list(map(str, language.union.ideals)) == row["forbidden_subsequences"].split()
 
 
+def test_the_piecewise_testable_languages_are_the_published_ones(shared):
+    with (shared("mlregtest") / "piecewise-testable.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    assert len(rows) == 90
+    for row in rows:
+        _, size, _, width, _, variant = row["name"].split(".")
+        language = Language(int(size), int(width), int(variant), piecewise_testable=True)
+        assert list(map(str, language.union.ideals)) == row["has_any"].split()
+        assert list(map(str, language.lacking.ideals)) == row["lacks_all"].split()
+
+
+def test_a_learner_can_be_restricted_to_some_languages(tmp_path):
+    only = {"name": "greedy", "only": {"family": "PT", "variant": [1, 4], "width": 2}}
+    study = {"grid": {"family": ["SP", "PT"], "alphabet_size": 4}, "learners": ["search", only]}
+    rows = [run.columns for run in MLRegTestStudy.model_validate(study).plan(tmp_path)]
+    assert sum(row["learner"] == "search" for row in rows) == 60
+    restricted = [row["language"] for row in rows if row["learner"] == "greedy"]
+    assert restricted == ["04.04.PT.2.1.1", "04.04.PT.2.1.4"]
+    with pytest.raises(ValueError, match=r"add it to grid\.family"):
+        MLRegTestStudy.model_validate({"learners": [only]})
+
+
+@pytest.mark.parametrize("piecewise_testable", [False, True])
 @pytest.mark.parametrize(
     ("size", "length", "label"), [(4, 5, 0), (4, 4, 1), (16, 3, 1), (16, 2, 0)]
 )
-def test_draws_are_uniform_within_a_length_and_label(size, length, label):
-    language, count = Language(size, 2, 4), 20_000
-    every = map("".join, product(language.alphabet, repeat=length))
-    expected = {x for x in every if (x in language.union) == label}
+def test_draws_are_uniform_within_a_length_and_label(size, length, label, piecewise_testable):
+    language, count = Language(size, 2, 4 + 5 * piecewise_testable, piecewise_testable), 60_000
+    every = np.array(list(map("".join, product(language.alphabet, repeat=length))))
+    expected = set(every[language.accepts(every) == label])
     rng = np.random.default_rng(0)
     drawn = Counter(language.draw(np.full(count, length), np.full(count, label), rng))
     assert set(drawn) == expected
@@ -46,11 +70,11 @@ def one_edit_apart(x, y):
     return any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
 
 
-@pytest.mark.parametrize("shape", [(4, 2, 8), (16, 4, 1), (64, 6, 0)])
+@pytest.mark.parametrize("shape", [(4, 2, 8), (16, 4, 1), (64, 6, 0), (64, 6, 8, True)])
 def test_sets_follow_the_protocol_even_where_a_label_is_very_rare(shape):
     language = Language(*shape)
     strings, labels = language.balanced(200, SHORT, np.random.default_rng(0))
-    assert (language.union.accepts(strings) == labels).all()
+    assert (language.accepts(strings) == labels).all()
     slots = Counter(zip(map(len, strings), labels, strict=True))
     assert slots == dict.fromkeys(product(SHORT, (False, True)), 10)
     again, _ = language.balanced(200, SHORT, np.random.default_rng(0), set(strings))

@@ -1,6 +1,7 @@
-"""MLRegTest's 90 subsequence languages (van der Poel et al., 2024), and strings drawn for them.
+"""MLRegTest's subsequence languages (van der Poel et al., 2024), and strings drawn for them.
 
-A coSP language is a union of two to five shuffle ideals, and the SP language is its complement.
+There are three families of 90. A coSP language is a union of two to five shuffle ideals, and the SP
+language is its complement. A PT language holds the strings that lack some patterns or have others.
 The published splits are not used: strings are drawn here, after the published protocol.
 """
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from shufflelab.language.hypotheses import IdealUnion
 from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.strings import Strings, encode
 
 SHORT, LONG = range(20, 30), range(31, 51)
 Labelled = tuple[list[str], NDArray[np.bool_]]
@@ -20,25 +22,68 @@ _SYMBOLS = ascii_letters + digits + "αβ"
 # Patterns use the first four symbols. The automaton has one more column for all the others.
 _FILLER = 4
 # A pattern is a pair, repeated up to the width. Variants 5 to 9 are these with the pair dd.
+# In a PT language, ab and dd are not repeated, and are the patterns to lack.
 _PAIRS = ("ab cd", "ab bc cd", "ab ba cd", "ab ba bc cd", "ab ca dc")
 
 
 class Language:
-    """A coSP language. Its strings are drawn by counting paths, as one label can be very rare."""
+    """A coSP or PT language. Strings are drawn by counting paths, as one label can be very rare.
 
-    def __init__(self, alphabet_size: int, width: int, variant: int) -> None:
+    Parameters
+    ----------
+    alphabet_size : {4, 16, 64}
+    width : {2, 4, 6}
+        The length of the patterns in `union`.
+    variant : int
+        From 0 to 9; it chooses the patterns.
+    piecewise_testable : bool, default=False
+        Build the PT language and not the coSP one.
+
+    Attributes
+    ----------
+    alphabet : str
+    union : IdealUnion
+        A string that has any of these patterns is in the language.
+    lacking : IdealUnion or None
+        In a PT language, so is a string that has none of these.
+
+    Examples
+    --------
+    >>> print(Language(16, 4, 5))
+    abab + cdcd + dddd
+    >>> language = Language(16, 4, 5, piecewise_testable=True)
+    >>> print(language)
+    has cdcd, or lacks ab + dd
+    >>> language.accepts(["ba", "ab", "abcdcd"]).tolist()
+    [True, False, True]
+    """
+
+    def __init__(
+        self, alphabet_size: int, width: int, variant: int, piecewise_testable: bool = False
+    ) -> None:
         pairs = _PAIRS[variant % 5].split() + ["dd"] * (variant >= 5)
-        patterns = [pair * (width // 2) for pair in pairs]
+        lacked = [pair for pair in pairs if piecewise_testable and pair in ("ab", "dd")]
+        patterns = [pair * (width // 2) for pair in pairs if pair not in lacked]
         self.union = IdealUnion(tuple(map(ShuffleIdeal, patterns)))
+        self.lacking = IdealUnion(tuple(map(ShuffleIdeal, lacked))) if lacked else None
         self.alphabet = _SYMBOLS[:alphabet_size]
-        self._next = _automaton(patterns, width)
+        self._next, accepting = _automaton(patterns, lacked)
         self._weights = np.array([1] * _FILLER + [alphabet_size - _FILLER], float)
         # _paths[k, label, state] counts the strings of length k that lead from there to the label.
         self._paths = np.zeros((LONG.stop, 2, len(self._next)))
-        self._paths[0, 0, :-1] = self._paths[0, 1, -1] = 1
+        self._paths[0] = ~accepting, accepting
         for length in range(1, LONG.stop):
             onward = self._paths[length - 1].take(self._next, axis=1)
             self._paths[length] = onward @ self._weights
+
+    def __str__(self) -> str:
+        return f"has {self.union}, or lacks {self.lacking}" if self.lacking else str(self.union)
+
+    def accepts(self, strings: Strings) -> NDArray[np.bool_]:
+        """For each string, whether it is in the language."""
+        encoded = encode(strings)
+        accepted = self.union.accepts(encoded)
+        return accepted | ~self.lacking.accepts(encoded) if self.lacking else accepted
 
     def balanced(
         self, count: int, lengths: range, rng: np.random.Generator, avoid: Container[str] = ()
@@ -66,11 +111,11 @@ class Language:
             slots = np.resize(pending, max(len(pending), 500))
             originals = self.draw(sizes[slots], rarer[slots], rng)
             edited = self._edit(originals, rng)
-            for row in np.flatnonzero(self.union.accepts(edited) != rarer[slots]):
+            for row in np.flatnonzero(self.accepts(edited) != rarer[slots]):
                 if originals[row] not in avoid and edited[row] not in avoid:
                     pairs.setdefault(int(slots[row]), (originals[row], edited[row]))
         strings = [string for slot in sorted(pairs) for string in pairs[slot]][:count]
-        return strings, self.union.accepts(strings)
+        return strings, self.accepts(strings)
 
     def draw(
         self, lengths: NDArray[np.int64], labels: NDArray[np.int64], rng: np.random.Generator
@@ -103,16 +148,28 @@ class Language:
         ]
 
 
-def _automaton(patterns: list[str], width: int) -> NDArray[np.int64]:
-    """Transitions between tuples of matched lengths. State 0 starts, and the last one accepts."""
-    states = [(0,) * len(patterns)]
+def _automaton(
+    patterns: list[str], lacked: list[str]
+) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """Transitions between tuples of matched lengths, and which states accept.
+
+    State 0 starts. The last state stands for all those in which one of `patterns` is complete.
+    """
+    every, count = patterns + lacked, len(patterns)
+
+    def complete(state: tuple[int, ...]) -> list[bool]:
+        return [done == len(pattern) for done, pattern in zip(state, every, strict=True)]
+
+    states = [(0,) * len(every)]
     numbers, rows = {states[0]: 0}, []
     for state in states:
         for symbol in _SYMBOLS[: _FILLER + 1]:
-            progress = zip(state, patterns, strict=True)
-            target = tuple(done + (pattern[done] == symbol) for done, pattern in progress)
-            if width not in target and target not in numbers:
+            progress = zip(state, every, strict=True)
+            target = tuple(done + pattern.startswith(symbol, done) for done, pattern in progress)
+            if target not in numbers and not any(complete(target)[:count]):
                 numbers[target] = len(states)
                 states.append(target)
             rows.append(numbers.get(target, -1))
-    return np.array(rows + [-1] * (_FILLER + 1)).reshape(-1, _FILLER + 1) % (len(states) + 1)
+    transitions = np.array(rows + [-1] * (_FILLER + 1)).reshape(-1, _FILLER + 1)
+    accepting = [bool(lacked) and not any(complete(state)) for state in states]
+    return transitions % (len(states) + 1), np.array([*accepting, True])

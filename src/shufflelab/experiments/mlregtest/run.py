@@ -45,11 +45,12 @@ def execute(settings: LanguageSettings, corpus: None) -> Row:
 def _draw(
     seed: int, train_size: int, test_size: int, **axes: Any
 ) -> tuple[str, dict[str, Labelled]]:
-    """The union of patterns, and each set of strings with whether they contain one."""
-    language = Language(axes["alphabet_size"], axes["width"], axes["variant"])
+    """The language in words, and each set of strings. An SP point gets its coSP complement."""
+    shape = axes["alphabet_size"], axes["width"], axes["variant"]
+    language = Language(*shape, piecewise_testable=axes["family"] == "PT")
     sets = {"train": language.balanced(train_size, SHORT, generator(seed, "train", **axes))}
     seen = set(sets["train"][0])
     for suffix, draw in (("", language.balanced), ("_adversarial", language.adversarial)):
         for name, lengths in ((f"short{suffix}", SHORT), (f"long{suffix}", LONG)):
             sets[name] = draw(test_size, lengths, generator(seed, name, **axes), seen)
-    return str(language.union), sets
+    return str(language), sets

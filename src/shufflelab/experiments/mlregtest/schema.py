@@ -1,31 +1,54 @@
-"""Studies on MLRegTest's subsequence languages: unions of ideals (coSP) and their complements."""
+"""Studies on MLRegTest's subsequence languages: the coSP, SP and PT families."""
 
 from collections.abc import Iterator
 from math import prod
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.sections import Axis, Count, Section
-from shufflelab.experiments.learners.entries import Learners
+from shufflelab.experiments.learners.entries import LearnerEntry, Learners
 from shufflelab.experiments.mlregtest.settings import LanguagePoint, LanguageSettings
 from shufflelab.pipeline.runs import Run
 from shufflelab.pipeline.study import Study, check_run_count, grid_points
 
 _LONGEST_TRAINING_STRING = 29
 
+Families = Axis[Literal["coSP", "SP", "PT"]]
+AlphabetSizes = Axis[Literal[4, 16, 64]]
+Widths = Axis[Literal[2, 4, 6]]
+Variants = Axis[Annotated[int, Field(ge=0, le=9)]]
+
 
 class LanguageGrid(Section):
-    """Each list is an axis. By default they cover all 90 languages of both families."""
+    """Each list is an axis. By default they cover the 90 coSP and the 90 SP languages."""
 
-    family: Axis[Literal["coSP", "SP"]] = ["coSP", "SP"]
-    alphabet_size: Axis[Literal[4, 16, 64]] = [4, 16, 64]
-    width: Axis[Literal[2, 4, 6]] = [2, 4, 6]
+    family: Families = ["coSP", "SP"]
+    alphabet_size: AlphabetSizes = [4, 16, 64]
+    width: Widths = [2, 4, 6]
     """The length of a language's patterns."""
-    variant: Axis[Annotated[int, Field(ge=0, le=9)]] = list(range(10))
+    variant: Variants = list(range(10))
     train_size: Axis[Annotated[int, Field(ge=2, le=100_000)]] = [1000]
+
+
+class LanguageSubset(Section):
+    """Some of the grid's languages. An axis that is left out keeps all its values."""
+
+    family: Families | None = None
+    alphabet_size: AlphabetSizes | None = None
+    width: Widths | None = None
+    variant: Variants | None = None
+
+    def holds(self, point: dict[str, Any]) -> bool:
+        return all(values is None or point[axis] in values for axis, values in self)
+
+
+class LanguageEntry(LearnerEntry):
+    """A learner, which `only` may restrict to some of the languages."""
+
+    only: LanguageSubset = LanguageSubset()
 
 
 class MLRegTestStudy(Study):
@@ -36,7 +59,18 @@ class MLRegTestStudy(Study):
     grid: LanguageGrid = LanguageGrid()
     test_size: Annotated[int, Field(ge=2, le=100_000)] = 1000
     """The strings in each of the four tests."""
-    learners: Learners
+    learners: Annotated[list[LanguageEntry], *get_args(Learners)[1:]]
+
+    @model_validator(mode="after")
+    def _every_learner_has_a_language(self) -> Self:
+        for entry in self.learners:
+            for axis, values in entry.only:
+                if values and not set(values) & set(getattr(self.grid, axis)):
+                    raise ValueError(
+                        f"{entry.label} runs only at {axis} {values}, which the grid lacks; "
+                        f"add it to grid.{axis}"
+                    )
+        return self
 
     def plan(self, folder: Path) -> Iterator[Run]:
         axes = dict(self.grid)
@@ -51,7 +85,9 @@ class MLRegTestStudy(Study):
         data = point | {"seed": self.seed, "test_size": self.test_size}
         shape = _LONGEST_TRAINING_STRING, point["train_size"]
         for entry in self.learners:
-            for variant in entry.variants() if entry.runs_at(*shape) else ():
+            for variant in (
+                entry.variants() if entry.only.holds(point) and entry.runs_at(*shape) else ()
+            ):
                 yield Run(
                     columns={"language": name, **point, **variant.columns},
                     settings=LanguageSettings(
