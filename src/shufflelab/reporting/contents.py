@@ -15,12 +15,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Plot:
+    """A figure of a report, with what is written beside it."""
+
     name: str
     title: str
     caption: str
     figure: "Figure"
     data: pd.DataFrame
     """The plotted values, written beside the figure."""
+    alt: str = ""
+    """What it shows, for a reader who cannot see it. If empty, it is read off the panels."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,25 @@ class Table:
     """As shown. Floats get three significant digits; the index is dropped."""
 
 
+@dataclass(frozen=True)
+class Introduction:
+    """What a newcomer needs to know before reading a study's figures. All of it is plain text."""
+
+    text: str
+    """A few sentences on what the study compares."""
+    glossary: dict[str, str]
+    """The terms that its figures and tables use, each with a definition, in reading order."""
+
+
 class Reporter(Protocol):
-    """The module `report` of a kind of study. It works from the result tables alone."""
+    """The module `report` of a kind of study. It works from the result tables alone.
+
+    The options of size, font and wording are applied to its figures for it. If `figures` heeds
+    others, such as `learners`, the module lists them in `FIGURE_OPTIONS`; the rest are refused.
+    """
+
+    def introduction(self, results: Results) -> Introduction:
+        """The opening of the study's report."""
 
     def summary(self, results: Results) -> pd.DataFrame:
         """The content of `summary.csv`."""

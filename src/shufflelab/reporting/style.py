@@ -68,6 +68,12 @@ def learner_styles(learners: Iterable[str]) -> dict[str, dict[str, Any]]:
     return styles
 
 
+def blank_figure(width: float, height: float) -> Figure:
+    """A figure for a layout of one's own. The size is in inches, for 9-point type."""
+    scale = (mpl.rcParams["font.size"] / 9) ** 0.8
+    return Figure(figsize=(width * scale, height * scale), layout="constrained")
+
+
 def panels(count: int, columns: int = 3, **sharing: Any) -> tuple[Figure, list[Axes]]:
     """A figure with `count` panels, sized for the current style."""
     columns = min(count, columns)
