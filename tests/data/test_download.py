@@ -8,13 +8,13 @@ import pytest
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import read_json
-from shufflelab.data import archive
+from shufflelab.data import archive, download
 
 
 @pytest.fixture
 def serve(monkeypatch):
     """`serve(*answers)` answers requests in turn, the last for ever; gives the URL and the log."""
-    monkeypatch.setattr(archive, "_PAUSES", (0, 0))
+    monkeypatch.setattr(download, "_PAUSES", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     answers, asked = [], []
 

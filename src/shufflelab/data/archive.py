@@ -1,69 +1,157 @@
-"""Fetching a part of the NSF archive from a URL or a folder."""
+"""Fetching a part of the NSF archive from its public addresses, a mirror or a folder."""
 
+import lzma
 import shutil
-import time
 import zipfile
 import zlib
-from collections.abc import Callable
-from pathlib import Path
-
-import pooch
-import requests
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path
+from shufflelab.data.download import Progress, download
 from shufflelab.data.nsf import AWARD
 
-_PAUSES = (1, 2)
-_TIMEOUT_SECONDS = 30
-_WAY_OUT = "Set --nsf-source (NSF_SOURCE for make) to a mirror, or to a folder that holds {part}."
+# Tried in this order. None has been tried by the project's tests, which use loopback servers.
+DEFAULT_SOURCES = [
+    "https://archive.ics.uci.edu/ml/machine-learning-databases/nsfabs-mld",
+    "https://archive.ics.uci.edu/static/public/134/nsf+research+award+abstracts+1990+2003.zip",
+    "https://github.com/camilldesmoulins/SearchEngine/archive/"
+    "85f4b89c9b3816b76e5cadc4800bc914a2d45dc9.zip",
+]
+PART_YEARS = {
+    "Part1.zip": range(1990, 1995),
+    "Part2.zip": range(1995, 2000),
+    "Part3.zip": range(2000, 2004),
+}
+MAX_ARCHIVE_BYTES = 2_000_000_000
 
 
-def fetch(origin: str | Path, destination: Path, progress: Callable[[int, int], None]) -> None:
-    """Copy a file or download a URL to `destination`, which appears only if it is a sound archive.
+def fetch_part(source: str | Path | None, part: str, destination: Path, progress: Progress) -> str:
+    """Write one part of the archive to `destination`, and return the address that served it.
 
-    `progress` is told the bytes so far and the total, 0 where the server gives none.
+    Parameters
+    ----------
+    source : str, Path or None
+        A URL as a `str` or a local `Path`, either of a folder that holds the parts or of a zip
+        file. The zip file may be the part, hold the parts as zips, or hold all the years. With
+        None, `DEFAULT_SOURCES` are tried in order. A named source is never replaced by another.
+    part : str
+        "Part1.zip", "Part2.zip" or "Part3.zip".
+    destination : Path
+        It appears only once it is a sound zip file with award files of the part's years.
+    progress : callable
+        Called with the bytes so far and the total.
     """
-    try:
-        with atomic_path(destination) as scratch:
-            if isinstance(origin, Path):
-                shutil.copyfile(origin, scratch)
-            else:
-                _download(origin, scratch, progress)
-            verify(scratch)
-    except InputError as error:
-        way_out = _WAY_OUT.format(part=destination.name)
-        raise InputError(f"Cannot use {origin}: {error}. {way_out}") from None
-
-
-def _download(url: str, scratch: Path, progress: Callable[[int, int], None]) -> None:
-    # pooch's own retries would also repeat a 404, and it cannot see a cut without a known hash.
-    for pause in (*_PAUSES, 0):
-        downloader = pooch.HTTPDownloader(
-            progressbar=_Meter(progress), chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS
-        )
+    faults = []
+    for candidate in DEFAULT_SOURCES if source is None else [source]:
+        origin = _address(candidate, part)
         try:
-            downloader(url, str(scratch), None)
-        except requests.HTTPError as error:
-            assert error.response is not None
-            status = error.response.status_code
-            cause = f"the server answered {status} {error.response.reason}"
-            if status < 500 and status != 429:
-                raise InputError(cause) from None
-        except requests.exceptions.ChunkedEncodingError:
-            cause = "the download was cut off"
-        except requests.exceptions.SSLError:
-            cause = "no secure connection could be made"
-        except (requests.ConnectionError, requests.Timeout):
-            cause = "the server cannot be reached; check the network connection"
-        except requests.RequestException as error:
-            raise InputError(str(error)) from None
+            _fetch(origin, part, destination, progress)
+        except InputError as error:
+            faults.append(f"Cannot use {origin}: {error}.")
         else:
-            if not _is_cut_off(scratch):
-                return
-            cause = "the download was cut off"
-        time.sleep(pause)
-    raise InputError(f"{cause} ({len(_PAUSES) + 1} attempts)")
+            return str(origin)
+    way_out = (
+        f"Set --nsf-source (NSF_SOURCE for make) to a mirror, or to a folder that holds {part}."
+    )
+    raise InputError("\n".join(faults) + f" {way_out}")
+
+
+def fetch(origin: str | Path, destination: Path, progress: Progress) -> None:
+    fetch_part(origin, destination.name, destination, progress)
+
+
+def verify(path: Path) -> None:
+    """Raise `InputError`, with a clause for a message, unless this is a sound zip of awards."""
+    with _opened(path) as archive:
+        if not any(map(AWARD.search, archive.namelist())):
+            raise InputError("the zip file holds no NSF award files")
+        _check_size(archive.infolist())
+        if damaged := archive.testzip():
+            raise zipfile.BadZipFile(damaged)
+
+
+def _address(source: str | Path, part: str) -> str | Path:
+    if isinstance(source, Path):
+        return source / part if source.is_dir() else source
+    try:
+        url = urlsplit(source)
+    except ValueError:
+        return source  # The download names the fault.
+    if url.path.lower().endswith(".zip"):
+        return source
+    return url._replace(path=f"{url.path.rstrip('/')}/{part}").geturl()
+
+
+def _fetch(origin: str | Path, part: str, destination: Path, progress: Progress) -> None:
+    with atomic_path(destination) as scratch, TemporaryDirectory(dir=scratch.parent) as folder:
+        if isinstance(origin, str):
+            whole = Path(folder, "download.zip")
+            download(origin, whole, progress, MAX_ARCHIVE_BYTES, _is_cut_off)
+        elif origin.is_file():
+            whole = origin
+        else:
+            raise InputError("there is no such file")
+        _extract_part(_inner_zip(whole, part, Path(folder)) or whole, part, scratch)
+        verify(scratch)
+
+
+def _inner_zip(path: Path, part: str, folder: Path) -> Path | None:
+    """The part, unpacked into `folder`, if the zip file holds it as a zip."""
+    with _opened(path) as archive:
+        for member in archive.infolist():
+            if PurePosixPath(member.filename).name.replace(" ", "").lower() == part.lower():
+                _check_size([member])
+                with archive.open(member) as packed, (folder / part).open("wb") as stream:
+                    shutil.copyfileobj(packed, stream)
+                return folder / part
+    return None
+
+
+def _extract_part(path: Path, part: str, destination: Path) -> None:
+    """Copy the award files of the part's years; a file that has no others is copied as it is."""
+    years = PART_YEARS[part]
+    with _opened(path) as archive:
+        awards = [(m, int(at[1])) for m in archive.infolist() if (at := AWARD.search(m.filename))]
+        wanted = [member for member, year in awards if year in years]
+        if not wanted:
+            raise InputError(f"the zip file holds no NSF award files of {years[0]} to {years[-1]}")
+        if len(wanted) == len(awards):
+            shutil.copyfile(path, destination)
+            return
+        _check_size(wanted)
+        with zipfile.ZipFile(destination, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+            for member in wanted:
+                copy.writestr(member.filename, archive.read(member))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    """The zip file. Its faults, also those met while reading members, become `InputError`."""
+    if _is_cut_off(path):
+        raise InputError("the zip file is cut off")
+    if not zipfile.is_zipfile(path):
+        is_page = b"<html" in _head(path).lower() or _head(path).lstrip().startswith(b"<")
+        raise InputError("it is an HTML page, not a zip file" if is_page else "it is no zip file")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except NotImplementedError:
+        cause = "the zip file is packed by a method that Python lacks, such as Deflate64"
+        raise InputError(f"{cause}; unpack it and zip it again") from None
+    except RuntimeError:
+        raise InputError("the zip file is encrypted; unpack it and zip it again") from None
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeError) as error:
+        raise InputError(f"the zip file is damaged ({error})") from None
+
+
+def _check_size(members: list[zipfile.ZipInfo]) -> None:
+    if sum(member.file_size for member in members) > MAX_ARCHIVE_BYTES:
+        raise InputError(f"unpacked, it is over the limit of {MAX_ARCHIVE_BYTES // 10**6:,} MB")
 
 
 def _head(path: Path) -> bytes:
@@ -73,36 +161,3 @@ def _head(path: Path) -> bytes:
 
 def _is_cut_off(path: Path) -> bool:
     return _head(path)[:2] in (b"PK", b"") and not zipfile.is_zipfile(path)
-
-
-def verify(path: Path) -> None:
-    if _is_cut_off(path):
-        raise InputError("the zip file is cut off")
-    if not zipfile.is_zipfile(path):
-        is_page = b"<html" in _head(path).lower() or _head(path).lstrip().startswith(b"<")
-        raise InputError("it is an HTML page, not a zip file" if is_page else "it is no zip file")
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if not any(map(AWARD.search, archive.namelist())):
-                raise InputError("the zip file holds no NSF award files")
-            if damaged := archive.testzip():
-                raise zipfile.BadZipFile(damaged)
-    except (zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"the zip file is damaged ({error})") from None
-
-
-class _Meter:
-    """The part of tqdm's interface that pooch calls."""
-
-    def __init__(self, progress: Callable[[int, int], None]) -> None:
-        self.progress, self.done, self.total = progress, 0, 0
-
-    def update(self, count: int) -> None:
-        self.done += count
-        self.progress(min(self.done, self.total or self.done), self.total)
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        pass
