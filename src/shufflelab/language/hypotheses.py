@@ -1,4 +1,4 @@
-"""What pattern learners return: an ideal, a union of ideals, or one of those per length."""
+"""Unions of ideals, one of those per length, and the readers of every kind of hypothesis."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,10 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
+from shufflelab.language.base import Hypothesis
 from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.model_json import model_from_json
+from shufflelab.language.motif import Motif
 from shufflelab.language.notation import (
     format_by_length,
     format_union,
+    has_ties,
     parse_by_length,
     parse_union,
 )
@@ -19,7 +23,7 @@ from shufflelab.language.strings import String, Strings, encode
 
 
 @dataclass(frozen=True)
-class IdealUnion:
+class IdealUnion(Hypothesis):
     """The strings in any of the ideals. The empty union rejects everything."""
 
     ideals: tuple[ShuffleIdeal, ...] = ()
@@ -27,8 +31,9 @@ class IdealUnion:
     def __str__(self) -> str:
         return format_union([ideal.pattern for ideal in self.ideals])
 
-    def __contains__(self, string: String) -> bool:
-        return self.embedding(string) is not None
+    @property
+    def motifs(self) -> tuple[Motif, ...]:
+        return tuple(Motif.plain(ideal.pattern) for ideal in self.ideals)
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
         """The leftmost embedding of the first pattern that the string contains."""
@@ -47,7 +52,7 @@ class IdealUnion:
 
 
 @dataclass(frozen=True)
-class PatternPerLength:
+class PatternPerLength(Hypothesis):
     """A hypothesis for each string length. Strings of other lengths are rejected."""
 
     by_length: Mapping[int, ShuffleIdeal | IdealUnion]
@@ -55,11 +60,19 @@ class PatternPerLength:
     def __str__(self) -> str:
         return format_by_length({n: str(self.by_length[n]) for n in sorted(self.by_length)})
 
-    def __contains__(self, string: String) -> bool:
-        return self.embedding(string) is not None
+    @property
+    def motifs(self) -> tuple[Motif, ...]:
+        return tuple(motif for part in self.by_length.values() for motif in part.motifs)
+
+    @property
+    def special_lengths(self) -> frozenset[int]:
+        return frozenset(self.by_length)
+
+    def at_length(self, length: int) -> ShuffleIdeal | IdealUnion:
+        return self.by_length.get(length, IdealUnion())
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
-        return self.by_length.get(len(string), IdealUnion()).embedding(string)
+        return self.at_length(len(string)).embedding(string)
 
     def accepts(self, strings: Strings) -> NDArray[np.bool_]:
         encoded = encode(strings)
@@ -74,9 +87,6 @@ class PatternPerLength:
         return {"kind": "per-length", "by_length": by_length}
 
 
-Hypothesis = ShuffleIdeal | IdealUnion | PatternPerLength
-
-
 def union_of(ideals: Iterable[ShuffleIdeal]) -> ShuffleIdeal | IdealUnion:
     """The union, as a plain ideal where it has one member."""
     members = tuple(ideals)
@@ -84,16 +94,22 @@ def union_of(ideals: Iterable[ShuffleIdeal]) -> ShuffleIdeal | IdealUnion:
 
 
 def parse_hypothesis(text: str) -> Hypothesis:
-    """The inverse of `str` for any hypothesis."""
+    """The inverse of `str` for any hypothesis but a rule list or a scorecard."""
     if text.lstrip().startswith("{"):
         unions = parse_by_length(text)
         return PatternPerLength({n: union_of(map(ShuffleIdeal, unions[n])) for n in unions})
+    if has_ties(text):
+        return Motif.parse(text)
     return union_of(map(ShuffleIdeal, parse_union(text)))
 
 
 def hypothesis_from_json(value: Any) -> Hypothesis:
     """The inverse of `to_json` for any hypothesis."""
     match value:
+        case {"kind": "rule-list" | "scorecard"}:
+            return model_from_json(value)
+        case {"kind": "motif", "pattern": str(text)}:
+            return Motif.parse(text)
         case {"kind": "per-length", "by_length": dict(parts)} if all(map(str.isdecimal, parts)):
             return PatternPerLength({int(n): _union_from_json(parts[n]) for n in parts})
     return _union_from_json(value)

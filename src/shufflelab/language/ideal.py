@@ -10,16 +10,28 @@ from numpy.typing import NDArray
 from shufflelab.common.compiled import compiled
 from shufflelab.common.errors import InputError
 from shufflelab.language.automaton import Automaton
+from shufflelab.language.base import Hypothesis
+from shufflelab.language.motif import Motif
 from shufflelab.language.notation import Pattern, format_pattern, parse_union
 from shufflelab.language.strings import String, Strings, encode
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class ShuffleIdeal:
+class ShuffleIdeal(Hypothesis):
     """The strings that contain a pattern as a subsequence.
 
-    Each step of the pattern is a symbol or a collection of symbols, any of which will do.
+    Parameters
+    ----------
+    pattern : iterable, default=()
+        The steps. Each is a symbol, or a collection of symbols of which any will do.
 
+    Attributes
+    ----------
+    pattern : tuple of tuple of str
+        The symbols of each step, sorted.
+
+    Examples
+    --------
     >>> ideal = ShuffleIdeal.parse("(a|b|d)a(b|c)")
     >>> "dcac" in ideal, ideal.embedding("dcac")
     (True, (0, 2, 3))
@@ -52,8 +64,9 @@ class ShuffleIdeal:
     def __len__(self) -> int:
         return len(self.pattern)
 
-    def __contains__(self, string: String) -> bool:
-        return self.embedding(string) is not None
+    @property
+    def motifs(self) -> tuple[Motif, ...]:
+        return (Motif.plain(self.pattern),)
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
         """The indices, from 0, of the leftmost embedding; None if the string is rejected."""
@@ -84,6 +97,10 @@ class ShuffleIdeal:
             for state, step in enumerate((*self.pattern, ()))
         )
         return Automaton(symbols, transitions)
+
+    def to_regex(self, separator: str | None = None) -> str:
+        """A regular expression for `re.search`. Tokens need the `separator` that joins them."""
+        return self.motifs[0].to_regex(separator)
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": "ideal", "pattern": [list(step) for step in self.pattern]}

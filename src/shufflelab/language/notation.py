@@ -1,4 +1,7 @@
-"""The text form of patterns: `(a|b)c`, `"log in" "pay"`, `ab + cd`, `{3: ab; 4: abc}`."""
+"""The text form of patterns: `(a|b)c`, `"log in" "pay"`, `ab + cd`, `{3: ab; 4: abc}`.
+
+Ties are written with what would otherwise be errors: `a:b`, `a{2}b`, `(start):a`, `a:(end)`.
+"""
 
 import json
 import re
@@ -7,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from shufflelab.common.errors import InputError
 
 Pattern = tuple[tuple[str, ...], ...]
+Gaps = tuple[int | None, ...]
 
 EMPTY_PATTERN = "λ"
 EMPTY_UNION = "∅"
@@ -14,6 +18,8 @@ _SYNTAX = f'()|+{{}}:;"{EMPTY_PATTERN}{EMPTY_UNION}'
 # Quoted as well, so that no pattern starts like a spreadsheet formula.
 _QUOTED = _SYNTAX + "=-@' "
 _LEXEME = re.compile(r'"(?:[^"\\]|\\.)*"|\S', re.DOTALL)
+_START, _END, _ANY = "(start)", "(end)", "(any)"
+_MOTIF_LEXEME = re.compile(r"\((?:start|end|any)\)|\{[0-9]{1,9}\}|" + _LEXEME.pattern, re.DOTALL)
 
 
 def format_symbol(symbol: str) -> str:
@@ -22,13 +28,34 @@ def format_symbol(symbol: str) -> str:
     return json.dumps(symbol, ensure_ascii=not symbol.isprintable())
 
 
+def format_label(label: str) -> str:
+    """A class's name, quoted if it could be misread in a line of rules."""
+    if label and label.isprintable() and label == label.strip() and not set(label) & set(';,"→'):
+        return label
+    return json.dumps(label, ensure_ascii=not label.isprintable())
+
+
 def format_pattern(pattern: Pattern) -> str:
-    steps = [
-        format_symbol(step[0]) if len(step) == 1 else f"({'|'.join(map(format_symbol, step))})"
-        for step in pattern
-    ]
+    return format_motif(pattern, (None,) * (len(pattern) + 1))
+
+
+def format_motif(pattern: Pattern, gaps: Gaps) -> str:
     has_words = any(len(symbol) != 1 for step in pattern for symbol in step)
-    return (" " if has_words else "").join(steps) or EMPTY_PATTERN
+    free = " " if has_words or any(gap is not None for gap in gaps) else ""
+    names = [_START, *map(_format_step, pattern), _END]
+    parts = [] if gaps[0] is None else [_START]
+    for gap, name in zip(gaps, names[1:], strict=True):
+        if gap is not None:
+            parts += [f"{{{gap}}}" if gap else ":", name]
+        elif name != _END:
+            parts += [free * bool(parts), name]
+    return "".join(parts) or EMPTY_PATTERN
+
+
+def _format_step(step: tuple[str, ...]) -> str:
+    if len(step) == 1:
+        return format_symbol(step[0])
+    return f"({'|'.join(map(format_symbol, step))})" if step else _ANY
 
 
 def format_union(patterns: Sequence[Pattern]) -> str:
@@ -42,6 +69,38 @@ def format_by_length(texts: Mapping[int, str]) -> str:
 def parse_union(text: str) -> list[Pattern]:
     """The patterns between plus signs. One pattern is a union of one."""
     return _union(_LEXEME.findall(text), text)
+
+
+def has_ties(text: str) -> bool:
+    """Whether the text uses any notation that only `parse_motif` reads."""
+    lexemes = _MOTIF_LEXEME.findall(text)
+    return any(lexeme in (_START, _END, _ANY) or _is_tie(lexeme) for lexeme in lexemes)
+
+
+def parse_motif(text: str) -> tuple[Pattern, Gaps]:
+    """The steps of one pattern, and the gaps before, between and after them."""
+    lexemes = _MOTIF_LEXEME.findall(text)
+    if lexemes == [EMPTY_PATTERN]:
+        return (), (None,)
+    starts, ends = lexemes[:1] == [_START], lexemes[-1:] == [_END]
+    steps: list[tuple[str, ...]] = []
+    gaps: list[int | None] = [None]
+    remaining = iter(lexemes[starts : len(lexemes) - ends])
+    for lexeme in remaining:
+        if not _is_tie(lexeme):
+            steps.append(() if lexeme == _ANY else _step(lexeme, remaining, text))
+            gaps.append(None)
+        elif gaps[-1] is None:
+            gaps[-1] = 0 if lexeme == ":" else int(lexeme[1:-1])
+        else:
+            raise _malformed(text, "two ties need a step between them")
+    if (gaps[0] is not None, gaps[-1] is not None) != (starts, ends):
+        raise _malformed(text, "a tie joins two steps, or reads (start):a or a:(end)")
+    return tuple(steps), tuple(gaps)
+
+
+def _is_tie(lexeme: str) -> bool:
+    return lexeme == ":" or (lexeme[0] == "{" and len(lexeme) > 1)
 
 
 def parse_by_length(text: str) -> dict[int, list[Pattern]]:
@@ -69,20 +128,25 @@ def _union(lexemes: list[str], text: str) -> list[Pattern]:
 def _steps(lexemes: list[str], text: str) -> Iterator[tuple[str, ...]]:
     remaining = iter(lexemes)
     for lexeme in remaining:
-        if lexeme != "(":
-            yield (_symbol(lexeme, text),)
-            continue
-        members, separator = set(), "|"
-        while separator == "|":
-            members.add(_symbol(next(remaining, "("), text))
-            separator = next(remaining, "")
-        if separator != ")":
-            raise _malformed(text, "a set must read (a|b), with one symbol between the bars")
-        yield tuple(sorted(members))
+        yield _step(lexeme, remaining, text)
+
+
+def _step(lexeme: str, remaining: Iterator[str], text: str) -> tuple[str, ...]:
+    if lexeme != "(":
+        return (_symbol(lexeme, text),)
+    members, separator = set(), "|"
+    while separator == "|":
+        members.add(_symbol(next(remaining, "("), text))
+        separator = next(remaining, "")
+    if separator != ")":
+        raise _malformed(text, "a set must read (a|b), with one symbol between the bars")
+    return tuple(sorted(members))
 
 
 def _symbol(lexeme: str, text: str) -> str:
     if len(lexeme) > 1:
+        if not lexeme.startswith('"'):
+            raise _malformed(text, f"{lexeme} is out of place")
         try:
             return json.loads(lexeme, strict=False)
         except json.JSONDecodeError:

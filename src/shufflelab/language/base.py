@@ -1,0 +1,85 @@
+"""What every kind of hypothesis can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.language.strings import String, Strings
+
+if TYPE_CHECKING:
+    from shufflelab.language.motif import Motif
+
+
+class Hypothesis(ABC):
+    """A set of strings, defined by which of some patterns a string holds.
+
+    `str` gives one line of text, and `string in hypothesis` tests one string.
+
+    Attributes
+    ----------
+    motifs : tuple of Motif
+        The patterns that it looks for.
+    symbols : frozenset of str
+        The symbols that those patterns name.
+    size : int
+        The number of distinct patterns.
+
+    Examples
+    --------
+    >>> from shufflelab.language.hypotheses import parse_hypothesis
+    >>> union = parse_hypothesis("ab + c")
+    >>> "axb" in union, union.size, sorted(union.symbols)
+    (True, 2, ['a', 'b', 'c'])
+    """
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def motifs(self) -> tuple["Motif", ...]: ...
+
+    @abstractmethod
+    def accepts(self, strings: Strings) -> NDArray[np.bool_]:
+        """For each string, whether it belongs to the set."""
+
+    @abstractmethod
+    def embedding(self, string: String) -> tuple[int, ...] | None:
+        """The indices, from 0, of the symbols that decide; None if the string is rejected."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """The form that `hypothesis_from_json` reads."""
+
+    def __contains__(self, string: String) -> bool:
+        return self.embedding(string) is not None
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return frozenset(s for motif in self.motifs for step in motif.steps for s in step)
+
+    @property
+    def size(self) -> int:
+        return len(set(self.motifs))
+
+    # The rest is what `language.product` builds automata from. The defaults describe a union.
+
+    def verdict(self, held: Sequence[bool]) -> bool:
+        """Whether a string is accepted, given which of `motifs` it holds."""
+        return any(held)
+
+    def is_settled(self, held: Sequence[bool]) -> bool:
+        """Whether the verdict would stand whichever further motifs the string held."""
+        return any(held)
+
+    @property
+    def special_lengths(self) -> frozenset[int]:
+        """The lengths of string that have patterns of their own."""
+        return frozenset()
+
+    def at_length(self, length: int) -> "Hypothesis":
+        """A hypothesis without special lengths that agrees on the strings of this length."""
+        return self

@@ -1,0 +1,131 @@
+"""What rule lists and scorecards share: any number of classes, probabilities and reasons."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.common.errors import InputError
+from shufflelab.language.base import Hypothesis
+from shufflelab.language.motif import Motif, match_all
+from shufflelab.language.notation import format_label
+from shufflelab.language.strings import String, Strings, encode
+
+JSON_VERSION = 1
+_CELLS_AT_ONCE = 1 << 22
+
+
+class Match(NamedTuple):
+    """A pattern that a string holds, and the indices from 0 of the symbols that match it."""
+
+    motif: Motif
+    positions: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why a string gets its label.
+
+    Attributes
+    ----------
+    label : str
+        The predicted class.
+    reason : str
+        One line: the rule that applied, or the patterns that fired with their weights.
+    matches : tuple of Match
+        The patterns that fired and where, the weightiest first.
+    """
+
+    label: str
+    reason: str
+    matches: tuple[Match, ...]
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        """The indices of all the symbols that some pattern matched, in order."""
+        return tuple(sorted({index for match in self.matches for index in match.positions}))
+
+
+@dataclass(frozen=True)
+class PatternModel(Hypothesis):
+    """Class probabilities that depend only on which patterns a string holds.
+
+    With two classes it is also a language: the strings that it gives to the positive class.
+
+    Attributes
+    ----------
+    classes : tuple of str
+        The names of the classes, in the order of the columns of `probabilities`.
+    positive : int or None
+        The index of the positive class; None if there is none.
+    """
+
+    classes: tuple[str, ...]
+    positive: int | None
+
+    @abstractmethod
+    def _probabilities(self, held: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """A row for each column of `held`, whose rows are `motifs`."""
+
+    @abstractmethod
+    def _reason(self, held: NDArray[np.bool_]) -> tuple[str, Sequence[Motif]]:
+        """The reason for one string's label, and the motifs to point out in it."""
+
+    def probabilities(self, strings: Strings) -> NDArray[np.float64]:
+        """For each string, the probability of each class."""
+        encoded = encode(strings)
+        rows = np.arange(len(encoded))
+        parts = np.array_split(rows, 1 + len(rows) * len(self.motifs) // _CELLS_AT_ONCE)
+        held = (match_all(self.motifs, encoded.take(part)) for part in parts)
+        return np.concatenate([self._probabilities(part) for part in held])
+
+    def classify(self, strings: Strings) -> NDArray[np.intp]:
+        """For each string, the index in `classes` of its likeliest class."""
+        return self.probabilities(strings).argmax(axis=1)
+
+    def explain(self, string: String) -> Explanation:
+        """The label of one string, the reason for it, and where the patterns match."""
+        held = match_all(self.motifs, [string])
+        reason, motifs = self._reason(held[:, 0])
+        matches = tuple(Match(motif, motif.embedding(string) or ()) for motif in motifs)
+        return Explanation(self.classes[self._probabilities(held).argmax()], reason, matches)
+
+    def renamed(self, classes: Sequence[str]) -> Self:
+        """The same model with other names for its classes."""
+        if len(classes) != len(self.classes):
+            raise InputError(f"The model has {len(self.classes)} classes, not {len(classes)}.")
+        return replace(self, classes=tuple(classes))
+
+    def accepts(self, strings: Strings) -> NDArray[np.bool_]:
+        self._require_language()
+        return self.classify(strings) == self.positive
+
+    def embedding(self, string: String) -> tuple[int, ...] | None:
+        return self.explain(string).positions if self.accepts([string])[0] else None
+
+    def verdict(self, held: Sequence[bool]) -> bool:
+        self._require_language()
+        column = np.array(held, np.bool_).reshape(len(held), 1)
+        return int(self._probabilities(column).argmax()) == self.positive
+
+    def is_settled(self, held: Sequence[bool]) -> bool:
+        return all(held)
+
+    def _require_language(self) -> None:
+        if len(self.classes) > 2:
+            raise InputError(f"A model of {len(self.classes)} classes is not a set of strings.")
+
+    def _label(self, index: int) -> str:
+        return format_label(self.classes[index])
+
+    def _header(self, kind: str) -> dict[str, Any]:
+        classes = list(self.classes)
+        return {
+            "kind": kind,
+            "version": JSON_VERSION,
+            "classes": classes,
+            "positive": self.positive,
+        }

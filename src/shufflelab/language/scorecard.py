@@ -1,0 +1,125 @@
+"""Patterns with weights that add up to class probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.language.models import PatternModel
+from shufflelab.language.motif import Motif
+
+_REASONS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Term:
+    """One line of a scorecard.
+
+    Attributes
+    ----------
+    motif : Motif
+        The pattern.
+    weights : tuple of float
+        What it adds to the score of each class. With two classes, the negative one's is 0.
+    counts : tuple of int
+        The training strings of each class that hold it, without weights.
+    label : int
+        The index of the class that it favours most.
+    covered : int
+        The number of training strings that hold it.
+    precision : float
+        The share of them that are in that class; NaN if there are none.
+    """
+
+    motif: Motif
+    weights: tuple[float, ...]
+    counts: tuple[int, ...]
+
+    @property
+    def label(self) -> int:
+        return self.weights.index(max(self.weights))
+
+    @property
+    def covered(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def precision(self) -> float:
+        return self.counts[self.label] / self.covered if self.covered else float("nan")
+
+
+@dataclass(frozen=True)
+class Scorecard(PatternModel):
+    """Each class scores its intercept plus the weights of the patterns that a string holds.
+
+    The probabilities are the softmax of the scores.
+
+    Attributes
+    ----------
+    classes, positive
+        See `PatternModel`.
+    intercepts : tuple of float
+        The scores of a string that holds no pattern.
+    terms : tuple of Term
+        The patterns and their weights, the most influential first.
+
+    Examples
+    --------
+    >>> card = Scorecard(("no", "yes"), 1, (0, -1), (Term(Motif.parse("a:b"), (0, 3), (1, 9)),))
+    >>> print(card)
+    base → yes -1.00; a:b → yes +3.00
+    >>> card.probabilities(["cab"]).round(2).tolist()
+    [[0.12, 0.88]]
+    """
+
+    intercepts: tuple[float, ...]
+    terms: tuple[Term, ...]
+
+    def __str__(self) -> str:
+        lines = [("base", self.intercepts), *((term.motif, term.weights) for term in self.terms)]
+        return "; ".join(f"{name} → {self.format_weights(weights)}" for name, weights in lines)
+
+    def format_weights(self, weights: Sequence[float]) -> str:
+        """Each class with its weight, leaving out those that round to 0."""
+        shown = [index for index, weight in enumerate(weights) if round(weight, 2)]
+        shown = shown or [self.positive or 0]
+        return ", ".join(f"{self._label(index)} {weights[index]:+.2f}" for index in shown)
+
+    @cached_property
+    def motifs(self) -> tuple[Motif, ...]:
+        return tuple(term.motif for term in self.terms)
+
+    def to_json(self) -> dict[str, Any]:
+        terms = [
+            {"pattern": str(term.motif), "weights": list(term.weights), "counts": list(term.counts)}
+            for term in self.terms
+        ]
+        return self._header("scorecard") | {"intercepts": list(self.intercepts), "terms": terms}
+
+    @cached_property
+    def _weights(self) -> NDArray[np.float64]:
+        weights = np.array([term.weights for term in self.terms], np.float64)
+        return weights.reshape(len(self.terms), len(self.classes))
+
+    def _probabilities(self, held: NDArray[np.bool_]) -> NDArray[np.float64]:
+        return softmax(held.T @ self._weights + self.intercepts)
+
+    def _reason(self, held: NDArray[np.bool_]) -> tuple[str, Sequence[Motif]]:
+        """Each pattern's weight is what it adds to the winner's lead over the runner-up."""
+        order = np.argsort(-self._probabilities(held[:, None])[0], kind="stable")[:2]
+        leads = self._weights[:, order[0]] - self._weights[:, order[-1]]
+        fired = sorted(np.flatnonzero(held).tolist(), key=lambda index: -abs(leads[index]))
+        parts = [f"{self.motifs[index]} {leads[index]:+.2f}" for index in fired[:_REASONS_SHOWN]]
+        if rest := fired[_REASONS_SHOWN:]:
+            parts.append(f"{len(rest)} more {leads[rest].sum():+.2f}")
+        parts.append(f"base {self.intercepts[order[0]] - self.intercepts[order[-1]]:+.2f}")
+        return "; ".join(parts), [self.motifs[index] for index in fired]
+
+
+def softmax(scores: NDArray[np.float64], axis: int = 1) -> NDArray[np.float64]:
+    """Probabilities in proportion to the exponentials of the scores."""
+    powers = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return powers / powers.sum(axis=axis, keepdims=True)
