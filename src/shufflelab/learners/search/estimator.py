@@ -15,6 +15,7 @@ from shufflelab.learners.bitsets import pack
 from shufflelab.learners.labels import spelling
 from shufflelab.learners.search.exact import branch_and_bound
 from shufflelab.learners.search.objective import Objective, symbol_cost
+from shufflelab.learners.search.tighten import tighten
 from shufflelab.learners.search.union import UnionSearch
 
 # Machine words that branch and bound may visit at effort 1: some ten seconds.
@@ -68,35 +69,38 @@ class SearchLearner(PatternLearner):
         symbol_sets: bool = False,
         max_patterns: int = 1,
         exact: bool = False,
+        tighten: bool = False,
         class_weight: Mapping[Any, float] | str | None = None,
         effort: float = 1.0,
-        random_state: int | None = 0,
+        random_state: int | np.random.RandomState | None = 0,
         positive_label: Any = None,
     ) -> None:
         self.symbol_sets = symbol_sets
         self.max_patterns = max_patterns
         self.exact = exact
+        self.tighten = tighten
         self.class_weight = class_weight
         self.effort = effort
         self.random_state = random_state
         self.positive_label = positive_label
 
     def _check_parameters(self) -> None:
-        for name in ("symbol_sets", "exact"):
+        for name in ("symbol_sets", "exact", "tighten"):
             value = getattr(self, name)
             require(isinstance(value, bool | np.bool_), name, value, "True or False")
         require(is_count(self.max_patterns), "max_patterns", self.max_patterns, "1 or more")
         require(is_positive(self.effort), "effort", self.effort, "a positive number")
         seed, weights = self.random_state, self.class_weight
-        require(
-            seed is None or is_count(seed, 0), "random_state", seed, "an integer from 0, or None"
-        )
+        is_seed = seed is None or is_count(seed, 0) or isinstance(seed, np.random.RandomState)
+        require(is_seed, "random_state", seed, "an integer from 0, a RandomState or None")
         if isinstance(weights, Mapping):
             valid = all(map(is_positive, weights.values()))
         else:
             valid = weights is None or (isinstance(weights, str) and weights == "balanced")
         expected = 'None, "balanced" or a mapping from labels to positive numbers'
         require(valid, "class_weight", weights, expected)
+        if self.exact and self.tighten:
+            raise InputError("exact=True judges by training errors alone. Drop exact or tighten.")
         if self.exact and (self.symbol_sets or self.max_patterns > 1):
             raise InputError(
                 "exact=True covers single patterns without sets. "
@@ -110,9 +114,16 @@ class SearchLearner(PatternLearner):
             self.training_error_, self.lower_bound_, self.optimal_ = 0.0, 0.0, True
             return ShuffleIdeal() if positive.all() else IdealUnion()
         objective = self._objective(positive, len(strings.alphabet))
-        rng = np.random.default_rng(self.random_state)
+        seed = self.random_state
+        rng = np.random.default_rng(
+            seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed
+        )
         search = UnionSearch(strings, positive, objective, bool(self.symbol_sets), self.effort, rng)
-        hypothesis = union_of(search.run(self.max_patterns))
+        members = search.run(self.max_patterns)
+        if self.tighten:
+            options = self.max_patterns, bool(self.symbol_sets), self.effort
+            members = tighten(strings, positive, members, objective, *options)
+        hypothesis = union_of(members)
         misses, alarms = search.errors(hypothesis.accepts(strings))
         errors, bound = objective.miss_weight * misses + objective.alarm_weight * alarms, 0.0
         if self.exact:
