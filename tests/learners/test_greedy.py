@@ -1,7 +1,8 @@
 from fractions import Fraction
 
 import numpy as np
-from hypothesis import example, given, settings
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shufflelab import GreedyLearner, GreedyLearnerCV, ShuffleIdeal
@@ -20,20 +21,25 @@ def end(pattern, string):
     return place
 
 
-def plain_greedy(positives, negatives, ratio):
+def plain_steps(positives, negatives, ratio, recount):
+    """Each prefix with the rewards that chose its last symbol, until a class is used up."""
     pattern, alphabet = "", sorted(set("".join(positives + negatives)))
+    sizes = len(negatives), len(positives)
 
     def consumed(strings, symbol):
         return sum((end(pattern + symbol, x) or len(x) + 1) - end(pattern, x) for x in strings)
 
-    while negatives and alphabet:
-        penalty = Fraction(ratio or Fraction(len(negatives), len(positives)))
-        rewards = [consumed(negatives, a) - penalty * consumed(positives, a) for a in alphabet]
-        longer = pattern + alphabet[rewards.index(max(rewards))]
-        if not all(end(longer, x) for x in positives):
-            break
-        pattern, negatives = longer, [x for x in negatives if end(longer, x)]
-    return pattern
+    while positives and negatives and alphabet:
+        sizes = (len(negatives), len(positives)) if recount else sizes
+        penalty = Fraction(ratio or Fraction(*sizes))
+        rewards = {a: consumed(negatives, a) - penalty * consumed(positives, a) for a in alphabet}
+        pattern += max(rewards, key=rewards.get)
+        positives, negatives = ([x for x in xs if end(pattern, x)] for xs in (positives, negatives))
+        yield pattern, rewards, len(positives), len(negatives)
+
+
+def by_class(strings, labels):
+    return ([x for x, y in zip(strings, labels, strict=True) if y == kind] for kind in (1, 0))
 
 
 def planted(seed, size, shortest=0, longest=14):
@@ -43,17 +49,72 @@ def planted(seed, size, shortest=0, longest=14):
     return strings, ShuffleIdeal(rng.choice(list("abcde"), 3)).accepts(strings)
 
 
+SAMPLES = st.integers(0, 10**6), st.integers(1, 200), st.sampled_from([None, 0.25, 1, 3])
+
+
 @settings(max_examples=120)
-@example(0, 12_000, None)  # More than one block of words.
-@given(st.integers(0, 10**6), st.integers(1, 200), st.sampled_from([None, 0.25, 1, 3]))
-def test_greedy_follows_the_plain_reading_of_section_5(seed, size, ratio):
+@given(*SAMPLES, st.booleans(), st.sampled_from([1, 2]))
+def test_greedy_follows_the_plain_reading_of_section_5(seed, size, ratio, recount, drop):
     strings, labels = planted(seed, size)
-    positives = [x for x, label in zip(strings, labels, strict=True) if label]
-    negatives = [x for x, label in zip(strings, labels, strict=True) if not label]
-    model = GreedyLearner(ratio=ratio).fit(strings, labels)
-    expected = (plain_greedy(positives, negatives, ratio) or "λ") if positives else "∅"
-    assert str(model.hypothesis_) == expected
+    positives, negatives = by_class(strings, labels)
+    model = GreedyLearner(ratio=ratio, recount=recount, drop=drop).fit(strings, labels)
+    expected, reason, steps = (
+        "",
+        "no_negatives" if positives else "no_positives",
+        iter(model.steps_),
+    )
+    for expected, rewards, *matched in plain_steps(positives, negatives, ratio, recount):
+        step = next(steps)
+        assert step.rewards == pytest.approx({a: float(value) for a, value in rewards.items()})
+        assert [step.symbol, step.positives, step.negatives] == [expected[-1], *matched]
+        if matched[0] < len(positives):
+            expected, reason = expected[:-drop], "lost_positive"
+            break
+    assert next(steps, None) is None
+    assert str(model.hypothesis_) == ((expected or "λ") if positives else "∅")
+    assert "".join(step.symbol for step in model.steps_ if step.kept) == expected
+    assert model.stop_reason_ == reason
     assert model.predict(positives).all()
+
+
+@given(*SAMPLES)
+def test_the_best_prefix_has_the_fewest_training_errors(seed, size, ratio):
+    strings, labels = planted(seed, size, 8)
+    labels ^= np.random.default_rng(seed).random(size) < 0.1
+    positives, negatives = by_class(strings, labels)
+    errors = {"λ" if positives else "∅": len(negatives)}
+    for prefix, _, kept, matched in plain_steps(positives, negatives, ratio, True):
+        errors[prefix] = len(positives) - kept + matched
+    model = GreedyLearner(ratio=ratio, keep_best_prefix=True).fit(strings, labels)
+    assert str(model.hypothesis_) == min(errors, key=errors.get)
+
+
+def test_gaps_too_long_for_16_bits():
+    positives, negatives = ["a" + "c" * 70_000 + "b"], ["b" + "c" * 66_000 + "a"]
+    model = GreedyLearner().fit(positives + negatives, [1, 0])
+    _, rewards, *_ = next(plain_steps(positives, negatives, None, True))
+    assert model.steps_[0].rewards == rewards
+
+
+def test_with_many_tokens_only_the_best_rewards_are_kept():
+    tokens = [f"t{number:03}" for number in range(300)]
+    first = GreedyLearner().fit([tokens, tokens[::-1]], [1, 0]).steps_[0]
+    assert first.rewards == {token: 299 - 2 * place for place, token in enumerate(tokens[:64])}
+    tied = GreedyLearner().fit([tokens, tokens], [1, 0]).steps_[0]
+    assert tied.symbol == next(iter(tied.rewards)) == "t000"
+
+
+def test_the_explanation_names_the_dropped_symbol_and_the_reason():
+    text = GreedyLearner().fit(["ab", "ac", "ba"], [1, 1, 0]).explain()
+    assert "b (dropped)" in text
+    assert text.endswith("lost a positive string. The pattern is a.")
+    assert GreedyLearner().fit(["", ""], [1, 0]).stop_reason_ == "no_symbols"
+
+
+@pytest.mark.parametrize("bad", [{"drop": 3}, {"recount": "no"}, {"keep_best_prefix": 1}])
+def test_bad_options_are_refused(bad):
+    with pytest.raises(ValueError, match=f"{next(iter(bad))} must be"):
+        GreedyLearner(**bad).fit(["a", "b"], [1, 0])
 
 
 @given(st.integers(0, 10**6), st.integers(1, 150), st.text("abcde", min_size=1, max_size=3))
@@ -72,7 +133,7 @@ def test_bitsets_count_the_strings_matched_by_each_position(seed, size, pattern)
 
 
 def test_cross_validation_picks_the_ratio_with_the_fewest_held_out_errors():
-    ratios, chosen = [0.01, 100, 1], set()
+    ratios, chosen = [0.01, 100, 1, None, 2], set()
     for seed in range(12):
         strings, labels = map(np.array, planted(seed, 120, 16, 16))
         errors = [

@@ -1,34 +1,44 @@
 """The greedy learner with its ratio chosen by cross-validation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.hypotheses import Hypothesis
+from shufflelab.language.ideal import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.base import PatternLearner, is_count, is_positive, require
-from shufflelab.learners.bitsets import pack
 from shufflelab.learners.folds import held_out_masks
-from shufflelab.learners.greedy import greedy_pattern
+from shufflelab.learners.greedy import GreedyLearner, weights
+from shufflelab.learners.greedy_loop import Remainders, whole_strings
 
 # The recounted ratio, then 1/64 to 64 in steps of √2, from 1 outwards.
 _RATIOS = (None, *(2 ** (step / 2) for step in sorted(range(-12, 13), key=abs)))
 
 
 class GreedyLearnerCV(PatternLearner):
-    """`GreedyLearner` with the ratio that makes the fewest held-out errors, kept in `ratio_`.
+    """`GreedyLearner` with the ratio that makes the fewest errors in cross-validation.
 
     Parameters
     ----------
-    ratios
+    ratios : sequence of float or None, default=None
         The candidates; a tie goes to the earlier one. By default the recounted #(-)/#(+), written
         None, and 25 fixed ratios from 1/64 to 64.
-    cv
+    cv : int, default=5
         The number of stratified folds.
-    positive_label
+    positive_label : object, default=None
         The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Attributes
+    ----------
+    hypothesis_ : ShuffleIdeal or IdealUnion
+        The pattern learned from the whole sample with `ratio_`.
+    ratio_ : float or None
+        The chosen ratio.
+    classes_ : ndarray
+        The labels seen in `fit`, sorted.
 
     Examples
     --------
@@ -61,11 +71,45 @@ class GreedyLearnerCV(PatternLearner):
         ratios = _RATIOS if self.ratios is None else tuple(self.ratios)
         errors = np.zeros(len(ratios), np.int64)
         for held_out in held_out_masks(positive, self.cv):
-            classes = pack(strings, positive & ~held_out), pack(strings, ~positive & ~held_out)
-            patterns = [greedy_pattern(*classes, strings.alphabet, ratio) for ratio in ratios]
+            classes = whole_strings(strings, positive & ~held_out, ~positive & ~held_out)
             test, truth = strings.take(held_out), positive[held_out]
-            wrong = {pattern: (pattern.accepts(test) != truth).sum() for pattern in set(patterns)}
-            errors += [wrong[pattern] for pattern in patterns]
+            for codes, users in _patterns(classes[0], classes[1], ratios):
+                pattern = ShuffleIdeal(strings.alphabet[code] for code in codes)
+                errors[users] += (pattern.accepts(test) != truth).sum()
         self.ratio_ = ratios[errors.argmin()]
-        classes = pack(strings, positive), pack(strings, ~positive)
-        return greedy_pattern(*classes, strings.alphabet, self.ratio_)
+        return GreedyLearner(ratio=self.ratio_)._learn(strings, positive)
+
+
+def _patterns(
+    positives: Remainders, negatives: Remainders, ratios: Sequence[float | None]
+) -> Iterator[tuple[list[int], list[int]]]:
+    """Greedy's patterns, each with the indices of the ratios that lead to it.
+
+    Most ratios agree on most symbols, so they grow one pattern together until they part.
+    """
+    all_positives = positives.matched
+    branches: list[tuple[list[int], list[int], Remainders, Remainders]]
+    branches = [([], list(range(len(ratios))), positives, negatives)]
+    while branches:
+        codes, users, positives, negatives = branches.pop()
+        if positives.matched < all_positives:
+            yield codes[:-1], users
+            continue
+        if not negatives.matched or not len(positives.left_by):
+            yield codes, users
+            continue
+        choices: dict[int, list[int]] = {}
+        pairs = np.array(
+            [weights(ratios[user], all_positives, negatives.matched) for user in users]
+        )
+        gains = pairs[:, :1] * positives.left_by - pairs[:, 1:] * negatives.left_by
+        for user, code in zip(users, gains.argmax(axis=1).tolist(), strict=True):
+            choices.setdefault(code, []).append(user)
+        # The first choice takes over this branch's state, once the others have copied it.
+        states = [(codes, positives, negatives)]
+        states += [(codes.copy(), positives.copy(), negatives.copy()) for _ in list(choices)[1:]]
+        for code, (codes, positives, negatives) in zip(choices, states, strict=True):
+            codes.append(code)
+            positives.consume(code)
+            negatives.consume(code)
+            branches.append((codes, choices[code], positives, negatives))
