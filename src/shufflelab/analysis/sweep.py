@@ -1,11 +1,14 @@
 """A grid of a study of learners: which axes vary, and averages over repeats."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
 from shufflelab.analysis.results import Results
+
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -17,24 +20,40 @@ class Sweep:
     parameters: list[str]
     """The `param_` columns. Each applies to some learners only."""
 
+    @property
+    def grid(self) -> str:
+        """The grid's name as the study spells it; `name` is its spelling in paths."""
+        return str(self.runs["grid"].iloc[0]) if self.name else ""
+
     def file_name(self, stem: str) -> str:
         return f"{stem}-{self.name}" if self.name else stem
 
     def title(self, text: str) -> str:
-        return f"{text} ({self.runs['grid'].iloc[0]})" if self.name else text
+        return f"{text} ({self.grid})" if self.name else text
 
 
 def sweeps(results: Results) -> list[Sweep]:
+    """The study's grids that have runs."""
     found: list[Sweep] = []
-    for grid, axes in results.provenance["notes"]["axes"].items():
+    grids = results.provenance["notes"]["axes"]
+    names = file_names(grid.lower().replace("_", "-") for grid in grids)
+    for (grid, axes), name in zip(grids.items(), names, strict=True):
         runs = results.runs[results.runs["grid"] == grid] if grid else results.runs
-        name = re.sub(r"[^a-z0-9]+", "-", grid.lower()).strip("-")[:40]
-        if grid and (not name or any(name == other.name for other in found)):
-            name += f"_{len(found) + 1}"
         parameters = [c for c in runs.columns if c.startswith("param_") and runs[c].notna().any()]
         if len(runs):
-            found.append(Sweep(name, runs, axes, parameters))
+            found.append(Sweep(name if grid else "", runs, axes, parameters))
     return found
+
+
+def file_names(names: Iterable[str]) -> list[str]:
+    """For each name, a spelling that is safe in a path and in LaTeX, and unique in any case."""
+    spelt: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        safe = re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:40]
+        while not safe or safe.lower() in spelt:
+            safe += f"_{number}"
+        spelt[safe.lower()] = safe
+    return list(spelt.values())
 
 
 def averages(runs: pd.DataFrame, keys: list[str], measures: list[str]) -> pd.DataFrame:
@@ -52,6 +71,27 @@ def averages(runs: pd.DataFrame, keys: list[str], measures: list[str]) -> pd.Dat
         }
     return pd.DataFrame({name: column.to_numpy() for name, column in columns.items()},
                         index=columns["runs"].index).reset_index()  # fmt: skip
+
+
+def sample_complexity(
+    runs: pd.DataFrame, keys: list[str], measure: str, error: float, share: float
+) -> pd.DataFrame:
+    """For each combination of the keys, the smallest `train_size` that is enough.
+
+    A size is enough if `share` of its runs have at most this `error`; a run without a result has
+    not. Where none is, `reached` is false and `train_size` is empty.
+    """
+    is_good = runs[measure] <= error
+    by_size = runs.assign(is_good=is_good).groupby([*keys, "train_size"], sort=False, dropna=False)
+    sizes = by_size["is_good"].mean().reset_index()
+    enough = sizes["train_size"].where(sizes["is_good"] >= share - _ROUNDING)
+    groups = sizes.assign(enough=enough).groupby(keys, sort=False, dropna=False)
+    found = groups.agg(
+        train_size=("enough", "min"),
+        largest_tried=("train_size", "max"),
+        best_share=("is_good", "max"),
+    )
+    return found.assign(reached=found["train_size"].notna()).reset_index()
 
 
 def series_labels(frame: pd.DataFrame, parameters: list[str]) -> pd.Series:

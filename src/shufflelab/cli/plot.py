@@ -1,61 +1,185 @@
 """`shufflelab plot`."""
 
-from enum import StrEnum
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from shufflelab.cli.arguments import Overwrite, ResultsFolder
 from shufflelab.cli.messages import warn
+from shufflelab.common.errors import InputError
+
+if TYPE_CHECKING:
+    from shufflelab.analysis.results import Results
+
+_WHAT, _AXES, _LOOK = "What to draw", "Averages and axes", "Size and wording"
+_NOT_FIGURE_OPTIONS = ("results", "output", "name", "overwrite")
 
 
-class Style(StrEnum):
-    paper = "paper"
-    talk = "talk"
-
-
-class Format(StrEnum):
-    pdf = "pdf"
-    png = "png"
-    svg = "svg"
+def _flag(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel=panel, metavar=metavar)
 
 
 def plot(
     results: ResultsFolder,
-    output: Annotated[Path | None, typer.Option(help="By default, RESULTS itself.")] = None,
-    x: Annotated[str | None, typer.Option(help="The axis to plot against.")] = None,
-    facet: Annotated[str | None, typer.Option(help="The axis that runs across panels.")] = None,
-    learners: Annotated[
-        list[str] | None, typer.Option(help="The learners to draw, with commas between.")
+    output: Annotated[
+        Path | None, typer.Option(help="The folder to write to; by default, RESULTS itself.")
     ] = None,
-    style: Style = Style.paper,
+    name: Annotated[
+        str | None,
+        _flag(_WHAT, "Draw only this figure. With --kind or --y, the name of the new figure."),
+    ] = None,
+    kind: Annotated[
+        str | None, _flag(_WHAT, "line, points, bars, heatmap or sample-complexity.")
+    ] = None,
+    x: Annotated[str | None, _flag(_WHAT, "The axis or parameter to plot against.")] = None,
+    y: Annotated[
+        list[str] | None, _flag(_WHAT, "The measure, such as test_error; a heat map's second axis.")
+    ] = None,
+    value: Annotated[str | None, _flag(_WHAT, "The measure that colours a heat map.")] = None,
+    facet: Annotated[
+        str | None, _flag(_WHAT, "The axis that runs across panels, or none for one panel.")
+    ] = None,
+    at: Annotated[
+        list[str] | None, _flag(_WHAT, "Use only these runs, as in n=24,56.", metavar="AXIS=VALUES")
+    ] = None,
+    learners: Annotated[
+        list[str] | None, _flag(_WHAT, "The learners to draw, with commas between.")
+    ] = None,
+    majority: Annotated[
+        bool | None, _flag(_WHAT, "Show the error of always predicting the commoner label.")
+    ] = None,
+    error: Annotated[
+        float | None, _flag(_WHAT, "Sample complexity: the error to reach; by default 0.05.")
+    ] = None,
+    share: Annotated[
+        float | None, _flag(_WHAT, "The share of repeats that must reach it; by default 0.9.")
+    ] = None,
+    average: Annotated[str | None, _flag(_AXES, "median or mean, over the repeats.")] = None,
+    band: Annotated[
+        str | None, _flag(_AXES, "quartiles, ci (95% interval), se (standard error) or none.")
+    ] = None,
+    error_bars: Annotated[bool | None, _flag(_AXES, "Draw the band as bars, not shaded.")] = None,
+    log_x: Annotated[bool | None, _flag(_AXES, "Make the x axis logarithmic.")] = None,
+    log_y: Annotated[bool | None, _flag(_AXES, "Make the y axis logarithmic.")] = None,
+    x_limits: Annotated[
+        str | None, _flag(_AXES, "The ends of the x axis.", metavar="LEAST,MOST")
+    ] = None,
+    y_limits: Annotated[
+        str | None, _flag(_AXES, "As in 0,0.5. One may be left out.", metavar="LEAST,MOST")
+    ] = None,
+    width: Annotated[float | None, _flag(_LOOK, "The exact width, in inches.")] = None,
+    height: Annotated[float | None, _flag(_LOOK, "The exact height, in inches.")] = None,
+    font_size: Annotated[float | None, _flag(_LOOK, "The size of the type, in points.")] = None,
+    columns: Annotated[int | None, _flag(_LOOK, "The number of panels in a row.")] = None,
+    style: Annotated[str | None, _flag(_LOOK, "paper, talk or a matplotlib style file.")] = None,
+    title: Annotated[str | None, _flag(_LOOK, "A title above the figure.")] = None,
+    labels: Annotated[
+        list[str] | None,
+        _flag(_LOOK, "Your words for a learner or a column. Repeatable.", metavar="NAME=TEXT"),
+    ] = None,
+    colors: Annotated[
+        list[str] | None, _flag(_LOOK, "A learner's colour. Repeatable.", metavar="LEARNER=COLOUR")
+    ] = None,
+    order: Annotated[
+        list[str] | None, _flag(_LOOK, "The learners to list first, with commas between.")
+    ] = None,
+    footer: Annotated[
+        bool | None, _flag(_LOOK, "Explain the bands and name the data under the figure.")
+    ] = None,
     formats: Annotated[
-        list[Format] | None, typer.Option("--format", help="Repeatable; by default pdf and png.")
+        list[str] | None,
+        _flag(
+            _LOOK, "pdf, png or svg. Repeatable; by default pdf and png.", "--format", "--formats"
+        ),
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Redraw figures, tables and the report from the result tables. No learner runs."""
+    """Draw figures from a study's result tables. No learner runs.
+
+    By itself it redraws all figures, the tables and the report. With --kind or --y it adds one
+    figure of your own. The options are those of figures.custom in a study file.
+    """
+    given = _figure_options(dict(locals()))
+
     from shufflelab.analysis.results import Results
+    from shufflelab.common.files import read_json
     from shufflelab.pipeline.experiments import EXPERIMENTS
     from shufflelab.pipeline.redrawing import redraw
     from shufflelab.reporting.contents import timing_warning
-    from shufflelab.reporting.figures import render_figures
-    from shufflelab.reporting.options import PlotOptions
+    from shufflelab.reporting.drawing import NEW_FIGURE, draw_all, draw_one
+    from shufflelab.reporting.figures import INDEX, figure_files
+    from shufflelab.reporting.options import FORMATS
     from shufflelab.reporting.tables import render_tables
 
+    if output and output.suffix[1:].lower() in FORMATS and not output.is_dir():
+        raise InputError("--output is a folder. Name a figure with --name, and choose --format.")
     read = Results.read(results)
-    folder = output or read.folder
-    options = PlotOptions(
-        x=x,
-        facet=facet,
-        learners=tuple(name.strip() for names in learners or () for name in names.split(",")),
-        style=style.value,
-        formats=tuple(choice.value for choice in formats or (Format.pdf, Format.png)),
-    )
-    reporter = EXPERIMENTS[read.study["kind"]].reporter()
-    files = {**render_figures(read, reporter, options), **render_tables(read, reporter)}
+    folder, reporter = output or read.folder, EXPERIMENTS[read.study["kind"]].reporter()
+    with _readable(read):
+        if name or given.keys() & set(NEW_FIGURE):
+            drawing = draw_one(read, reporter, name, given)
+            listed = read_json(folder / INDEX) if (folder / INDEX).is_file() else []
+            files = figure_files([drawing], listed)
+            path = folder / "figures" / f"{drawing.plot.name}.{drawing.options.formats[0]}"
+            said = f"The figure is {path}"
+        else:
+            files = figure_files(draw_all(read, reporter, given))
+            said = f"Figures, tables and report.html are in {folder}"
+        files |= render_tables(read, reporter)
     redraw(read, folder, files, overwrite)
     if warning := timing_warning(read.ok):
         warn(warning)
-    print(f"Figures, tables and report.html are in {folder}")
+    print(said)
+
+
+def _figure_options(flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags that were given, as a study file would hold them."""
+    given = {k: v for k, v in flags.items() if v not in (None, []) and k not in _NOT_FIGURE_OPTIONS}
+    for key in given.keys() & {"y", "learners", "order", "formats"}:
+        given[key] = list(dict.fromkeys(_items(",".join(given[key]))))
+    for key in given.keys() & {"at", "labels", "colors"}:
+        pairs = [pair.partition("=") for pair in given[key]]
+        for typed in (typed for typed, sign, _ in pairs if not sign):
+            raise InputError(f"--{key}: write NAME=VALUE, not {typed!r}.")
+        if len({name.strip() for name, _, _ in pairs}) < len(pairs):
+            raise InputError(f"--{key}: a name is given twice. Give each once.")
+        given[key] = {n.strip(): _items(v) if key == "at" else v.strip() for n, _, v in pairs}
+    for key in given.keys() & {"x_limits", "y_limits"}:
+        try:
+            given[key] = [float(end) if end else None for end in _items(given[key])]
+        except ValueError:
+            raise InputError(f"--{key[0]}-limits: write two numbers, as in 0,0.5.") from None
+    return given
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",")]
+
+
+@contextmanager
+def _readable(results: "Results") -> Iterator[None]:
+    """Refuse a `runs.csv` that was edited so that it lacks a column, or has words for numbers."""
+    import pandas as pd
+
+    runs, path = results.runs, results.folder / "runs.csv"
+    for column in runs.columns.difference(results.provenance["text_columns"]):
+        cells = runs[column].dropna()
+        for row, cell in cells[pd.to_numeric(cells, errors="coerce").isna()].items():
+            raise InputError(
+                f"{path}, row {row + 2}: {column} is {str(cell)[:40]!r}, not a number. "
+                "Leave the cell empty if there is no value."
+            )
+    for column in ("status", "machine", "threads", *results.provenance["axis_columns"]):
+        if column not in runs:
+            raise InputError(f"{path} has no column {column}. Run the study again to restore it.")
+    try:
+        yield
+    except KeyError as error:
+        # Which measures a report reads depends on its kind; pandas names the one that it missed.
+        wanted = str(error.args[0]).removeprefix("Column not found: ").removesuffix(" not in index")
+        raise InputError(
+            f"{path} has no column {wanted}. Run the study again to restore it."
+        ) from error

@@ -1,27 +1,42 @@
-"""A study's figures as files, each with its data."""
+"""A study's figures: as matplotlib objects, and as files with their data."""
 
 import io
 import json
+from collections.abc import Iterable
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from shufflelab.analysis.results import Results
-from shufflelab.common.errors import InputError, suggestion
-from shufflelab.reporting.contents import Reporter, missing_note
+from shufflelab.reporting import layout
+from shufflelab.reporting.contents import Reporter
+from shufflelab.reporting.drawing import Drawing, draw_all, draw_one, lay_out
 from shufflelab.reporting.options import PlotOptions
-from shufflelab.reporting.style import footnote, rc_params
 from shufflelab.reporting.tables import frame_csv
 
+INDEX = "figures/index.json"
 # Without dates, equal figures are equal files.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+# A phone has two or three dots to each pixel of a page.
+_PHONE_DPI = 200
 
 
-def figure_bytes(figure: Figure, kind: str) -> bytes:
+def figure_bytes(figure: Figure, kind: str, **saving: Any) -> bytes:
     """The content of a file of this kind: pdf, png or svg."""
     content = io.BytesIO()
-    figure.savefig(content, format=kind, metadata=_METADATA.get(kind))
+    figure.savefig(content, format=kind, metadata=_METADATA.get(kind), **saving)
     return content.getvalue()
+
+
+def draw_figure(
+    results: Results, reporter: Reporter, name: str | None = None, **options: Any
+) -> Figure:
+    """The study's figure `name` or, without a name, the figure that the options describe.
+
+    It keeps its fonts and sizes when it is saved later.
+    """
+    return draw_one(results, reporter, name, options).plot.figure
 
 
 def render_figures(
@@ -31,23 +46,55 @@ def render_figures(
     only: str | None = None,
 ) -> dict[str, str | bytes]:
     """The files of `figures/`, by their paths in a result folder; or those of the figure `only`."""
-    options = options or PlotOptions()
-    missing, index = missing_note(results.runs), []
+    given = options.model_dump(exclude_unset=True) if options else {}
+    if only is not None:
+        return _files(draw_one(results, reporter, only, given))
+    return figure_files(draw_all(results, reporter, given))
+
+
+def figure_files(
+    drawings: Iterable[Drawing], listed: Iterable[dict[str, Any]] = ()
+) -> dict[str, str | bytes]:
+    """Each figure's files, and an index of them and of the figures already `listed`."""
+    index = {entry["name"]: entry for entry in listed}
     files: dict[str, str | bytes] = {}
-    with mpl.rc_context(rc_params(options.style)):
-        for plot in reporter.figures(results, options) if len(results.ok) else ():
-            caption = f"{plot.caption} {missing}".strip()
-            index.append({"name": plot.name, "title": plot.title, "caption": caption})
-            if only not in (None, plot.name):
-                continue
-            footnote(plot.figure, missing)
-            # The report shows the PNG.
-            for kind in dict.fromkeys(("png", *options.formats)):
-                files[f"figures/{plot.name}.{kind}"] = figure_bytes(plot.figure, kind)
-            files[f"figures/{plot.name}.csv"] = frame_csv(plot.data)
-    if only is None:
-        files["figures/index.json"] = json.dumps(index, indent=2) + "\n"
-    elif not files:
-        hint = suggestion(only, [entry["name"] for entry in index])
-        raise InputError(f"{results.name} has no figure {only!r}. {hint}")
-    return files
+    for drawing in drawings:
+        plot, size = drawing.plot, drawing.plot.figure.get_size_inches().round(3).tolist()
+        own = _files(drawing)
+        *offered, phone = (path.removeprefix("figures/") for path in own)
+        index[plot.name] = {
+            "name": plot.name,
+            "title": plot.title,
+            "caption": plot.caption,
+            "alt": plot.alt,
+            "inches": size,
+            "files": offered,
+            "phone": phone,
+        }
+        files |= own
+    return files | {INDEX: json.dumps(list(index.values()), indent=2) + "\n"}
+
+
+def _files(drawing: Drawing) -> dict[str, str | bytes]:
+    """The images, the data, and last the version for phones, which rearranges the figure."""
+    name, figure = drawing.plot.name, drawing.plot.figure
+    files: dict[str, str | bytes] = {}
+    with mpl.rc_context(drawing.settings):
+        # It is laid out already, and doing so again for each format would double the time.
+        _freeze(figure)
+        # The report shows the PNG.
+        for kind in dict.fromkeys(("png", *drawing.options.formats)):
+            files[f"figures/{name}.{kind}"] = figure_bytes(figure, kind)
+        files[f"figures/{name}.csv"] = frame_csv(drawing.plot.data)
+        phone, width = files[f"figures/{name}.png"], layout.phone_width(figure)
+        if figure.get_figwidth() > width:
+            layout.resize(figure, figure.get_figheight() - layout.margins(figure), width)
+            lay_out(figure)
+            _freeze(figure)
+            phone = figure_bytes(figure, "png", dpi=_PHONE_DPI)
+    return files | {f"figures/phone/{name}.png": phone}
+
+
+def _freeze(figure: Figure) -> None:
+    with mpl.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+        figure.set_layout_engine(None)

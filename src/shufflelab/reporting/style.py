@@ -1,7 +1,9 @@
 """The look of every figure."""
 
+import io
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from math import ceil
 from typing import Any
 
@@ -9,6 +11,8 @@ import matplotlib as mpl
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 # The colour-blind safe schemes of Okabe and Ito, and of Paul Tol.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#882255")
@@ -20,69 +24,130 @@ _LEARNERS = {
     "kernel-capped": ("#E69F00", "D"),
     "kernel-universal": ("#CC79A7", "X"),
     "search": ("#009E73", "^"),
+    "rules": ("#AA4499", "p"),
+    "scorecard": ("#222255", "d"),
+    "ngram-logistic": ("#CC6677", "8"),
+    "ngram-forest": ("#663333", "H"),
     "uniform": ("#999933", "v"),
     "iid": ("#882255", "P"),
     "product": ("#332288", "<"),
     "markov": ("#000000", ">"),
     "majority": (GREY, ""),
 }
-_SPARE_COLOURS = ("#AA4499", "#117733", "#CC6677", "#44AA99", "#663333", "#DDCC77", "#222255")
-_SPARE_MARKERS = "*pd8H"
+_SPARE = (
+    *(("#AA4499", "p"), ("#663333", "v"), ("#999933", "P"), ("#332288", "<"), ("#CC6677", "d")),
+    *(("#56B4E9", "h"), ("#000000", ">"), ("#E69F00", "D"), ("#117733", "*"), ("#882255", "X")),
+)
+_POINTS_PER_INCH = 72
 
 
-def rc_params(style: str) -> Any:
-    is_talk = style == "talk"
-    return {
-        "font.size": 14 if is_talk else 9,
+def rc_params(
+    style: str | Mapping[str, str] = "paper", font_size: float | None = None
+) -> dict[Any, Any]:
+    """matplotlib's settings for `paper`, for `talk`, or for the settings of a style file."""
+    size = font_size or (14 if style == "talk" else 9)
+    ours = {
+        "font.size": size,
         "axes.titlesize": "medium",
         "axes.spines.top": False,
         "axes.spines.right": False,
+        "axes.linewidth": size / 14,
         "axes.grid": True,
         "axes.grid.axis": "y",
         "axes.axisbelow": True,
         "axes.prop_cycle": cycler(color=PALETTE),
+        "figure.constrained_layout.hspace": 0.06,
+        "figure.constrained_layout.wspace": 0.04,
+        "figure.titlesize": "medium",
         "grid.color": "#E6E6E6",
-        "lines.linewidth": 2.6 if is_talk else 1.5,
-        "lines.markersize": 7 if is_talk else 4,
+        "grid.linewidth": size / 14,
+        "xtick.major.width": size / 14,
+        "ytick.major.width": size / 14,
+        "lines.linewidth": size / 6,
+        "lines.markersize": size * 4 / 9,
         "legend.frameon": False,
+        "legend.columnspacing": 1.2,
+        "legend.handlelength": 1.8,
+        "legend.handletextpad": 0.5,
+        "legend.labelspacing": 0.3,
+        "legend.borderpad": 0.1,
         "savefig.dpi": 170,
-        "pdf.fonttype": 42,
         "svg.hashsalt": "shufflelab",
         # A user's $x$ is text, not mathematics.
         "text.parse_math": False,
     }
+    # Whatever a style file says: the size is exact, and fonts are embedded as TrueType.
+    fixed: dict[str, Any] = {"savefig.bbox": "standard", "pdf.fonttype": 42, "ps.fonttype": 42}
+    if font_size:
+        sized = ("axes.label", "axes.title", "xtick.label", "ytick.label", "legend.font", "font.")
+        fixed |= {f"{name}size": font_size for name in sized}
+    return ours | ({} if isinstance(style, str) else dict(style)) | fixed
 
 
-def learner_styles(learners: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """Keyword arguments for `plot`. A built-in learner has the same look in every study."""
-    styles, spare = {}, 0
-    for learner in learners:
-        if learner in _LEARNERS:
-            colour, marker = _LEARNERS[learner]
-        else:
-            colour = _SPARE_COLOURS[spare % len(_SPARE_COLOURS)]
-            marker = _SPARE_MARKERS[spare % len(_SPARE_MARKERS)]
-            spare += 1
-        line = "--" if learner == "majority" else "-"
-        styles[learner] = {"color": colour, "marker": marker, "linestyle": line}
+class StyledFigure(Figure):
+    """A figure that is drawn and saved with the settings under which it was made."""
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._settings: Any = {k: mpl.rcParams[k] for k in mpl.rcParams if "backend" not in k}
+
+    def draw(self, renderer: Any) -> None:
+        with mpl.rc_context(self._settings):
+            super().draw(renderer)
+
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        with mpl.rc_context(self._settings):
+            super().savefig(*arguments, **keywords)
+
+    def _repr_png_(self) -> bytes:
+        """Lets a notebook show it, although pyplot knows nothing of it."""
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+def learner_styles(
+    learners: Iterable[str], entries: Sequence[Mapping[str, Any]] = ()
+) -> dict[str, dict[str, Any]]:
+    """Keyword arguments for `plot`, for each learner. A built-in one looks alike in every study.
+
+    With the study's `entries`, a look follows the learner's name and place, and not its id.
+    """
+    names = {learner: learner for learner in learners}
+    # Of several entries with one name, the plainest gets that name's look.
+    by_changes = sorted(entries, key=lambda e: any(map(e.get, ("params", "grid", "tune"))))
+    listed = {entry.get("id") or entry["name"]: entry["name"] for entry in by_changes}
+    owners = {name: label for label, name in reversed([*listed.items(), *names.items()])}
+    looks = {label: _LEARNERS[name] for name, label in owners.items() if name in _LEARNERS}
+    looks = {
+        label: look
+        for label, look in looks.items()
+        if look == _LEARNERS.get(listed.get(label, label))
+    }
+    taken = {colour for colour, _ in looks.values()}
+    free = [look for look in _SPARE if look[0] not in taken] or list(_SPARE)
+    turns, styles = count(), {}
+    for label in dict.fromkeys([*(e.get("id") or e["name"] for e in entries), *names]):
+        colour, marker = looks.get(label) or free[next(turns) % len(free)]
+        styles[label] = {"color": colour, "marker": marker, "linestyle": "-" if marker else "--"}
     return styles
+
+
+def type_scale() -> float:
+    """How much larger a figure must be for the current type than for 9-point type."""
+    return float(mpl.rcParams["font.size"] / 9) ** 0.8
 
 
 def blank_figure(width: float, height: float) -> Figure:
     """A figure for a layout of one's own. The size is in inches, for 9-point type."""
-    scale = (mpl.rcParams["font.size"] / 9) ** 0.8
-    return Figure(figsize=(width * scale, height * scale), layout="constrained")
+    return StyledFigure(figsize=(width * type_scale(), height * type_scale()), layout="constrained")
 
 
 def panels(count: int, columns: int = 3, **sharing: Any) -> tuple[Figure, list[Axes]]:
     """A figure with `count` panels, sized for the current style."""
     columns = min(count, columns)
     rows = ceil(count / columns)
-    scale = mpl.rcParams["font.size"] / 9
-    width = {1: 5.0, 2: 7.2}.get(columns, 2.7 * columns)
-    figure = Figure(
-        figsize=(width * scale**0.8, (0.8 + 2.4 * rows) * scale**0.8), layout="constrained"
-    )
+    figure = blank_figure({1: 5.0, 2: 7.2}.get(columns, 2.7 * columns), 0.3 + 2.4 * rows)
     grid = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
     for unused in grid[count:]:
         unused.remove()
@@ -94,15 +159,16 @@ def log_axis(axis: Any, ticks: Iterable[float] | None = None) -> None:
     getattr(axis.axes, f"set_{axis.axis_name}scale")("log")
     if ticks is not None:
         axis.set_ticks(list(ticks))
-        axis.set_minor_locator(mpl.ticker.NullLocator())
-    axis.set_major_formatter(
-        lambda value, _: f"{value:,.0f}" if 1e3 <= value <= 1e6 else f"{value:g}"
-    )
-    axis.set_minor_formatter(mpl.ticker.NullFormatter())
+    axis.set_major_formatter(_plain_number)
+    axis.set_minor_locator(mpl.ticker.NullLocator())
 
 
-def legend_above(figure: Figure) -> None:
-    """One legend for all panels, with each label once."""
+def _plain_number(value: float, _position: int) -> str:
+    return f"{value:,.0f}" if 1e3 <= value <= 1e6 else f"{value:g}"
+
+
+def legend_above(figure: Figure, order: Sequence[str] = ()) -> None:
+    """One legend for all panels, with each label once; those in `order` come first."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         artists: list[Any] = [*axes.lines, *axes.collections, *axes.containers]
@@ -110,20 +176,54 @@ def legend_above(figure: Figure) -> None:
             # matplotlib names unlabelled artists _child0 and so on; a user's _name must stay.
             label = str(artist.get_label())
             if not label.startswith(("_child", "_container", "_nolegend")):
-                entries.setdefault(f" {label}", artist)
-    if entries:
-        fitting = max(1, int(_characters(figure) // (max(map(len, entries)) + 7)))
-        columns = ceil(len(entries) / ceil(len(entries) / fitting))
-        figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)
+                entries.setdefault(label, artist)
+    labels = [label for label in dict.fromkeys([*order, *entries]) if label in entries]
+    place_legend(figure, [entries[label] for label in labels], labels)
+
+
+def place_legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    """Replace the figure's legend by one of as few rows as its width allows."""
+    title = ""
+    for old in figure.legends[:]:
+        title = old.get_title().get_text()
+        old.remove()
+    if not labels:
+        return
+    font = FontProperties(size=mpl.rcParams["legend.fontsize"])
+    size, room = font.get_size_in_points(), figure.get_figwidth() * _POINTS_PER_INCH
+    spacing = mpl.rcParams["legend.columnspacing"] * size
+    key = (mpl.rcParams["legend.handlelength"] + mpl.rcParams["legend.handletextpad"]) * size
+    labels = [_wrapped(label, font, room - key - spacing) for label in labels]
+    widths = [key + max(_width(line, font) for line in label.split("\n")) for label in labels]
+    for columns in dict.fromkeys(ceil(len(labels) / rows) for rows in range(1, len(labels) + 1)):
+        # matplotlib fills one column after the other, the first ones with one entry more.
+        rows, longer = divmod(len(labels), columns)
+        starts = [column * rows + min(column, longer) for column in range(columns + 1)]
+        if sum(max(widths[starts[c] : starts[c + 1]]) + spacing for c in range(columns)) <= room:
+            break
+    title = _wrapped(" ".join(title.split()), font, room - spacing)
+    figure.legend(handles, labels, loc="outside upper center", ncols=columns, title=title)
 
 
 def footnote(figure: Figure, text: str) -> None:
     """Add to the small print under the figure, which travels with it."""
-    joined = " ".join(f"{figure.get_supxlabel()} {text}".split())
-    if joined:
-        wrapped = textwrap.fill(joined, int(_characters(figure) * 1.1))
+    if joined := " ".join(f"{figure.get_supxlabel()} {text}".split()):
+        font = FontProperties(size="small")
+        wrapped = _wrapped(joined, font, figure.get_figwidth() * _POINTS_PER_INCH - 8)
         figure.supxlabel(wrapped, fontsize="small", color="#555555")
 
 
-def _characters(figure: Figure) -> float:
-    return figure.get_figwidth() * 72 / (0.56 * mpl.rcParams["font.size"])
+def _wrapped(text: str, font: FontProperties, room: float) -> str:
+    """The text in lines of at most `room` points."""
+    if "\n" in text or (width := _width(text, font)) <= room:
+        return text
+    for characters in range(int(len(text) * room / width) + 1, 4, -2):
+        lines = textwrap.wrap(text, characters, break_on_hyphens=False)
+        if all(_width(line, font) <= room for line in lines):
+            return "\n".join(lines)
+    return text
+
+
+def _width(text: str, font: FontProperties) -> float:
+    # Hinting makes drawn text a little wider than its outline.
+    return 1.03 * text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]

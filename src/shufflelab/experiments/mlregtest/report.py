@@ -8,7 +8,6 @@ import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import averages, series_labels
-from shufflelab.common.errors import InputError
 from shufflelab.reporting.contents import Plot, Table
 from shufflelab.reporting.options import PlotOptions
 from shufflelab.reporting.style import footnote, learner_styles, legend_above, panels
@@ -19,6 +18,7 @@ _TESTS = {
     "short_adversarial_error": "short adversarial",
     "long_adversarial_error": "long adversarial",
 }
+FIGURE_OPTIONS = ("learners",)
 _SOURCE = "Languages from MLRegTest (van der Poel et al., 2024); the strings are drawn anew."
 
 
@@ -41,8 +41,6 @@ def tables(results: Results) -> Iterator[Table]:
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    if options.x or options.facet:
-        raise InputError("An mlregtest study has one layout; drop --x and --facet.")
     known = set(results.runs["learner"])
     options.check_learners(known)
     runs = _labelled(results)[results.runs["learner"].isin(options.learners or known)]

@@ -1,0 +1,109 @@
+"""Sample complexity: how many training strings each learner needs."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.sweep import Sweep, sample_complexity
+from shufflelab.common.errors import InputError
+from shufflelab.reporting.contents import Plot
+from shufflelab.reporting.facets import facet_panels, facets_of, finish, within
+from shufflelab.reporting.marks import XAxis, set_limits, side_by_side
+from shufflelab.reporting.options import PlotOptions
+from shufflelab.reporting.selection import (
+    Selection,
+    choose_axis,
+    column,
+    facet_axis,
+    measure_names,
+    select,
+)
+from shufflelab.reporting.style import GREY, log_axis
+
+_MOST_TICKS = 10
+
+
+def complexity_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
+    if "train_size" not in sweep.axes:
+        raise InputError("kind: sample-complexity needs several values of grid.train_size.")
+    errors = [name for name in measure_names(results) if name.endswith("_error")]
+    measure = column("y", (options.y or ["test_error"])[0], errors)
+    x = choose_axis("x", options.x, sweep, ["train_size", *facet_axis(sweep, options)])
+    runs = sweep.runs.dropna(subset="train_size")
+    # A learner that has no such measure has not failed to reach it.
+    runs = runs[runs.groupby("learner")[measure].transform("count") > 0]
+    if "majority" not in (options.learners or ()) and (runs["learner"] != "majority").any():
+        runs = runs[runs["learner"] != "majority"]
+    sweep = Sweep(sweep.name, runs, sweep.axes, sweep.parameters)
+    selection = select(results, sweep, options, x, ["train_size"])
+    keys = [key for key in selection.keys if key != "train_size"]
+    data = sample_complexity(selection.runs, keys, measure, options.error, options.share)
+    facets = facets_of(selection)
+    figure, grid = facet_panels(selection, facets)
+    for axes, facet in zip(grid, facets, strict=True):
+        _draw(axes, selection, within(data, facet), has_misses=not data["reached"].all())
+    goal = (
+        f"{options.share:.0%} of {selection.runs['repeat'].nunique():,} repeats have "
+        f"{'an' if measure[0] in 'aeiou' else 'a'} {selection.words.column(measure)} "
+        f"of at most {options.error:g}"
+    )
+    explanation = [f"The smallest size tried at which {goal}.", _misses(selection, data)]
+    caption = finish(results, selection, figure, explanation)
+    alt = f"Training strings needed until {goal}. {_describe(selection, within(data, facets[0]))}"
+    return Plot("", "Sample complexity", caption, figure, data, alt)
+
+
+def _draw(axes: Axes, selection: Selection, data: pd.DataFrame, has_misses: bool) -> None:
+    x, sizes = XAxis.of(selection), selection.ticks("train_size")
+    is_log = selection.options.log_y is not False
+    forward, back = (np.log, np.exp) if is_log else (np.asarray, np.asarray)
+    least, most = forward(sizes[0]), forward(sizes[-1])
+    bottom, fence, beyond, top = back(least + (most - least) * np.array([-0.06, 1.08, 1.17, 1.26]))
+    series = selection.series(data)
+    for index, (label, part) in enumerate(series):
+        at, part = x.in_order(part)
+        style = selection.styles[label] | ({"linestyle": ""} if x.has_slots else {})
+        drawn = axes.plot(at, part["train_size"].to_numpy(float), label=label, **style)
+        missed = at[~part["reached"].to_numpy()]
+        hollow: Any = style | {"linestyle": "", "markerfacecolor": "white"}
+        drawn += axes.plot(missed, np.full(len(missed), beyond), **hollow)
+        axes.update_datalim([(at[0], sizes[0]), (at[-1], sizes[0])])
+        axes.autoscale_view()
+        side_by_side(axes, drawn, index, len(series), 5 if x.has_slots else 1.2)
+    x.label(axes)
+    ticks = sizes[:: -(-len(sizes) // _MOST_TICKS)]
+    if is_log:
+        log_axis(axes.yaxis)
+    labels = list(map(selection.words.value, ticks))
+    axes.set_yticks([*ticks, *[beyond] * has_misses], [*labels, *["not\nreached"] * has_misses])
+    if has_misses:
+        axes.axhspan(fence, top, color=GREY, alpha=0.12, linewidth=0)
+    axes.set_ylim(bottom, top if has_misses else fence)
+    set_limits(axes, "y", selection.options.y_limits)
+    axes.set_ylabel(selection.options.labels.get("train_size", "training strings needed"))
+
+
+def _misses(selection: Selection, data: pd.DataFrame) -> str:
+    """How far each learner was tried where it fell short."""
+    tried = data[~data["reached"]].groupby("series", sort=False)["largest_tried"].min()
+    if tried.empty:
+        return ""
+    if tried.nunique() == 1:
+        return f"Not reached: not with {tried.iloc[0]:,.0f} strings, the most tried."
+    limits = ", ".join(f"{size:,.0f} for {label}" for label, size in tried.items())
+    return f"Not reached: not with the most strings tried ({limits})."
+
+
+def _describe(selection: Selection, data: pd.DataFrame) -> str:
+    sentences = []
+    for label, part in selection.series(data):
+        needs = [
+            f"{f'{size:,.0f}' if pd.notna(size) else 'not reached'} at "
+            + selection.words.setting(selection.x, value)
+            for value, size in zip(part[selection.x].tolist(), part["train_size"], strict=True)
+        ]
+        sentences.append(f"{label}: {', '.join(dict.fromkeys([needs[0], needs[-1]]))}.")
+    return " ".join(sentences)

@@ -1,0 +1,200 @@
+"""From a study's results and the user's options to finished figures."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.sweep import file_names
+from shufflelab.common.errors import InputError
+from shufflelab.reporting import layout
+from shufflelab.reporting.alt_text import describe
+from shufflelab.reporting.complexity import complexity_plot
+from shufflelab.reporting.contents import Plot, Reporter, missing_note
+from shufflelab.reporting.curves import measure_plot
+from shufflelab.reporting.heatmaps import heatmap_plot
+from shufflelab.reporting.marks import set_limits
+from shufflelab.reporting.options import APPEARANCE, STYLES, PlotOptions, no_such, read_style
+from shufflelab.reporting.selection import choose_sweep, narrowed
+from shufflelab.reporting.style import footnote, rc_params
+
+NEW_FIGURE = ("kind", "y")
+"""The options that ask for a figure of their own, as the standard ones show error and time."""
+_KINDS = {"heatmap": heatmap_plot, "sample-complexity": complexity_plot}
+_LIMITS = ("x_limits", "y_limits")
+
+Given = Mapping[str, Any]
+"""Options as the user gave them, which may be incomplete without those of a custom figure."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A plot with the options, and matplotlib's settings, under which it was drawn."""
+
+    plot: Plot
+    options: PlotOptions
+    settings: dict[Any, Any]
+
+
+def draw_all(results: Results, reporter: Reporter, given: Given) -> list[Drawing]:
+    """The study's custom figures, then its standard ones. A custom one replaces its namesake."""
+    standard = _standard(results, reporter, given)
+    looks = {key: given[key] for key in given.keys() & {*APPEARANCE, "colors", "order"}}
+    drawings = []
+    for name, stored in _custom_options(results).items():
+        suitable = {k: v for k, v in looks.items() if (k, stored["kind"]) != ("colors", "heatmap")}
+        drawings.append(_custom(results, name, suitable, stored))
+    taken = {drawing.plot.name.lower() for drawing in drawings}
+    drawings += [drawing for drawing in standard if drawing.plot.name.lower() not in taken]
+    _check_labels(results, given, drawings)
+    return [_finished(results, drawing) for drawing in drawings]
+
+
+def draw_one(results: Results, reporter: Reporter, name: str | None, given: Given) -> Drawing:
+    """The study's figure `name`, or a new one that the options describe.
+
+    A study that does not compare learners has only its own figures; the first is the default.
+    """
+    if not len(results.ok):
+        raise InputError(f"No run of {results.name} finished, so there is nothing to draw.")
+    custom, spelt = _custom_options(results), file_names([name or "custom"])[0]
+    if name and spelt in custom:
+        drawing = _custom(results, spelt, given, custom[spelt])
+    elif _compares_learners(results) and (name is None or given.keys() & set(NEW_FIGURE)):
+        drawing = _custom(results, spelt, given, {})
+    else:
+        standard = _standard(results, reporter, given, name)
+        if not standard:
+            raise InputError(f"{results.name} has no figures for these options.")
+        if name not in (None, standard[-1].plot.name):
+            names = [*custom, *(drawing.plot.name for drawing in standard)]
+            new = " For a new figure, give kind or y." * _compares_learners(results)
+            raise InputError(f"name: {no_such(name, names)}{new}")
+        drawing = standard[-1 if name else 0]
+    _check_labels(results, given, [drawing])
+    return _finished(results, drawing)
+
+
+def lay_out(figure: Figure) -> bool:
+    """Place the panels between their labels. False if the labels leave them no room."""
+    figure.set_layout_engine("constrained")
+    engine: Any = figure.get_layout_engine()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        engine.execute(figure)
+    return not any("collapsed to zero" in str(warning.message) for warning in caught)
+
+
+def _compares_learners(results: Results) -> bool:
+    return results.study["kind"] == "learners"
+
+
+def _custom_options(results: Results) -> dict[str, Given]:
+    custom = results.study.get("figures", {}).get("custom") or {}
+    return dict(zip(file_names(custom), custom.values(), strict=True))
+
+
+def _standard(
+    results: Results, reporter: Reporter, given: Given, until: str | None = None
+) -> list[Drawing]:
+    """The figures of the study's kind, up to the one named `until`."""
+    if not _compares_learners(results):
+        heeded = [*APPEARANCE, "title", *_LIMITS, *getattr(reporter, "FIGURE_OPTIONS", ())]
+        for key in sorted(given.keys() & PlotOptions.model_fields.keys() - set(heeded)):
+            raise InputError(
+                f"{key}: the figures of a {results.study['kind']} study have a fixed layout. "
+                f"Their options are: {', '.join(heeded)}."
+            )
+    options = PlotOptions.parse(given)
+    settings, drawings = _settings(options, {}), []
+    with mpl.rc_context(settings):
+        for plot in reporter.figures(results, options) if len(results.ok) else ():
+            drawings.append(Drawing(plot, options, settings))
+            if plot.name == until:
+                break
+    return drawings
+
+
+def _custom(results: Results, name: str, given: Given, stored: Given) -> Drawing:
+    """A figure of the user's own: the options `stored` in the study, with those `given` on top."""
+    try:
+        labels = (
+            {"labels": {**stored["labels"], **given["labels"]}}
+            if stored and given.get("labels")
+            else {}
+        )
+        options = PlotOptions.parse({**stored, **given, **labels})
+        options.check_learners({*results.runs["learner"], "majority"})
+        styles = {} if "style" in given else results.provenance["notes"].get("styles", {})
+        settings = _settings(options, styles)
+        sweep = narrowed(choose_sweep(results, options), options)
+        if not (sweep.runs["status"] == "ok").any():
+            raise InputError("at: none of the runs chosen has a result.")
+        with mpl.rc_context(settings):
+            plot = _KINDS.get(options.kind, measure_plot)(results, sweep, options)
+        drawing = Drawing(replace(plot, name=name), options, settings)
+        _check_labels(results, stored, [drawing])
+    except InputError as error:
+        raise InputError(f"figures.custom.{name}: " * bool(stored) + str(error)) from None
+    return drawing
+
+
+def _settings(options: PlotOptions, stored: Mapping[str, Mapping[str, str]]) -> dict[Any, Any]:
+    name = options.style
+    style = name if name in STYLES else stored[name] if name in stored else read_style(name)
+    return rc_params(style, options.font_size)
+
+
+def _data_names(results: Results) -> list[str]:
+    """The names that a figure of learners looks up in `labels` as it draws."""
+    if not _compares_learners(results):
+        return []
+    runs = results.runs
+    axes = [name for name in results.provenance["axis_columns"] if name != "target"]
+    values = [value for name in axes for value in runs[name].unique() if isinstance(value, str)]
+    return [*values, "majority", *runs.columns, *(name.removeprefix("param_") for name in axes)]
+
+
+def _check_labels(results: Results, given: Given, drawings: Iterable[Drawing]) -> None:
+    shown = [layout.one_line(text) for d in drawings for text in layout.texts(d.plot.figure)]
+    known = [*_data_names(results), *shown]
+    for key in given.get("labels", ()):
+        if key not in known:
+            raise InputError(f"labels: {no_such(key, known)}")
+
+
+def _finished(results: Results, drawing: Drawing) -> Drawing:
+    """Apply the options that are the same for every figure."""
+    plot, options = drawing.plot, drawing.options
+    figure, missing, done = plot.figure, missing_note(results.runs), set(_data_names(results))
+    with mpl.rc_context(drawing.settings):
+        layout.rename(figure, {k: v for k, v in options.labels.items() if k not in done})
+        if not _compares_learners(results):
+            for axes in figure.axes:
+                set_limits(axes, "x", options.x_limits)
+                set_limits(axes, "y", options.y_limits)
+        footnote(figure, missing)
+        if not options.footer and figure.get_supxlabel():
+            figure.supxlabel("").set_in_layout(False)
+        if options.title:
+            layout.set_title(figure, options.title)
+        width, height = options.width, options.height
+        if "figure.figsize" in drawing.settings and not (width or height):
+            width, height = mpl.rcParams["figure.figsize"]
+        layout.resize(figure, figure.get_figheight(), width, height, options.columns)
+        if not lay_out(figure) and (width or height):
+            raise InputError(
+                f"width and height: {figure.get_figwidth():.3g} by {figure.get_figheight():.3g} "
+                "inches leave no room for the data. Raise them, or lower font_size."
+            )
+    finished = replace(
+        plot,
+        title=options.title or plot.title,
+        caption=f"{plot.caption} {missing}".strip(),
+        alt=plot.alt or describe(figure) or plot.caption,
+    )
+    return replace(drawing, plot=finished)

@@ -1,0 +1,212 @@
+"""Drawing one panel: lines, bars or single runs, against an axis of the study."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
+
+from shufflelab.common.errors import InputError
+from shufflelab.reporting.selection import Selection
+from shufflelab.reporting.spread import Spread, is_time
+from shufflelab.reporting.style import log_axis
+
+_MOST_SHADED = 3
+_WIDE_RANGE = 16
+_MOST_TICKS = 8
+
+
+@dataclass(frozen=True)
+class XAxis:
+    """Where the values of x go: at their number, or in evenly spaced slots."""
+
+    selection: Selection
+    ticks: list[Any]
+    has_slots: bool
+    is_log: bool
+
+    @classmethod
+    def of(cls, selection: Selection, as_slots: bool = False) -> Self:
+        ticks, options = selection.ticks(selection.x), selection.options
+        is_numeric = all(isinstance(t, int | float) and not isinstance(t, bool) for t in ticks)
+        has_slots = as_slots or not is_numeric or len(ticks) == 1
+        if has_slots and (options.log_x or options.x_limits):
+            name = "log_x" if options.log_x else "x_limits"
+            raise InputError(f"{name}: {selection.x} is not drawn as a range of numbers here.")
+        if options.log_x and ticks[0] <= 0:
+            raise InputError(f"log_x: {selection.x} has the value {ticks[0]:g}, with no logarithm.")
+        is_wide = not has_slots and ticks[0] > 0 and ticks[-1] / ticks[0] >= _WIDE_RANGE
+        is_wide &= len(ticks) < len(selection.runs) / 2 or is_time(selection.x)
+        return cls(selection, ticks, has_slots, is_wide if options.log_x is None else options.log_x)
+
+    def positions(self, values: pd.Series) -> np.ndarray:
+        if self.has_slots:
+            return np.array([self.ticks.index(value) for value in values], float)
+        return values.to_numpy(float)
+
+    def in_order(self, part: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
+        at = self.positions(part[self.selection.x])
+        return np.sort(at), part.iloc[np.argsort(at)]
+
+    def label(self, axes: Axes) -> None:
+        ticks, words = self.ticks, self.selection.words
+        axes.set_xlabel(words.column(self.selection.x))
+        if self.has_slots:
+            labels = list(map(words.value, ticks))
+            slanted: Any = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 28 else {}
+            axes.set_xticks(range(len(ticks)), labels, **slanted)
+            axes.set_xlim(-0.6, len(ticks) - 0.4)
+        elif self.is_log:
+            most = 4 if ticks[-1] >= 10_000 else 6
+            log_axis(axes.xaxis, ticks[:: -(-len(ticks) // most)] if len(ticks) <= 24 else None)
+        elif len(ticks) <= _MOST_TICKS and np.diff(ticks).min() >= np.ptp(ticks) / 12:
+            axes.set_xticks(ticks, map(words.value, ticks))
+        set_limits(axes, "x", self.selection.options.x_limits)
+
+
+@dataclass(frozen=True)
+class YAxis:
+    """A measure's axis, alike in every panel."""
+
+    selection: Selection
+    measure: str
+    foot: float | None
+    """The low end of a logarithmic axis, where zeros are drawn; None on a linear one."""
+
+    @classmethod
+    def of(cls, selection: Selection, measure: str, values: pd.Series) -> Self:
+        options, positive = selection.options, values[values > 0]
+        if options.log_y and ((values < 0).any() or positive.empty):
+            raise InputError(f"log_y: {measure} has negative values or only zeros.")
+        is_log = is_time(measure) and len(positive) if options.log_y is None else options.log_y
+        if not is_log:
+            return cls(selection, measure, None)
+        # A whole decade, so that even the shortest bar shows and the axis has labels.
+        foot = 10 ** np.floor(np.log10(positive.min() / 1.5))
+        return cls(selection, measure, (options.y_limits or [None])[0] or float(foot))
+
+    def placed(self, values: pd.Series) -> np.ndarray:
+        numbers = values.to_numpy(float)
+        return numbers if self.foot is None else np.where(numbers <= 0, self.foot, numbers)
+
+    def label(self, axes: Axes, highest: float) -> None:
+        axes.set_ylabel(self.selection.words.column(self.measure))
+        if self.foot:
+            log_axis(axes.yaxis)
+            top = max(10 ** np.ceil(np.log10(max(highest, self.foot))), 10 * self.foot)
+            has_bars = bool(axes.patches)
+            margin = (top / self.foot) ** 0.03
+            axes.set_ylim(self.foot / (1 if has_bars else margin), top * margin)
+        elif self.measure.endswith("error") or is_time(self.measure):
+            axes.update_datalim([(1, 0.0)], updatex=False)
+            axes.autoscale_view(scalex=False)
+        set_limits(axes, "y", self.selection.options.y_limits)
+
+
+def set_limits(axes: Axes, axis: str, limits: list[float | None] | None) -> None:
+    if not limits:
+        return
+    is_log = getattr(axes, f"get_{axis}scale")() == "log"
+    if is_log and any(end is not None and end <= 0 for end in limits):
+        raise InputError(f"{axis}_limits: a logarithmic axis needs limits above 0.")
+    getattr(axes, f"set_{axis}lim")(*limits)
+
+
+def is_shaded(selection: Selection, x: XAxis) -> bool:
+    """Whether the spread is shaded. Many bands would run together, so those become error bars."""
+    if x.has_slots:
+        return False
+    if selection.options.error_bars is not None:
+        return not selection.options.error_bars
+    runs = selection.runs
+    return runs.loc[runs["learner"] != "majority", "series"].nunique() <= _MOST_SHADED
+
+
+def side_by_side(axes: Axes, artists: list[Any], index: int, count: int, gap: float) -> None:
+    """Move a series sideways by some marker widths, so that equal values hide nothing."""
+    step = min(gap, 4 * gap / count) * mpl.rcParams["lines.markersize"] / 72
+    figure: Any = axes.figure
+    shift = ScaledTranslation((index - (count - 1) / 2) * step, 0, figure.dpi_scale_trans)
+    for artist in artists:
+        artist.set_transform(axes.transData + shift)
+
+
+def draw_lines(axes: Axes, data: pd.DataFrame, spread: Spread, x: XAxis, y: YAxis) -> None:
+    series, shaded = x.selection.series(data), is_shaded(x.selection, x)
+    for index, (label, part) in enumerate(series):
+        at, part = x.in_order(part)
+        middle, low, high = _values(part, spread, y)
+        style = x.selection.styles[label]
+        # The majority is a line to compare with. Its band would only cover the others.
+        is_reference = part["learner"].iloc[0] == "majority" and len(series) > 1
+        if x.has_slots:
+            style = style | {"linestyle": "", "marker": style["marker"] or "_"}
+            at = at + (index - (len(series) - 1) / 2) * min(0.2, 0.7 / len(series))
+        drawn: list[Any] = axes.plot(at, middle, label=label, markevery=1 + len(at) // 20, **style)
+        if spread.band == "none" or (is_reference and not x.has_slots):
+            continue
+        if shaded:
+            axes.fill_between(at, low, high, color=style["color"], alpha=0.15, linewidth=0)
+            continue
+        width = 0.6 * mpl.rcParams["lines.linewidth"]
+        drawn.append(axes.vlines(at, low, high, color=style["color"], linewidth=width, alpha=0.8))
+        if not x.has_slots:
+            axes.autoscale_view()
+            side_by_side(axes, drawn, index, len(series), 0.55)
+
+
+def draw_bars(axes: Axes, data: pd.DataFrame, spread: Spread, x: XAxis, y: YAxis) -> None:
+    series = x.selection.series(data)
+    width = 0.8 / len(series)
+    for index, (label, part) in enumerate(series):
+        at, part = x.in_order(part)
+        at = at + (index - (len(series) - 1) / 2) * width
+        middle, low, high = _values(part, spread, y)
+        axes.bar(at, middle, width, color=x.selection.styles[label]["color"], label=label)
+        axes.vlines(at, low, high, color="black", linewidth=0.7)
+
+
+def draw_points(axes: Axes, runs: pd.DataFrame, spread: Spread, x: XAxis, y: YAxis) -> None:
+    """Every run, and over an axis of the study a dash at each average."""
+    series, name = x.selection.series(runs), x.selection.x
+    size = mpl.rcParams["lines.markersize"]
+    for index, (label, part) in enumerate(series):
+        style, at = x.selection.styles[label], x.positions(part[name])
+        look: Any = {"color": style["color"], "linestyle": ""}
+        if x.has_slots:
+            room = 0.8 / len(series)
+            offset = (index - (len(series) - 1) / 2) * room
+            middles = part.groupby(name, sort=False)[spread.measure].agg(spread.average)
+            centres = x.positions(middles.index.to_series()) + offset
+            ends = centres - 0.45 * room, centres + 0.45 * room
+            axes.hlines(y.placed(middles), *ends, color=style["color"], linewidth=size / 2.5)
+            # Steps of the golden ratio scatter the repeats evenly, and alike in every drawing.
+            at = at + offset + 0.6 * room * ((part["repeat"].to_numpy() * 0.618 + 0.5) % 1 - 0.5)
+        look |= {"marker": style["marker"] or "o", "markersize": 0.85 * size, "mec": "none"}
+        axes.plot(at, y.placed(part[spread.measure]), label=label, alpha=0.6, **look)
+
+
+def draw_overlay(axes: Axes, given: pd.DataFrame, x: XAxis, y: YAxis) -> None:
+    """Stars for the values that a study quotes from elsewhere."""
+    selection = x.selection
+    if y.measure not in given or selection.x not in given:
+        return
+    series = selection.runs.drop_duplicates("learner").set_index("learner")["series"]
+    for learner, part in given.dropna(subset=y.measure).groupby("learner", sort=False):
+        if x.has_slots and not isinstance(x.ticks[0], str):
+            part = part[part[selection.x].between(x.ticks[0], x.ticks[-1])]
+            at = np.interp(part[selection.x], x.ticks, range(len(x.ticks)))
+        else:
+            part = part[part[selection.x].isin(x.ticks)] if x.has_slots else part
+            at = x.positions(part[selection.x])
+        colour = selection.styles.get(series.get(learner), {}).get("color", "black")
+        look: Any = {"color": colour, "markeredgecolor": "black", "markeredgewidth": 0.5}
+        label = f"{selection.options.labels.get(learner, learner)}, overlaid"
+        axes.plot(at, y.placed(part[y.measure]), "*", markersize=10, label=label, **look)
+
+
+def _values(part: pd.DataFrame, spread: Spread, y: YAxis) -> list[np.ndarray]:
+    return [y.placed(part[f"{spread.measure}_{end}"]) for end in (spread.average, "low", "high")]

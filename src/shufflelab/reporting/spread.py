@@ -1,0 +1,80 @@
+"""An average over the repeats with a band around it, and the words that say which they are."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import pandas as pd
+
+from shufflelab.analysis.sweep import averages
+from shufflelab.common.errors import InputError
+from shufflelab.reporting.options import PlotOptions
+
+_BANDS = {
+    "quartiles": "span the quartiles",
+    "se": "span ± one standard error",
+    "ci": "are 95% confidence intervals",
+}
+
+
+@dataclass(frozen=True)
+class Spread:
+    measure: str
+    average: str
+    band: str
+
+    @classmethod
+    def choose(cls, values: pd.Series, options: PlotOptions, usual: str) -> Self:
+        """What the options leave open follows the measure, or else the study's `usual` average."""
+        measure = str(values.name)
+        if options.band in ("ci", "se") or measure == "recovered":
+            usual = "mean"
+        elif is_time(measure):
+            usual = "median"
+        average = options.average or usual
+        band = {"median": "quartiles", "mean": "se"}[average]
+        return cls(measure, average, band if options.band == "auto" else options.band)
+
+    def table(self, runs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+        """The statistics of `averages`, with the ends of the band as MEASURE_low and _high."""
+        name = self.measure
+        runs = runs.assign(**{name: runs[name].astype(float)})
+        data = averages(runs, keys, [name])
+        groups = runs.groupby(keys, sort=False, dropna=False)[name]
+        middle, error = data[f"{name}_{self.average}"], data[f"{name}_sem"]
+        if self.band == "quartiles":
+            low, high = data[f"{name}_q1"], data[f"{name}_q3"]
+        elif self.band == "none":
+            low = high = middle * float("nan")
+        elif self.band == "se":
+            low, high = middle - error, middle + error
+        elif self.average == "mean":
+            from scipy.stats import t
+
+            reach = error * t.ppf(0.975, groups.count().to_numpy() - 1)
+            low, high = middle - reach, middle + reach
+        else:
+            ends = pd.DataFrame([_median_interval(values.dropna()) for _, values in groups])
+            if ends[0].isna().all():
+                raise InputError("band: a median's interval needs 6 repeats; use average: mean.")
+            low, high = ends[0], ends[1]
+        return data.assign(**{f"{name}_low": low, f"{name}_high": high})
+
+    def sentence(self, repeats: int, marks: str) -> str:
+        """What the values are, and what the `marks` (bands or bars) around them mean."""
+        if repeats == 1:
+            return "One repeat."
+        band = f"; {marks} {_BANDS[self.band]}" if self.band in _BANDS and marks else ""
+        return f"{self.average.capitalize()}s of {repeats:,} repeats{band}."
+
+
+def is_time(measure: str) -> bool:
+    return measure.endswith("_seconds")
+
+
+def _median_interval(values: pd.Series) -> tuple[float, float]:
+    from scipy.stats import quantile_test
+
+    if values.empty:
+        return float("nan"), float("nan")
+    low, high = quantile_test(values.to_numpy()).confidence_interval()
+    return low, high

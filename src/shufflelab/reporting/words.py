@@ -1,0 +1,83 @@
+"""The words in which a figure names columns, values and fixed settings."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from shufflelab.analysis.sweep import axis_text
+
+_COLUMNS = {
+    "n": "string length n",
+    "train_size": "training strings",
+    "noise": "share of training labels flipped",
+    "target_kind": "kind of target",
+    "train_error": "training error",
+    "majority_error": "test error of the majority",
+    "positive_rate": "share of positive strings",
+    "recovered": "share of targets recovered",
+    "fit_seconds": "time to fit (s)",
+    "predict_seconds": "time to predict (s)",
+    "test_f1": "test F1",
+    "test_roc_auc": "test ROC AUC",
+}
+_SETTINGS = {
+    "n": "n = {}",
+    "train_size": "{} training strings",
+    "alphabet": "alphabet {}",
+    "target": "target {}",
+    "target_length": "targets of length {}",
+    "target_kind": "{} targets",
+    "corpus": "corpus: {}",
+}
+_FIXED = ("n", "train_size", "noise", "alphabet", "target_length", "target")
+_LONGEST_VALUE = 18
+
+
+@dataclass(frozen=True)
+class Words:
+    labels: Mapping[str, str]
+    """The user's own words for learners, columns and values."""
+
+    def column(self, name: str) -> str:
+        bare = name.removeprefix("param_")
+        ours = _COLUMNS.get(name, bare.replace("_", " "))
+        return self.labels.get(name, self.labels.get(bare, ours))
+
+    def value(self, value: object) -> str:
+        if isinstance(value, int | float) and abs(value) >= 1000 and value == int(value):
+            return f"{value:,.0f}"
+        text = "all" if pd.isna(value) else axis_text(value)
+        short = text if len(text) <= _LONGEST_VALUE else f"{text[:8]}…{text[-4:]} ({len(text)})"
+        return self.labels.get(text, short)
+
+    def setting(self, name: str, value: object) -> str:
+        """One value of an axis, as in a panel's title."""
+        if isinstance(value, str) and value in self.labels:
+            return self.labels[value]
+        if not self.labels.keys() & {name, name.removeprefix("param_")}:
+            if name == "noise" and isinstance(value, int | float):
+                return f"{100 * value:g}% of labels flipped" if value else "no label noise"
+            if name in _SETTINGS:
+                return _SETTINGS[name].format(self.value(value))
+        return f"{self.column(name)} = {self.value(value)}"
+
+    def fixed(self, runs: pd.DataFrame, shown: Iterable[str]) -> str:
+        """A sentence with the settings that all these runs share, besides those `shown`."""
+        parameters = [name for name in runs if name.startswith("param_")]
+        names = [name for name in (*_FIXED, *parameters) if name in runs and name not in shown]
+        if "target_kind" in runs and "target_kind" not in shown:
+            kinds = set(runs["target_kind"].dropna())
+            names += ["target_kind"] * (kinds == {"extended"})
+            names = [name for name in names if name != "target" or kinds == {"given"}]
+        values = {name: runs[name].dropna().unique().tolist() for name in names}
+        settings = [
+            f"alphabet {found[0]}" if name == "alphabet" else self.setting(name, found[0])
+            for name, found in values.items()
+            if len(found) == 1
+        ]
+        return f"Fixed: {'; '.join(settings)}." if settings else ""
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
