@@ -1,7 +1,7 @@
 """The figures and tables that a kind of study reports."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 import pandas as pd
@@ -34,6 +34,12 @@ class Table:
     caption: str
     frame: pd.DataFrame
     """As shown. Floats get three significant digits; the index is dropped."""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """The words that readers see for a column. The CSV file keeps the column's name."""
+    bold: frozenset[tuple[int, int]] = frozenset()
+    """The (row, column) positions of the best entries."""
+    starred: frozenset[tuple[int, int]] = frozenset()
+    """The positions of significant differences."""
 
 
 @dataclass(frozen=True)
