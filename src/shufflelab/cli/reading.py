@@ -6,13 +6,6 @@ from typing import Annotated
 import typer
 
 
-class FileFormat(StrEnum):
-    table = "table"
-    abbadingo = "abbadingo"
-    fasta = "fasta"
-    lines = "lines"
-
-
 class DateParts(StrEnum):
     dmy = "dmy"
     mdy = "mdy"
@@ -23,15 +16,65 @@ def _column(text: str) -> typer.models.OptionInfo:
     return typer.Option(metavar="NAME", help=text)
 
 
-Format = Annotated[FileFormat | None, typer.Option("--format", help="By default, detected.")]
-StringColumn = Annotated[str | None, _column("A name or a number; by default `string`.")]
-LabelColumn = Annotated[str | None, _column("A name or a number; by default `label`.")]
-CaseColumn = Annotated[str | None, _column("In an event log, what ties events into a string.")]
-EventColumn = Annotated[str | None, _column("In an event log, the symbols.")]
+# A test holds this list to the table of formats, which --help should not have to import.
+FORMAT_NAMES = "table, xlsx, parquet, xes, fasta, fastq, spmf, abbadingo, stamina or lines"
+
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format", metavar="NAME", help=f"One of {FORMAT_NAMES}. By default it is detected."
+    ),
+]
+StringColumn = Annotated[
+    str | None, _column("The column of strings, by name or number. By default `string`.")
+]
+LabelColumn = Annotated[
+    str | None, _column("The column of labels or, in XES, the case attribute. By default `label`.")
+]
+CaseColumn = Annotated[
+    str | None, _column("In an event log, the column that says which case an event belongs to.")
+]
+EventColumn = Annotated[
+    str | None, _column("In an event log, the column or XES attribute that names each event.")
+]
 OrderColumn = Annotated[str | None, _column("In an event log, numbers or times to sort by.")]
-DateOrder = Annotated[DateParts | None, typer.Option(help="For dates such as 01/02/2024.")]
+OrderColumns = Annotated[
+    list[str] | None,
+    _column("In an event log, numbers or times to sort by. Repeat it for a date and a time."),
+]
+DateOrder = Annotated[
+    DateParts | None, typer.Option(help="The order of day, month and year in 01/02/2024.")
+]
 TokenSeparator = Annotated[
     str | None,
-    typer.Option(metavar="TEXT", help="Symbols are the tokens between this, such as `space`."),
+    typer.Option(
+        metavar="TEXT",
+        help="Split strings into tokens at this text, such as `space`. By default each character "
+        "is a symbol.",
+    ),
 ]
-Encoding = Annotated[str, typer.Option(metavar="NAME", help="Such as cp1252 or utf-16.")]
+Sheet = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="A workbook's sheet, by name or number. By default the first."
+    ),
+]
+Strip = Annotated[
+    bool | None,
+    typer.Option(
+        "--strip/--no-strip",
+        help="Drop white space round each string, or keep it as symbols. By default it is "
+        "dropped where it looks like padding.",
+    ),
+]
+Lists = Annotated[
+    bool | None,
+    typer.Option(
+        "--lists/--no-lists",
+        help="Read a cell such as [12, 7] as a list of tokens, or as typed. By default it is a "
+        "list where all cells are.",
+    ),
+]
+Encoding = Annotated[
+    str, typer.Option(metavar="NAME", help="The text's encoding, such as cp1252 or utf-16.")
+]

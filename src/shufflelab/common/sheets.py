@@ -12,10 +12,11 @@ from statistics import median_high
 from typing import NamedTuple
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.unpacking import MAX_FILE_BYTES, read_bytes
 
 DEFAULT_ENCODING = "utf-8-sig"
-MAX_FILE_BYTES = 500_000_000
-_SEPARATORS = "\t,;"
+MAX_CELLS = 100_000_000
+SEPARATORS = "\t,;"
 _ROWS_SEARCHED = 50
 _DECLARATION = re.compile(r'"?sep=([^\r\n])"?[\t,; ]*(?=[\r\n])', re.IGNORECASE)
 
@@ -69,17 +70,22 @@ def shorten(cell: str) -> str:
 
 def read_text(path: Path, encoding: str = DEFAULT_ENCODING, option: str = "--encoding") -> str:
     """The file's text, which is not blank. `option` is how the user names another encoding."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB a file.")
+    return decode(read_bytes(path), path, encoding, option)
+
+
+def decode(content: bytes, path: Path, encoding: str, option: str) -> str:
+    """Like `read_text`, for bytes that are already read."""
     remedy = f"Save it as UTF-8 text or CSV, or set {option}, such as cp1252 or utf-16."
     try:
-        text = path.read_bytes().decode(encoding).removeprefix("\ufeff")
+        text = content.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise InputError(f"{option}: {encoding!r} is unknown; try cp1252 or utf-16.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         cause = f"the file is binary, or its encoding is not {encoding.removesuffix('-sig')}."
         raise line_error(path, line, f"{cause} {remedy}") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not in the encoding {encoding}. {remedy}") from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         cause = "there is a NUL byte, so the file is binary or in another encoding."
@@ -99,11 +105,12 @@ def read_sheet(
     return sheet
 
 
-def parse_sheet(text: str, path: Path, columns: Sequence[str]) -> Sheet:
+def parse_sheet(
+    text: str, path: Path, columns: Sequence[str], separators: str = SEPARATORS
+) -> Sheet:
     """The header is the early row that names most of `columns`; if none does, there is none."""
     csv.field_size_limit(MAX_FILE_BYTES)
-    separators = _SEPARATORS
-    if declared := _DECLARATION.match(text):
+    if (declared := _DECLARATION.match(text)) and declared[1] != '"':
         separators, text = declared[1], text[declared.end() :]
     layouts = [_layout(text, path, separator, columns) for separator in separators]
     _, separator, header = max(layouts, key=lambda layout: layout[0])
@@ -111,12 +118,17 @@ def parse_sheet(text: str, path: Path, columns: Sequence[str]) -> Sheet:
     names = header.cells if header else []
     padded = [i for i, name in enumerate(names) if name.strip() and name != name.strip()]
     is_spaced = any(name.startswith(" ") for name in names[1:])
-    rows = list(_records(text, path, separator, header.line if header else 0, is_spaced))
+    first_line = header.line if header else 0
+    rows = list(_records(text, path, separator, first_line, is_spaced, keep_quoted=True))
+    if any(len(row.cells) > 1 for row in rows):
+        rows = [row for row in rows if len(row.cells) > 1 or row.cells[0].strip()]
     if header:
         header, rows = rows[0], _without_repeats(rows[0], rows[1:])
     if not rows:
         raise InputError(f"{path} has no rows{' below its header' * bool(header)}.")
     width = len(header.cells) if header else median_high(len(row.cells) for row in rows)
+    if width * len(rows) > MAX_CELLS:
+        raise InputError(f"{path} is over the limit of {MAX_CELLS:,} cells a table.")
     for line, cells in rows:
         if len(cells) != width:
             if _extent(Row(line, cells)) > width:
@@ -156,18 +168,32 @@ def _layout(
 
 
 def _records(
-    text: str, path: Path, separator: str, first_line: int = 0, is_spaced: bool = False
+    text: str,
+    path: Path,
+    separator: str,
+    first_line: int = 0,
+    is_spaced: bool = False,
+    keep_quoted: bool = False,
 ) -> Iterator[Row]:
-    """The rows that are not empty, from `first_line` on."""
-    lines = (match[0] for match in re.finditer(r"[^\r\n]+(?:\r\n|\r|\n)?|\r\n|\r|\n", text))
+    """The rows that are not empty, from `first_line` on.
+
+    With `keep_quoted`, a row of only `""` or `" "` counts: it is how one column holds a blank cell.
+    """
+    latest = ""
+
+    def lines() -> Iterator[str]:
+        nonlocal latest
+        for match in re.finditer(r"[^\r\n]+(?:\r\n|\r|\n)?|\r\n|\r|\n", text):
+            yield (latest := match[0])
+
     skipped = max(first_line - 1, 0)
     reader = csv.reader(
-        islice(lines, skipped, None), delimiter=separator, skipinitialspace=is_spaced, strict=True
+        islice(lines(), skipped, None), delimiter=separator, skipinitialspace=is_spaced, strict=True
     )
     line = skipped + 1
     try:
         for cells in reader:
-            if "".join(cells).strip():
+            if "".join(cells).strip() or (keep_quoted and len(cells) == 1 and '"' in latest):
                 yield Row(line, cells)
             line = skipped + reader.line_num + 1
     except csv.Error:
@@ -190,4 +216,4 @@ def _filled(row: Row) -> int:
 
 def _extent(row: Row) -> int:
     """The number of cells, less the empty ones at the end."""
-    return max(index for index, cell in enumerate(row.cells, 1) if cell.strip())
+    return max((index for index, cell in enumerate(row.cells, 1) if cell.strip()), default=0)

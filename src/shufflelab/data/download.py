@@ -12,7 +12,7 @@ from urllib3.util import Retry
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path
-from shufflelab.common.sheets import MAX_FILE_BYTES
+from shufflelab.common.unpacking import MAX_FILE_BYTES
 
 Progress = Callable[[int, int], None]
 """Is told the bytes so far and the total, which is 0 where the server gives none."""

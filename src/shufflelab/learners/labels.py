@@ -5,7 +5,7 @@ from typing import Any
 
 from shufflelab.common.errors import InputError
 
-_PAIRS = (("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"))
+KNOWN_PAIRS = (("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("+", "-"))
 
 
 def spelling(label: Any) -> str:
@@ -21,7 +21,7 @@ def spelling(label: Any) -> str:
 def known_positive(classes: Sequence[Any]) -> list[bool] | None:
     """For each class, whether it is the positive of a known pair; None for other labels."""
     spelt = [spelling(label) for label in classes]
-    for pair in _PAIRS:
+    for pair in KNOWN_PAIRS:
         if set(spelt) <= set(pair) and len(set(spelt)) == len(spelt):
             return [text == pair[0] for text in spelt]
     return None

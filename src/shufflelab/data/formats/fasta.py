@@ -1,0 +1,52 @@
+"""FASTA: a line `>NAME`, then the sequence on any number of lines."""
+
+import re
+
+from shufflelab.common.errors import InputError
+from shufflelab.data.formats import table
+from shufflelab.data.inputs.records import Records
+from shufflelab.data.inputs.source import Source
+
+_SUFFIXES = (".fa", ".faa", ".fas", ".fasta", ".fna")
+# A position stands alone, or is stuck to the end of a whole block of letters.
+_POSITION = re.compile(r"^\d+$|^\d+(?=\D{10})|(?<=\D{10})\d+$")
+
+
+def recognises(source: Source) -> bool:
+    if source.suffix in (*_SUFFIXES, *table.SUFFIXES):
+        return source.suffix in _SUFFIXES
+    return next((line for _, line in source.lines() if line[0] not in ";#"), "").startswith(">")
+
+
+def read(source: Source) -> Records:
+    separator = source.layout.separator
+    numbers, names = [], []
+    sequences: list[list[str]] = []
+    for number, line in source.lines():
+        if line.startswith(">"):
+            numbers.append(number)
+            names.append(line[1:].strip())
+            sequences.append([])
+        elif sequences and line[0] not in ";#":
+            if ">" in line and ">" not in (separator or ""):
+                cause = (
+                    "there is a > inside a sequence, as when files are joined without a line end."
+                )
+                raise source.error(number, f"{cause} Start a new line before it.")
+            sequences[-1] += line.split()
+    if not sequences:
+        raise InputError(f"{source.path} has no line that starts with >, so it is not FASTA.")
+    if separator is None:
+        sequences = _without_positions(sequences)
+    texts = [(" " if separator == " " else "").join(words) for words in sequences]
+    return Records(source.path, texts, numbers, columns=[("id", names), ("string", texts)])
+
+
+def _without_positions(sequences: list[list[str]]) -> list[list[str]]:
+    """Without the numbers that GenBank and EMBL print, unless digits are symbols in this file."""
+    if all(word.isalpha() for words in sequences for word in words):
+        return sequences
+    bare = [[_POSITION.sub("", word) for word in words] for words in sequences]
+    has_digits = any(re.search(r"\d", word) for words in bare for word in words)
+    has_letters = any(map(any, bare))
+    return bare if has_letters and not has_digits else sequences

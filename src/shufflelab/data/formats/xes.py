@@ -1,0 +1,117 @@
+"""XES event logs (IEEE 1849): each trace is a string, and its events' names are the symbols."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from xml.parsers import expat
+
+from shufflelab.common.errors import InputError, suggestion
+from shufflelab.data.inputs.layout import Layout
+from shufflelab.data.inputs.order import in_order
+from shufflelab.data.inputs.records import Records
+from shufflelab.data.inputs.source import Source
+from shufflelab.data.inputs.xml_safety import safe_parser
+
+_NAME = "concept:name"
+_START = re.compile(
+    r"\s*(?:<\?xml\s|<!--|<!DOCTYPE\s+log|<(?:\w+:)?log[\s>].*<(?:\w+:)?trace)", re.S
+)
+
+
+@dataclass
+class _Element:
+    """A trace or an event."""
+
+    line: int
+    attributes: dict[str, str] = field(default_factory=dict)
+    events: list["_Element"] = field(default_factory=list)
+
+
+def recognises(source: Source) -> bool:
+    # Without other bytes than ASCII's, this also sees through a byte order mark and UTF-16.
+    start = source.content[:20_000].replace(b"\0", b"").decode("ascii", "ignore")
+    return source.suffix == ".xes" or bool(_START.match(start))
+
+
+def read(source: Source) -> Records:
+    layout, learned = source.layout, source.learned_from
+    # A model that was learned from a table names that table's columns, not attributes.
+    if learned and not layout.is_event_log and not learned.case_column:
+        layout = Layout(event_column=learned.event_column, order_column=learned.order_column)
+    traces = _parse(source)
+    events = [event for trace in traces for event in trace.events]
+    symbols = _values(events, layout.event_column or _NAME, "event", "event_column", source)
+    rows = iter(range(len(events)))
+    cases = [[next(rows) for _ in trace.events] for trace in traces]
+    if layout.order_column and events:
+        keys = [
+            _values(events, key, "event", "order_column", source) for key in layout.order_column
+        ]
+        cases = in_order(cases, keys, [event.line for event in events], source)
+    # pm4py's tables put "case:" before the attributes of a trace.
+    label_key = layout.label_column or "label"
+    if not any(label_key in trace.attributes for trace in traces):
+        label_key = label_key.removeprefix("case:")
+    names = [trace.attributes.get(_NAME, str(index)) for index, trace in enumerate(traces, 1)]
+    columns: list[tuple[str, Sequence[str]]] = [("case", names)]
+    labels = []
+    if source.needs_labels:
+        labels = _values(traces, label_key, "case", "label_column", source)
+    elif any(label_key in trace.attributes for trace in traces):
+        columns.append((label_key, [trace.attributes.get(label_key, "") for trace in traces]))
+    strings = [[symbols[row] for row in case] for case in cases]
+    return Records(source.path, strings, [trace.line for trace in traces], labels, columns)
+
+
+def _parse(source: Source) -> list[_Element]:
+    parser = safe_parser(source.path)
+    traces: list[_Element] = []
+    # For each open tag, its trace or event. Attributes nested in other attributes have neither.
+    owners: list[_Element | None] = []
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        tag, parent, element = name.rpartition(":")[2], owners[-1] if owners else None, None
+        if not owners and tag != "log":
+            cause = f"this is XML, but not XES: it starts with <{tag:.40}> in place of <log>."
+            raise source.error(parser.CurrentLineNumber, cause)
+        if tag == "trace" and len(owners) == 1:
+            traces.append(element := _Element(parser.CurrentLineNumber))
+        elif tag == "event" and len(owners) == 1:
+            cause = "the event is outside any trace, which is not supported."
+            raise source.error(parser.CurrentLineNumber, cause)
+        elif parent and tag == "event" and len(owners) == 2:
+            parent.events.append(element := _Element(parser.CurrentLineNumber))
+        elif parent and "key" in attributes:
+            parent.attributes[attributes["key"]] = attributes.get("value", "").strip()
+        owners.append(element)
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: owners.pop()
+    try:
+        parser.Parse(source.content.lstrip(b" \t\r\n"), True)
+    except InputError:
+        raise
+    except expat.ExpatError as error:
+        cause = f"the XML is damaged: {expat.ErrorString(error.code)}."
+        raise source.error(error.lineno, cause) from None
+    except (LookupError, ValueError):
+        raise source.error(1, "the XML's encoding is not supported. Save it as UTF-8.") from None
+    return traces
+
+
+def _values(
+    elements: list[_Element], key: str, kind: str, option: str, source: Source
+) -> list[str]:
+    """An attribute that each of these traces or events must have."""
+    values = [element.attributes.get(key, "") for element in elements]
+    if all(values):
+        return values
+    line = elements[values.index("")].line
+    if any(values):
+        raise source.error(
+            line, f"the {kind} lacks the attribute {key!r}. Add it, or remove the {kind}."
+        )
+    present = {name for element in elements for name in element.attributes}
+    hint = suggestion(key, sorted(present)[:40]) if present else ""
+    remedy = f"Name the right one with {source.layout.option(option)}. {hint}"
+    raise source.error(line, f"no {kind} has the attribute {key!r}. {remedy}".strip())

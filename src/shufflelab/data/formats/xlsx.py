@@ -1,0 +1,125 @@
+"""Excel workbooks. One sheet is read as a table, with each formula's stored value."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+from typing import Any
+from xml.parsers import expat
+
+from shufflelab.common.cells import csv_text
+from shufflelab.common.errors import InputError
+from shufflelab.common.unpacking import check_size
+from shufflelab.data.formats import table
+from shufflelab.data.inputs.labels import listed
+from shufflelab.data.inputs.records import Records
+from shufflelab.data.inputs.source import Source
+from shufflelab.data.inputs.xml_safety import safe_parser
+
+_MAX_ROWS = 1 << 20  # Excel's own limit.
+
+
+def recognises(source: Source) -> bool:
+    return source.content.startswith(b"PK\x03\x04") and (
+        source.suffix in (".xlsx", ".xlsm") or b"xl/workbook.xml" in source.content
+    )
+
+
+def read(source: Source) -> Records:
+    try:
+        import openpyxl
+    except ImportError:
+        raise source.missing_extra("an Excel workbook", "excel") from None
+    try:
+        _check_members(source)
+        # openpyxl warns of styles and extensions that it drops, which hold no cells.
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(
+                io.BytesIO(source.content), read_only=True, data_only=True
+            )
+            sheet, notes = _choose(book.worksheets, source)
+            text = "".join(_lines(sheet, source))
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no error class of its own for a damaged file.
+        cause = " ".join(str(error).split())
+        raise InputError(f"{source.path} is damaged, or no xlsx workbook: {cause:.100}") from None
+    if not text.strip():
+        option = source.layout.option("sheet")
+        raise InputError(
+            f"{source.path}: the sheet {sheet.title!r} is empty. Name another with {option}."
+        )
+    try:
+        records = table.read(source.as_csv(text))
+    except InputError as error:
+        raise InputError(" ".join([str(error), *notes])) from None
+    return replace(records, warnings=[f"{source.path}: {note}" for note in notes])
+
+
+def _check_members(source: Source) -> None:
+    """Refuse a workbook that is too large unpacked, or has XML entities for openpyxl to expand."""
+
+    def stop(*_: object) -> None:
+        raise StopIteration  # Entities are declared before the first element.
+
+    with zipfile.ZipFile(io.BytesIO(source.content)) as archive:
+        check_size(source.path, sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            parser = safe_parser(source.path)
+            parser.StartElementHandler = stop
+            with archive.open(member) as stream, suppress(StopIteration, expat.ExpatError):
+                parser.ParseFile(stream)
+
+
+def _choose(sheets: list[Any], source: Source) -> tuple[Any, list[str]]:
+    """The sheet to read, and a note if others are passed over unasked."""
+    wanted, option = source.layout.sheet, source.layout.option("sheet")
+    if wanted is None:
+        first, *others = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
+        titles = [sheet.title for sheet in others if any(map(any, _values(sheet)))]
+        if not titles:
+            return first, []
+        return first, [
+            f"The sheet {first.title!r} is read; for {listed(titles, 'or')}, set {option}."
+        ]
+    by_name = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    by_name |= {sheet.title.strip().casefold(): sheet for sheet in sheets}
+    if (chosen := by_name.get(wanted.strip().casefold())) is None:
+        titles = [sheet.title for sheet in sheets]
+        raise InputError(
+            f"{source.path}: {option} is {wanted!r}, but the sheets are {listed(titles)}."
+        )
+    return chosen, []
+
+
+def _values(sheet: Any) -> Iterator[tuple[Any, ...]]:
+    sheet.reset_dimensions()  # Some programs record a wrong size, which would hide rows.
+    return sheet.iter_rows(max_row=_MAX_ROWS, values_only=True)
+
+
+def _lines(sheet: Any, source: Source) -> Iterator[str]:
+    size = 0
+    for row in _values(sheet):
+        is_blank = all(value is None for value in row)
+        line = "\n" if is_blank else csv_text([map(_text, row)])
+        size += max(len(line), len(row))
+        check_size(source.path, size)
+        yield line
+
+
+def _text(value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case float() if value.is_integer() and abs(value) < 1e15:
+            return str(int(value))
+        case datetime() if value.time() == time():
+            return str(value.date())
+        case timedelta():
+            return str(value.total_seconds())
+    return str(value)

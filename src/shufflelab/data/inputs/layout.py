@@ -1,0 +1,94 @@
+"""What the user says about a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shufflelab.common.errors import InputError
+from shufflelab.common.sheets import DEFAULT_ENCODING
+
+COLUMNS = ("string_column", "label_column", "case_column", "event_column", "order_column")
+_SPELT_OUT = {"space": " ", "tab": "\t", r"\t": "\t"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read a file. The fields are named like the flags, and the keys of a study's `corpus`.
+
+    Parameters
+    ----------
+    format : str, optional
+        A key of `shufflelab.data.formats.FORMATS`. By default it is detected.
+    string_column, label_column : str, optional
+        Names, or numbers from 1. In XES, `label_column` names an attribute of the case.
+    case_column, event_column : str, optional
+        The columns of an event log. In XES, `event_column` names an attribute of the event.
+    order_column : str or sequence of str, default=()
+        What to sort a case's events by, the most significant first. It is kept as a tuple.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        For dates that can be read in two ways.
+    token_separator : str, optional
+        What stands between tokens, or "space" or "tab". By default symbols are characters.
+    upper_case : bool, default=False
+        Read all symbols as upper case.
+    encoding : str, default="utf-8-sig"
+        The encoding of a text file.
+    sheet : str, optional
+        A workbook's sheet, by name or number. By default the first.
+    strip : bool, optional
+        Whether white space round a string is dropped. By default the strings decide.
+    lists : bool, optional
+        Whether a cell such as `[12, 7]` is a list of tokens. By default the strings decide.
+    in_study : bool, default=False
+        Messages then name the keys of a study in place of flags.
+
+    Examples
+    --------
+    >>> Layout(case_column="case", event_column="event", order_column="time").order_column
+    ('time',)
+    """
+
+    format: str | None = None
+    string_column: str | None = None
+    label_column: str | None = None
+    case_column: str | None = None
+    event_column: str | None = None
+    order_column: Sequence[str] | None = ()
+    date_order: str | None = None
+    token_separator: str | None = None
+    upper_case: bool = False
+    encoding: str = DEFAULT_ENCODING
+    sheet: str | None = None
+    strip: bool | None = None
+    lists: bool | None = None
+    in_study: bool = False
+
+    def __post_init__(self) -> None:
+        names = self.order_column or ()
+        object.__setattr__(self, "order_column", (names,) if isinstance(names, str) else (*names,))
+        if self.token_separator == "":
+            raise InputError(f"{self.option('token_separator')} is empty; omit it for characters.")
+        if self.is_event_log and self.string_column:
+            clash = self.option("string_column")
+            raise InputError(
+                f"An event log has a row for each event, not a string; remove {clash}."
+            )
+
+    @property
+    def is_event_log(self) -> bool:
+        return bool(self.case_column or self.event_column or self.order_column)
+
+    @property
+    def separator(self) -> str | None:
+        """The token separator itself, where the user spelt it out."""
+        typed = self.token_separator
+        return typed and _SPELT_OUT.get(typed.lower(), typed)
+
+    def option(self, name: str) -> str:
+        """How this user sets a field: by a flag, or by a key of the study."""
+        return f"corpus.{name}" if self.in_study else f"--{name.replace('_', '-')}"
+
+    def switch(self, name: str, on: bool) -> str:
+        """Like `option`, with the value of a field that is on or off."""
+        if self.in_study:
+            return f"corpus.{name}: {str(on).lower()}"
+        return self.option(name if on else f"no_{name}")

@@ -1,0 +1,113 @@
+"""Sorting a case's events by numbers or times, which people write in many ways.
+
+Every reading that fits a whole column is tried, and they must agree on the order of the events.
+"""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+from shufflelab.common.sheets import shorten
+from shufflelab.data.inputs.source import Source
+
+SortKeys = dict[str, Any]
+"""One reading of a column: a key for each cell that it fits."""
+
+_CLOCK = re.compile(r"\d\d?:\d\d")
+
+
+def in_order(
+    cases: list[list[int]],
+    columns: list[list[str]],
+    lines: list[int],
+    source: Source,
+    decimal_comma: bool = False,
+) -> list[list[int]]:
+    """Each case's rows, sorted by the `columns` in turn. Ties keep the order of the file.
+
+    `decimal_comma` says that the file may come from where 1.234 is over a thousand.
+    """
+    columns = _dates_joined_to_times(columns)
+    readings = [_readings(cells, lines, source, decimal_comma) for cells in columns]
+    first, *others = (_sorted(cases, columns, keys) for keys in product(*readings))
+    for other in others:
+        for rows, other_rows in zip(first, other, strict=True):
+            if rows != other_rows:
+                row = next(a for a, b in zip(rows, other_rows, strict=True) if a != b)
+                cell = next(c[row] for c, r in zip(columns, readings, strict=True) if len(r) > 1)
+                remedy = f"Set {source.layout.option('date_order')} to dmy, mdy or ymd."
+                if _numbers([cell], ".", ",") or _numbers([cell], ",", "."):
+                    remedy = "Remove any thousands marks, or write 1.250 as 1.2500."
+                raise source.error(
+                    lines[row],
+                    f"{shorten(cell)} or its neighbours can be read in two ways that order the "
+                    f"events differently. {remedy}",
+                )
+    return first
+
+
+def _dates_joined_to_times(columns: list[list[str]]) -> list[list[str]]:
+    """A date and the time after it become one moment, since a time zone can move the day."""
+    joined = columns[:1]
+    for cells in columns[1:]:
+        days = joined[-1]
+        is_date = re.fullmatch(r"\w+(?:[ /.,-]+\w+){2}", days[0]) and not _numbers(
+            days[:1], ".", ","
+        )
+        if is_date and _CLOCK.match(cells[0]):
+            joined[-1] = [f"{day} {time}" for day, time in zip(days, cells, strict=True)]
+        else:
+            joined.append(cells)
+    return joined
+
+
+def _readings(
+    cells: list[str], lines: list[int], source: Source, decimal_comma: bool
+) -> list[SortKeys]:
+    """All the readings of the first kind that fits the whole column."""
+    distinct = list(dict.fromkeys(cells))
+    furthest = 0
+    for readings in _kinds(distinct, source.layout.date_order, decimal_comma):
+        if fitting := [keys for keys in readings if len(keys) == len(distinct)]:
+            return [keys for index, keys in enumerate(fitting) if keys not in fitting[:index]]
+        for keys in readings:
+            furthest = max(furthest, next(i for i, cell in enumerate(distinct) if cell not in keys))
+    raise source.error(
+        lines[cells.index(distinct[furthest])],
+        f"cannot order by {shorten(distinct[furthest])}. Write numbers, or times such as "
+        "2024-01-31 09:30, in one way throughout, with a time zone on all or none.",
+    )
+
+
+def _kinds(
+    cells: list[str], date_order: str | None, decimal_comma: bool
+) -> Iterator[list[SortKeys]]:
+    if not decimal_comma:
+        yield [_numbers(cells, ".", " ")]
+    yield [_numbers(cells, ".", ","), _numbers(cells, ",", ".")]
+    from shufflelab.data.inputs.times import time_readings  # pandas takes long to load.
+
+    yield from time_readings(cells, date_order)
+
+
+def _numbers(cells: list[str], point: str, thousands: str) -> SortKeys:
+    """Decimals, since a float cannot tell apart the nanoseconds of a Unix time."""
+    marks = rf"[{thousands}'\s]"
+    whole = rf"(?:[1-9]\d{{0,2}}(?:{marks}\d{{3}})+|\d*)"
+    number = re.compile(rf"[-+−]?(?=[{point}]?\d){whole}(?:[{point}]\d*)?(?:[eE][-+]?\d{{1,9}})?")
+    keys = {}
+    for cell in cells:
+        if not number.fullmatch(cell):
+            break
+        keys[cell] = Decimal(re.sub(marks, "", cell).replace(point, ".").replace("−", "-"))
+    return keys
+
+
+def _sorted(
+    cases: list[list[int]], columns: list[list[str]], readings: tuple[SortKeys, ...]
+) -> list[list[int]]:
+    by_column = (map(keys.get, cells) for cells, keys in zip(columns, readings, strict=True))
+    by_row = list(zip(*by_column, strict=True))
+    return [sorted(rows, key=by_row.__getitem__) for rows in cases]
