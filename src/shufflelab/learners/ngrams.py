@@ -101,6 +101,10 @@ class _NgramClassifier(ClassifierMixin, BaseEstimator):
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
+    def result_columns(self) -> dict[str, int]:
+        """The number of n-grams, which a study records as `model_size`."""
+        return {"size": self.n_ngrams_}
+
     def _check_parameters(self) -> None:
         require(is_count(self.max_length), "max_length", self.max_length, "1 or more")
 

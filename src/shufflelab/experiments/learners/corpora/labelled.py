@@ -1,15 +1,27 @@
-"""The user's own labelled strings, split at random in each repeat. No target is planted."""
+"""The user's own labelled strings. No target is planted."""
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import unquote, urlsplit
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    JsonValue,
+    Tag,
+    model_validator,
+)
 
-from shufflelab.common.sections import Encoding, existing_file
+from shufflelab.common.sections import Encoding, Section, existing_file
 from shufflelab.experiments.learners.corpora.base import CorpusSection
-from shufflelab.pipeline.runs import Recipe
+from shufflelab.pipeline.runs import Download, Recipe
 
 _FILES = ("file", "negatives", "test_file", "test_negatives")
+# The other keys say how to read the files.
+_NOT_LAYOUT = {"kind", "name", "credit", "positive", "folds", "distinct", *_FILES}
+_SCHEMES = ("https://", "http://")
 
 
 def _position_as_text(value: Any) -> Any:
@@ -21,56 +33,122 @@ def _label_as_text(value: Any) -> Any:
     return str(value) if type(value) in (int, float) else value
 
 
+def _local(path: str) -> str:
+    if path.lower().startswith(_SCHEMES):
+        raise ValueError("a URL needs the file's SHA-256; write {url: ADDRESS, sha256: DIGEST}")
+    return path
+
+
+class RemoteFile(Section):
+    """A file to download once. It is refused unless it has this SHA-256."""
+
+    url: str
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(unquote(urlsplit(self.url).path)).name
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        if not self.url.lower().startswith(_SCHEMES) or self.name in ("", ".."):
+            raise ValueError("url must begin with https:// or http://, and end in a file's name")
+        if len(self.sha256) != 64 or set(self.sha256.lower()) - set("0123456789abcdef"):
+            raise ValueError("sha256 must be 64 hexadecimal digits, as sha256sum prints them")
+        return self
+
+
+def _shape(value: Any) -> str:
+    return "remote" if isinstance(value, dict | RemoteFile) else "local"
+
+
+def _count(value: Any) -> str:
+    return "several" if isinstance(value, list) else "one"
+
+
 Column = Annotated[str, Field(min_length=1), BeforeValidator(_position_as_text)]
+Columns = Annotated[
+    Annotated[Column, Tag("one")] | Annotated[list[Column], Tag("several")], Discriminator(_count)
+]
+DataFile = Annotated[
+    Annotated[str, AfterValidator(_local), Tag("local")] | Annotated[RemoteFile, Tag("remote")],
+    Discriminator(_shape),
+]
 
 
 class LabelledCorpus(CorpusSection):
     """Any file that `shufflelab learn` reads. The keys are named like its flags."""
 
     kind: Literal["labelled"]
-    file: str
-    negatives: str | None = None
+    file: DataFile
+    negatives: DataFile | None = None
     """The negative strings, if `file` holds only the positive ones."""
-    test_file: str | None = None
+    test_file: DataFile | None = None
     """A fixed test set. Without it, each repeat holds out part of the strings."""
-    test_negatives: str | None = None
+    test_negatives: DataFile | None = None
+    folds: Annotated[int, Field(ge=2)] | None = None
+    """Cross-validate: repeat r tests on fold r, and every `folds` repeats reshuffle."""
+    distinct: bool = False
+    """Keep one copy of each string, so that no test string was seen in training."""
+    credit: str | None = None
+    """Who made the data, for reports."""
     positive: Annotated[str, BeforeValidator(_label_as_text)] | None = None
-    format: Literal["table", "abbadingo", "fasta", "lines"] | None = None
+    format: str | None = None
     string_column: Column | None = None
     label_column: Column | None = None
     case_column: Column | None = None
     event_column: Column | None = None
-    order_column: Column | None = None
+    order_column: Columns | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     token_separator: Annotated[str, Field(min_length=1)] | None = None
     upper_case: bool = False
     encoding: Encoding = "utf-8-sig"
+    sheet: Column | None = None
+    strip: bool | None = None
+    lists: bool | None = None
     splitter = "labelled"
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.test_negatives and not self.test_file:
             raise ValueError("test_negatives needs test_file, with the positive test strings")
-        if (self.case_column or self.event_column or self.order_column) and not (
-            self.case_column and self.event_column
-        ):
+        if self.folds and self.test_file:
+            raise ValueError("folds and test_file each say what to test on; remove one")
+        if self.case_column and not self.event_column:
             raise ValueError("an event log needs both case_column and event_column")
         return self
 
     @property
     def label(self) -> str:
-        return self.name or Path(self.file).stem
+        return self.name or _file_name(self.file).stem
 
     def describe(self) -> str:
-        test = f"tested on {Path(self.test_file).name}" if self.test_file else "split at random"
-        return f"labelled strings of {Path(self.file).name}, {test}"
+        test = f"in {self.folds} folds" if self.folds else "split at random"
+        if self.test_file:
+            test = f"tested on {_file_name(self.test_file)}"
+        strings = "distinct " * self.distinct + f"labelled strings of {_file_name(self.file)}"
+        return f"{strings}, {test}" + f" (from {self.credit})" * bool(self.credit)
+
+    def settings(self, alphabet: str, n: int) -> dict[str, JsonValue]:
+        return {"folds": self.folds} if self.folds else {}
 
     def recipe(self, alphabet: str, folder: Path) -> Recipe:
         roles = [role for role in _FILES if getattr(self, role) is not None]
-        layout = self.model_dump(exclude={"kind", "name", "positive", *_FILES}, exclude_none=True)
+        layout = self.model_dump(exclude=_NOT_LAYOUT, exclude_none=True)
         return Recipe(
-            "shufflelab.data.formats.corpus:labelled_strings",
-            {"roles": [*roles], "positive": self.positive, "layout": layout},
-            files=tuple(existing_file(getattr(self, role), folder) for role in roles),
-            name=f"labelled-{Path(self.file).stem}",
+            "shufflelab.data.labelled_corpus:labelled_strings",
+            {"roles": [*roles], "positive": self.positive, "layout": layout}
+            | ({"distinct": True} if self.distinct else {}),
+            files=tuple(_source(getattr(self, role), folder) for role in roles),
+            name=f"labelled-{_file_name(self.file).stem}",
         )
+
+
+def _file_name(file: str | RemoteFile) -> Path:
+    return Path(file.name if isinstance(file, RemoteFile) else Path(file).name)
+
+
+def _source(file: str | RemoteFile, folder: Path) -> Path | Download:
+    if isinstance(file, RemoteFile):
+        return Download(file.url, file.sha256.lower())
+    return existing_file(file, folder)

@@ -19,11 +19,13 @@ from shufflelab.pipeline.seeds import generator
 
 @dataclass(frozen=True)
 class Split:
+    """Labels are Booleans for two classes, and the numbers 0, 1, 2 and so on for more."""
+
     train: Sequence[String]
-    train_labels: NDArray[np.bool_]
+    train_labels: NDArray[Any]
     """As the learner sees them, with any noise."""
     test: Sequence[String]
-    test_labels: NDArray[np.bool_]
+    test_labels: NDArray[Any]
     columns: Row = field(default_factory=dict)
     """Facts for the result table, such as `target` and `positive_rate`."""
     measure: Callable[[Any], Row] = lambda model: {}
@@ -35,6 +37,13 @@ def point_generator(point: Point, purpose: str, **axes: Any) -> np.random.Genera
     return generator(point.seed, purpose, repeat=point.repeat, n=point.n or None, **axes)
 
 
-def with_noise(labels: NDArray[np.bool_], point: Point) -> NDArray[np.bool_]:
-    """Flip each label with probability `noise`. More noise or more strings only add flips."""
-    return labels ^ (point_generator(point, "noise").random(len(labels)) < point.noise)
+def with_noise(labels: NDArray[Any], point: Point, classes: int = 2) -> NDArray[Any]:
+    """Change each label with probability `noise`, to another of the classes at random.
+
+    More noise or more strings only add changes.
+    """
+    changed = point_generator(point, "noise").random(len(labels)) < point.noise
+    if classes == 2:
+        return labels ^ changed
+    shifts = point_generator(point, "noisy class").integers(1, classes, len(labels))
+    return (labels + changed * shifts) % classes
