@@ -1,18 +1,27 @@
 """The entries of a study's `learners` list."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Self
+from math import prod
+from typing import Annotated, NotRequired, Self, TypedDict
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
 from shufflelab.common.errors import InputError, suggestion
-from shufflelab.common.records import Cell, Row
+from shufflelab.common.records import Row
 from shufflelab.common.sections import Axis, Count, Section, expand_names
 from shufflelab.experiments.learners.registry import LEARNERS, RegisteredLearner, import_path
+from shufflelab.experiments.learners.settings import TUNING_FOLDS, parameter_cell
 from shufflelab.pipeline.study import grid_points
+
+MAX_TUNED_CHOICES = 1000
+
+
+class _FitKeys(TypedDict):
+    learner: str
+    params: dict[str, JsonValue]
+    tune: NotRequired[dict[str, list[JsonValue]]]
 
 
 @dataclass(frozen=True)
@@ -22,10 +31,24 @@ class Variant:
     columns: Row
     path: str
     params: dict[str, JsonValue]
+    tune: dict[str, list[JsonValue]]
 
     @property
     def module(self) -> str:
         return self.path.partition(":")[0]
+
+    @property
+    def settings(self) -> _FitKeys:
+        """The fields of `FitSettings`. An empty `tune` stays unset, and so out of the run's id."""
+        keys = _FitKeys(learner=self.path, params=self.params)
+        if self.tune:
+            keys["tune"] = self.tune
+        return keys
+
+    @property
+    def cost_factor(self) -> int:
+        """How many times the learner is fitted in one run."""
+        return 1 + TUNING_FOLDS * prod(map(len, self.tune.values())) * bool(self.tune)
 
 
 class UpTo(Section):
@@ -42,6 +65,9 @@ class LearnerEntry(Section):
     id: Annotated[str, Field(min_length=1)] | None = None
     params: dict[str, JsonValue] = {}
     grid: dict[str, Axis[JsonValue]] = {}
+    """Parameters to sweep: each combination is a run of its own."""
+    tune: dict[str, Axis[JsonValue]] = {}
+    """Parameters to choose within each run, by cross-validation on its training set."""
     up_to: UpTo = UpTo()
 
     @model_validator(mode="after")
@@ -52,8 +78,11 @@ class LearnerEntry(Section):
                 f"unknown learner {self.name!r}. {suggestion(self.name, LEARNERS)} "
                 "Your own is written module:Class"
             )
-        if twice := self.params.keys() & self.grid.keys():
-            raise ValueError(f"{min(twice)!r} is in both params and grid; keep it in one")
+        for first, second in (("params", "grid"), ("params", "tune"), ("grid", "tune")):
+            if twice := getattr(self, first).keys() & getattr(self, second).keys():
+                raise ValueError(f"{min(twice)!r} is in both {first} and {second}; keep it in one")
+        if prod(map(len, self.tune.values())) > MAX_TUNED_CHOICES:
+            raise ValueError(f"tune has over {MAX_TUNED_CHOICES:,} combinations; list fewer values")
         return self
 
     @property
@@ -77,14 +106,10 @@ class LearnerEntry(Section):
 
     def variants(self) -> Iterator[Variant]:
         for swept in grid_points(self.grid):
-            columns = {f"param_{name}": _cell(value) for name, value in swept.items()}
+            columns = {f"param_{name}": parameter_cell(value) for name, value in swept.items()}
             params = self.learner.params | self.params | swept
-            yield Variant({"learner": self.label, **columns}, import_path(self.name), params)
-
-
-def _cell(value: JsonValue) -> Cell:
-    # An empty cell means that the learner has no such axis, so null is spelt out.
-    return value if isinstance(value, str | int | float) else json.dumps(value)
+            path = import_path(self.name)
+            yield Variant({"learner": self.label, **columns}, path, params, self.tune)
 
 
 def _distinct_ids(entries: list[LearnerEntry]) -> list[LearnerEntry]:

@@ -6,12 +6,16 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from pydantic import JsonValue
+
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.importing import resolve
+from shufflelab.common.tracebacks import describe
+from shufflelab.experiments.learners.settings import FitSettings
 
 
-def make_estimator(path: str, params: dict[str, Any], seed: int = 0) -> Any:
-    """`path(**params)`, with `seed` for each `random_state` that `params` leaves alone."""
+def make_estimator(path: str, params: dict[str, JsonValue], seed: int = 0) -> Any:
+    """Call `module:name` with `params`, and set each `random_state` that is unset to `seed`."""
     estimator = resolve(path)(**params)
     if hasattr(estimator, "get_params"):
         unseeded = [
@@ -25,12 +29,27 @@ def make_estimator(path: str, params: dict[str, Any], seed: int = 0) -> Any:
     return estimator
 
 
-def check_estimator(path: str, params: dict[str, Any]) -> None:
+def check_learner(settings: FitSettings) -> None:
+    """Refuse a run's learner if it cannot be made, with any of the values that are tuned."""
+    for choice in settings.choices():
+        check_estimator(settings.learner, settings.params | choice)
+
+
+def warm_up_learner(settings: FitSettings) -> None:
+    """Import and compile all that fitting a run's learner needs, before it is timed."""
+    if settings.tune:
+        import sklearn.model_selection  # noqa: F401
+    for choice in settings.choices():
+        warm_up_estimator(settings.learner, settings.params | choice)
+
+
+def check_estimator(path: str, params: dict[str, JsonValue]) -> None:
+    """Raise `InputError` unless `module:name` gives a classifier with these parameters."""
     _check(path, json.dumps(params))
 
 
-def warm_up_estimator(path: str, params: dict[str, Any]) -> None:
-    """Import the learner and, if it is ours, have its loops compiled."""
+def warm_up_estimator(path: str, params: dict[str, JsonValue]) -> None:
+    """Import a learner before it is timed, and compile it if it is built in."""
     _warm_up(path, json.dumps(params))
 
 
@@ -39,8 +58,13 @@ def _check(path: str, params_json: str) -> None:
     params, name = json.loads(params_json), path.partition(":")[2]
     try:
         accepted = inspect.signature(resolve(path)).parameters
+    except SystemExit:
+        raise InputError(
+            f"learners: cannot import {path}: its module calls sys.exit when it is imported. "
+            'Move that code under `if __name__ == "__main__":`.'
+        ) from None
     except Exception as error:
-        raise InputError(f"learners: cannot import {path}: {error}") from None
+        raise InputError(f"learners: cannot import {path}: {describe(error)}") from None
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
         for key in sorted(params.keys() - accepted.keys()):
             hint = suggestion(key, accepted) if accepted else "It takes none."
@@ -49,18 +73,20 @@ def _check(path: str, params_json: str) -> None:
         estimator = make_estimator(path, params)
         if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
             raise InputError("it needs the methods fit and predict.")
-        if _is_builtin(path):
+        if _is_builtin(path) and hasattr(estimator, "_check_parameters"):
             estimator._check_parameters()
-    except (ValueError, TypeError) as error:
+    except InputError as error:
         raise InputError(f"learners: {name}: {error}") from None
+    except (Exception, SystemExit) as error:
+        raise InputError(f"learners: making {name} raised {describe(error)}") from None
 
 
 @cache
 def _warm_up(path: str, params_json: str) -> None:
     estimator = make_estimator(path, json.loads(params_json))
     if _is_builtin(path):
-        # The last two strings contradict each other, so that no learner finishes early. The first
-        # is long enough to need the kernel's wide counts.
+        # This sample reaches every compiled loop. No learner can stop early on it, because "aab"
+        # has both labels, and the first string is long enough for the kernel's widest integers.
         strings = ["abc" * 15, "acb", "cab", "abb", "bca", "cba", "bac", "baa", "aab", "aab"]
         with suppress(InputError):
             estimator.fit(strings * 4, [1, 1, 1, 1, 0, 0, 0, 0, 1, 0] * 4).predict(strings[1:])

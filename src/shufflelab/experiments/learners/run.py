@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 
 from shufflelab.common.records import Row
-from shufflelab.experiments.learners.estimators import (
-    check_estimator,
-    make_estimator,
-    warm_up_estimator,
-)
-from shufflelab.experiments.learners.fitting import Fit, fit_and_score
+from shufflelab.experiments.learners.estimators import check_learner, warm_up_learner
+from shufflelab.experiments.learners.fitting import Fit, fit_learner
+from shufflelab.experiments.learners.measures import recovered, scores
 from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.pipeline.seeds import derive_seed
@@ -22,14 +19,14 @@ _latest: tuple[Point, Any, Split] | None = None
 
 
 def check(settings: LearnerSettings, corpus: Any) -> None:
-    check_estimator(settings.learner, settings.params)
+    check_learner(settings)
     if corpus is not None:
         import_module(SPLITTERS[settings.splitter]).check(settings.point, corpus)
 
 
 def warm_up(settings: LearnerSettings) -> None:
     import_module(SPLITTERS[settings.splitter])
-    warm_up_estimator(settings.learner, settings.params)
+    warm_up_learner(settings)
 
 
 def split_of(settings: LearnerSettings, corpus: Any) -> Split:
@@ -44,9 +41,8 @@ def split_of(settings: LearnerSettings, corpus: Any) -> Split:
 def fit_on(settings: LearnerSettings, split: Split) -> Fit:
     """The run's seeded model, with its predictions for the `test` and `train` sets."""
     seed = derive_seed(settings.point.seed, "learner", repeat=settings.point.repeat)
-    model = make_estimator(settings.learner, settings.params, seed)
     train = split.train, split.train_labels
-    return fit_and_score(model, train, test=(split.test, split.test_labels), train=train)
+    return fit_learner(settings, seed, train, test=(split.test, split.test_labels), train=train)
 
 
 def execute(settings: LearnerSettings, corpus: Any) -> Row:
@@ -59,7 +55,11 @@ def execute(settings: LearnerSettings, corpus: Any) -> Row:
         "train_error": train.error,
         "test_error": test.error,
         "majority_error": float(np.mean(test.truth != np.bincount(train.truth).argmax())),
+        **scores(settings.scorers, fit.model, split.test, test),
         **split.measure(fit.model),
+        **recovered(fit.model, split.columns.get("target"), test.error),
+        **test.columns(),
+        **fit.columns,
         "fit_seconds": fit.seconds,
         "predict_seconds": test.seconds,
     }

@@ -1,8 +1,11 @@
 """What one run of a study of learners is told."""
 
+import json
+from itertools import product
+
 from pydantic import JsonValue
 
-from shufflelab.common.records import Record
+from shufflelab.common.records import Cell, Record
 from shufflelab.pipeline.runs import RunSettings
 
 # The modules that draw training and test sets, each with `check` and `split`.
@@ -13,6 +16,7 @@ SPLITTERS = {
 }
 # Run ids hold the splitter under this prefix, whatever its module is called.
 _SPLITTER_PREFIX_IN_IDS = "shufflelab.running.splits."
+TUNING_FOLDS = 5
 
 
 class Point(Record):
@@ -46,11 +50,28 @@ class FitSettings(RunSettings):
     learner: str
     """Its import path, `module:name`."""
     params: dict[str, JsonValue]
+    tune: dict[str, list[JsonValue]] = {}
+    """The values among which cross-validation chooses, for each parameter."""
+
+    def choices(self) -> list[dict[str, JsonValue]]:
+        """Every combination of the tuned values. With nothing to tune there is one, and empty."""
+        names = sorted(self.tune)
+        combinations = product(*(self.tune[name] for name in names))
+        return [dict(zip(names, values, strict=True)) for values in combinations]
 
 
 class LearnerSettings(FitSettings):
     splitter: str
     point: Point
+    scorers: list[str] = []
+    """The metrics that need the fitted model. They measure the run, and are no part of its id."""
 
     def identity(self) -> JsonValue:
-        return self.as_json() | {"splitter": _SPLITTER_PREFIX_IN_IDS + self.splitter}
+        identity = self.as_json() | {"splitter": _SPLITTER_PREFIX_IN_IDS + self.splitter}
+        identity.pop("scorers", None)
+        return identity
+
+
+def parameter_cell(value: JsonValue) -> Cell:
+    """A parameter's value in a result table. An empty cell means that it does not apply."""
+    return value if isinstance(value, str | int | float) else json.dumps(value)

@@ -1,0 +1,41 @@
+"""What the columns of a result table mean. Planning imports this module, so it stays light."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from shufflelab.analysis.metric_entries import Metric
+
+CONFUSION_COUNTS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
+"""The confusion matrix of two classes, row by row."""
+OWN_PREFIX = "model_"
+"""Starts the name of each column that a learner adds."""
+
+_HIGHER_IS_BETTER = re.compile(
+    r"recovered|precision|recall|true_(posi|nega)tives|.*(accuracy|f1|auc|score|likelihood).*"
+)
+_LOWER_IS_BETTER = re.compile(
+    r"(.*_)?(error|seconds|loss)|false_(posi|nega)tives|predicts_one_class|total_variation"
+)
+
+
+def lower_is_better(column: str, study: Mapping[str, Any]) -> bool | None:
+    """Whether less of a measure is better in this resolved study. None if its name does not say."""
+    for metric in map(Metric.model_validate, study.get("metrics", ())):
+        if metric.column == column:
+            return metric.lower_is_better
+    if _LOWER_IS_BETTER.fullmatch(column):
+        return True
+    return False if _HIGHER_IS_BETTER.fullmatch(column) else None
+
+
+def in_words(column: str) -> str:
+    """A column's name as a reader would say it."""
+    special = {
+        "fit_seconds": "seconds to fit",
+        "predict_seconds": "seconds to predict",
+        "train_error": "training error",
+        "train_size": "training strings",
+        "positive_rate": "share of positives",
+    }
+    return special.get(column) or column.removeprefix("param_").replace("_", " ")

@@ -1,0 +1,69 @@
+"""Which runs of a result table were made on the same data."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.sweep import series_labels
+from shufflelab.common.errors import InputError, suggestion
+
+
+def method_column(runs: pd.DataFrame) -> str | None:
+    """The column that names what is compared. A study of theory has none."""
+    return next((name for name in ("learner", "estimator") if name in runs), None)
+
+
+def parameter_columns(runs: pd.DataFrame) -> list[str]:
+    """The columns of the learners' own grids."""
+    return [name for name in runs.columns if name.startswith("param_")]
+
+
+def data_columns(results: Results) -> list[str]:
+    """The axes that, with the repeat, fix a run's data."""
+    others = {method_column(results.runs), *parameter_columns(results.runs)}
+    return [name for name in results.provenance["axis_columns"] if name not in others]
+
+
+def planned_runs(results: Results) -> pd.DataFrame:
+    """The runs with `target` blank where it was drawn, so that it is an axis like the others."""
+    runs = results.runs
+    if "target_kind" not in runs or "target" not in runs:
+        return runs
+    return runs.assign(target=runs["target"].where(runs["target_kind"] == "given"))
+
+
+def with_series(runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs with a column `series`: the learner, with the values of its swept parameters."""
+    return runs.assign(series=series_labels(runs, parameter_columns(runs)))
+
+
+def series_of(runs: pd.DataFrame, names: Iterable[str], key: str) -> list[str]:
+    """The series that these names stand for, in order. A learner's id stands for all of its own."""
+    found: list[str] = []
+    for name in names:
+        chosen = runs.loc[(runs["series"] == name) | (runs["learner"] == name), "series"]
+        if chosen.empty:
+            hint = suggestion(name, {*runs["learner"], *runs["series"]})
+            raise InputError(f"{key}: there is no learner {name!r}. {hint}")
+        found += list(chosen.unique())
+    return list(dict.fromkeys(found))
+
+
+def check_measure(runs: pd.DataFrame, column: str) -> None:
+    """Refuse a name that is not that of a column of numbers."""
+    measures = runs.select_dtypes(["number", "bool"]).columns
+    if column not in measures and not (column in runs and runs[column].isna().all()):
+        raise InputError(f"metric: there is no measure {column!r}. {suggestion(column, measures)}")
+
+
+def overlap(runs: pd.DataFrame) -> float:
+    """Test strings per training string where repeats split one file again; otherwise 0.
+
+    Such repeats share strings. The variance of a mean of J of them is not s²/J but about
+    s²(1/J + overlap), after Nadeau and Bengio (2003), "Inference for the generalization error".
+    """
+    if "train_strings" not in runs or "test_strings" not in runs:
+        return 0.0
+    ratios = (runs["test_strings"] / runs["train_strings"]).dropna()
+    return float(ratios.mean()) if len(ratios) else 0.0
