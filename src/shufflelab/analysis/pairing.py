@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from shufflelab.analysis.claim_entries import Filters
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import series_labels
 from shufflelab.common.errors import InputError, suggestion
@@ -67,3 +68,13 @@ def overlap(runs: pd.DataFrame) -> float:
         return 0.0
     ratios = (runs["test_strings"] / runs["train_strings"]).dropna()
     return float(ratios.mean()) if len(ratios) else 0.0
+
+
+def filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:
+    """The runs of one learner at these values. An axis that does not apply to it is ignored."""
+    for axis, values in at.items():
+        runs = runs[runs[axis].isin(values) | runs[axis].isna()]
+    for axis, values in at.items():
+        if runs[axis].notna().any():
+            runs = runs[runs[axis].isin(values)]
+    return runs

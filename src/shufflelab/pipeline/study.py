@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from shufflelab.analysis.claim_entries import StatedClaim
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Count, Section
@@ -25,6 +26,8 @@ class Study(Section):
     seed: Annotated[int, Field(ge=0)] = 2014
     repeats: Count = 10
     timeout: Annotated[float, Field(gt=0, le=1e6)] | None = None
+    claims: list[StatedClaim] = []
+    """What should hold. The study's report gives each a verdict."""
 
     def plan(self, folder: Path) -> Iterable[Run]:
         """The study's runs. Paths in the study are relative to `folder`."""
@@ -33,6 +36,9 @@ class Study(Section):
     def report_facts(self, folder: Path) -> dict[str, Any]:
         """JSON that reports need besides the runs; it is kept in the provenance."""
         return {}
+
+    def check(self, folder: Path | None = None) -> None:
+        """Raise `InputError` if `measured` cannot work. The user's modules must be importable."""
 
     def measuring_modules(self) -> list[str]:
         """The modules that `measured` imports by name, such as those of the user's metrics."""

@@ -8,7 +8,7 @@ import numpy as np
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners.estimators import check_learner, warm_up_learner
 from shufflelab.experiments.learners.fitting import Fit, fit_learner
-from shufflelab.experiments.learners.measures import recovered, scores
+from shufflelab.experiments.learners.measures import is_recovered, scores
 from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.pipeline.seeds import derive_seed
@@ -49,6 +49,10 @@ def execute(settings: LearnerSettings, corpus: Any) -> Row:
     split = split_of(settings, corpus)
     fit = fit_on(settings, split)
     train, test = fit.tests["train"], fit.tests["test"]
+    recovery: Row = {}
+    if isinstance(target := split.columns.get("target"), str):
+        alphabet = settings.point.alphabet
+        recovery["recovered"] = is_recovered(fit.model, target, alphabet, errs=test.error > 0)
     return {
         **split.columns,
         "hypothesis": fit.hypothesis,
@@ -57,7 +61,7 @@ def execute(settings: LearnerSettings, corpus: Any) -> Row:
         "majority_error": float(np.mean(test.truth != np.bincount(train.truth).argmax())),
         **scores(settings.scorers, fit.model, split.test, test),
         **split.measure(fit.model),
-        **recovered(fit.model, split.columns.get("target"), test.error),
+        **recovery,
         **test.columns(),
         **fit.columns,
         "fit_seconds": fit.seconds,

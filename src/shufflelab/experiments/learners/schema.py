@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from shufflelab.analysis.metric_entries import Metric, Metrics
 from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.limits import MAX_STRING_LENGTH
+from shufflelab.common.records import Row
 from shufflelab.common.sections import (
     Axis,
     Count,
@@ -22,11 +24,13 @@ from shufflelab.experiments.learners.corpora.base import Alphabet, CorpusSection
 from shufflelab.experiments.learners.corpora.kinds import AnyCorpus
 from shufflelab.experiments.learners.entries import Learners
 from shufflelab.experiments.learners.overlay import read_overlay
+from shufflelab.experiments.learners.references import Names
 from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
 from shufflelab.language.notation import format_union, parse_union
 from shufflelab.pipeline.runs import Run
 from shufflelab.pipeline.study import Study, check_run_count, grid_points
 from shufflelab.reporting.options import Figures
+from shufflelab.reporting.table_options import Tables
 
 MAX_SYMBOLS_PER_RUN = 1_000_000_000
 _DEFAULT_N = 32
@@ -74,6 +78,11 @@ class LearnersStudy(Study):
     positive_rate: Annotated[list[Share], Field(min_length=2, max_length=2)] | None = None
     """Random targets are drawn again until their share of positives is in this range."""
     learners: Learners
+    baseline: str | None = None
+    """The learner that the others are compared with. By default the first."""
+    metrics: Metrics = []
+    """Measures of the test set besides the error. Each fills the column `test_NAME`."""
+    tables: Tables = {}
     figures: Figures = Figures()
 
     @model_validator(mode="after")
@@ -83,6 +92,44 @@ class LearnersStudy(Study):
         if not all(self.corpus or "corpus" in axes for axes in self._grids().values()):
             raise ValueError("the key 'corpus' is missing; try corpus: {kind: builtin}")
         return self
+
+    @model_validator(mode="after")
+    def _known_names(self) -> Self:
+        names = self._names()
+        names.check_learners("baseline", filter(None, [self.baseline]))
+        for index, claim in enumerate(self.claims):
+            names.check_claim(f"claims[{index}]", claim)
+        for name, table in self.tables.items():
+            names.check_table(f"tables.{name}", table)
+        return self
+
+    def _names(self) -> Names:
+        axes = {*Grid.model_fields} - {"corpus"} | {a for axes in self._grids().values() for a in axes}
+        axes |= {f"param_{name}" for entry in self.learners for name in entry.grid}
+        tuned = [f"tuned_{name}" for entry in self.learners for name in entry.tune]
+        return Names(
+            learners=[entry.label for entry in self.learners],
+            axes=axes | ({"grid"} if self.grids else set()),
+            metrics=[*(metric.column for metric in self.metrics), *tuned],
+        )
+
+    def check(self, folder: Path | None = None) -> None:
+        for metric in self.metrics:
+            from shufflelab.analysis.metrics import check_metric
+
+            check_metric(metric.name, metric.needs_model(folder or Path.cwd()))
+
+    def measuring_modules(self) -> list[str]:
+        return [metric.module for metric in self.metrics if metric.module]
+
+    def measured(self, row: Row) -> Row:
+        missing = [metric for metric in self.metrics if metric.column not in row]
+        if not missing:
+            return row
+        from shufflelab.analysis.metrics import confusion_of, from_confusion
+
+        confusion = confusion_of(row)
+        return row | {metric.column: from_confusion(metric.name, confusion) for metric in missing}
 
     def _grids(self) -> dict[str, dict[str, list[Any]]]:
         grids = self.grids or {"": Grid()}
@@ -114,11 +161,14 @@ class LearnersStudy(Study):
         points = sum(prod(map(len, axes.values())) for axes in self._grids().values())
         variants = sum(prod(map(len, entry.grid.values())) for entry in self.learners)
         check_run_count(points * variants * self.repeats)
+        scorers = [metric for metric in self.metrics if metric.needs_model(folder)]
         for name, axes in self._grids().items():
             for point in grid_points(axes):
-                yield from self._runs_at(point, {"grid": name} if name else {}, folder)
+                yield from self._runs_at(point, {"grid": name} if name else {}, scorers, folder)
 
-    def _runs_at(self, point: dict[str, Any], names: dict[str, str], folder: Path) -> Iterator[Run]:
+    def _runs_at(
+        self, point: dict[str, Any], names: dict[str, str], scorers: list[Metric], folder: Path
+    ) -> Iterator[Run]:
         corpus = point.get("corpus") or self.corpus
         assert isinstance(corpus, CorpusSection)
         if "corpus" in point:
@@ -134,11 +184,13 @@ class LearnersStudy(Study):
         }
         recipe = corpus.recipe(alphabet, folder)
         variants = [
-            (variant, entry.learner.cost(n, size))
+            (variant, entry.learner.cost(n, size) * variant.cost_factor)
             for entry in self.learners
             if entry.runs_at(n, size)
             for variant in entry.variants()
         ]
+        scoring = {"scorers": [metric.name for metric in scorers]} if scorers else {}
+        modules = [metric.module for metric in scorers if metric.module]
         for repeat in range(self.repeats):
             drawn = Point.model_validate(data | {"repeat": repeat})
             group = digest([names, data, repeat])
@@ -146,12 +198,9 @@ class LearnersStudy(Study):
                 yield Run(
                     columns={"repeat": repeat, **names, **axes, **variant.columns},
                     settings=LearnerSettings(
-                        splitter=corpus.splitter,
-                        point=drawn,
-                        learner=variant.path,
-                        params=variant.params,
+                        splitter=corpus.splitter, point=drawn, **variant.settings, **scoring
                     ),
-                    modules=(SPLITTERS[corpus.splitter], variant.module),
+                    modules=(SPLITTERS[corpus.splitter], variant.module, *modules),
                     recipe=recipe,
                     cost=cost + 0.005,
                     group=group,

@@ -1,0 +1,267 @@
+"""The evidence that a result table has on the claims that its study file states."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from math import exp, log
+from operator import ge, gt, le
+
+import numpy as np
+import pandas as pd
+
+from shufflelab.analysis import columns
+from shufflelab.analysis.claim_entries import StatedClaim
+from shufflelab.analysis.exponents import POINTS, exponents, largest_sizes
+from shufflelab.analysis.paired import DECIMALS
+from shufflelab.analysis.pairing import (
+    data_columns,
+    filtered,
+    method_column,
+    overlap,
+    parameter_columns,
+    planned_runs,
+)
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.sweep import axis_text
+from shufflelab.analysis.verdicts import Claim, Finding, Judge, mean_within, share_at_least
+from shufflelab.common.errors import suggestion
+from shufflelab.common.numbers import number
+
+# Within a repeat, each value of these axes has strings and a target of its own: the string length,
+# a toric source, and a language of MLRegTest. The values of all other axes share theirs.
+_DRAWN_APART = ("n", "source", "alphabet_size", "width", "variant")
+# These follow from other axes, or only name them.
+_NOT_POOLED = ("grid", "target_length", "language")
+_RELATIONS = {"above": gt, "at_least": ge, "at_most": le}
+
+
+class _UntestableError(Exception):
+    """The results lack what a claim is about."""
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """Independent values, and the bound that a claim sets them."""
+
+    values: pd.Series
+    what: str
+    relation: str
+    bound: float
+    shown: Callable[[float], float] = float
+    overlap: float = 0.0
+
+    @property
+    def met(self) -> int:
+        return int(_RELATIONS[self.relation](self.values.round(DECIMALS), self.bound).sum())
+
+    @property
+    def slack(self) -> float:
+        """How far the mean is on the claimed side of the bound."""
+        return (self.values.mean() - self.bound) * (-1 if self.relation == "at_most" else 1)
+
+
+def stated_claims(results: Results) -> Iterator[Claim]:
+    """The claims under the study's `claims` key; one with `each` gives several."""
+    runs = planned_runs(results)
+    for claim in map(StatedClaim.model_validate, results.study.get("claims", ())):
+        has_table = claim.better and claim.metric == "test_error" and "learner" in runs
+        see = claim.see or ("tables/paired" if has_table else "summary")
+        for text, evidence in _cases(claim, runs, results):
+            yield Claim(text, claim.source, results.name, evidence, claim.group, see)
+
+
+def _cases(
+    claim: StatedClaim, runs: pd.DataFrame, results: Results
+) -> Iterator[tuple[str, Finding | Judge]]:
+    if claim.not_tested is not None:
+        yield claim.text, Finding("not tested", claim.not_tested)
+        return
+    try:
+        for name in (claim.metric, *claim.axes):
+            if name not in runs:
+                raise _UntestableError(f"there is no column {name!r}. {suggestion(name, runs)}")
+        if pd.to_numeric(runs[claim.metric], errors="coerce").count() < runs[claim.metric].count():
+            raise _UntestableError(f"{claim.metric} is not a column of numbers")
+        points = _points(_runs_of(claim.better or claim.learner, claim, runs), claim.each or [])
+    except _UntestableError as reason:
+        yield claim.text, Finding("not tested", str(reason))
+        return
+    for point in points:
+        text, unnamed = claim.text, {}
+        for axis, value in point.items():
+            if f"{{{axis}}}" not in text:
+                unnamed[axis] = value
+            text = text.replace(f"{{{axis}}}", _value_text(value))
+        if unnamed:
+            text = f"{text.removesuffix('.')} ({_place(unnamed)})."
+        try:
+            yield text, _evidence(_narrowed(claim, point), runs, results)
+        except _UntestableError as reason:
+            yield text, Finding("not tested", str(reason))
+
+
+def _evidence(claim: StatedClaim, runs: pd.DataFrame, results: Results) -> Finding | Judge:
+    """The claim must hold at each point of `every`, and there against each rival."""
+    samples = []
+    for point in _points(_runs_of(claim.better or claim.learner, claim, runs), claim.every or []):
+        there, prefix = _narrowed(claim, point), f"at {_place(point)}, " * bool(point)
+        if claim.than:
+            samples += [_margins(there, rival, runs, results, prefix) for rival in claim.than]
+        else:
+            samples.append(_bounded(there, runs, results, prefix))
+    samples.sort(key=lambda s: s.met / len(s.values) if claim.share else s.slack)
+    if not claim.interval:
+        return _weakest([_as_measured(sample, claim.share) for sample in samples])
+    judges = [_judge(sample, claim.share) for sample in samples]
+
+    def judge(alpha: float) -> Finding:
+        findings = [part(alpha) for part in judges]
+        # Holding needs every part, so it needs no correction. Failing has as many chances as parts.
+        if len(judges) > 1 and any(finding.verdict == "fails" for finding in findings):
+            findings = [part(alpha / len(judges)) for part in judges]
+        return _weakest(findings)
+
+    return judge
+
+
+def _weakest(findings: Sequence[Finding]) -> Finding:
+    """The first of those with the worst verdict."""
+    order = ["fails", "undecided", "not tested", "holds"]
+    worst = min(findings, key=lambda finding: order.index(finding.verdict))
+    if len(findings) == 1:
+        return worst
+    held = sum(finding.verdict == "holds" for finding in findings)
+    tally = f"holds in {held} of {len(findings)} cases; the weakest is"
+    return Finding(worst.verdict, f"{tally} {worst.measurement}")
+
+
+def _judge(sample: _Sample, share: float | None) -> Judge:
+    values = sample.values
+    if share:
+        what = _condition(sample) + " (optimistic, as repeats share strings)" * bool(sample.overlap)
+        return share_at_least(sample.met, len(values), share, what, int(values.isna().sum()))
+    bounds = {name: sample.bound if name == sample.relation else None for name in _RELATIONS}
+    return mean_within(values, sample.what, shown=sample.shown, overlap=sample.overlap, **bounds)
+
+
+def _as_measured(sample: _Sample, share: float | None) -> Finding:
+    values, note = sample.values, "as measured, with no interval"
+    if missing := values.isna().sum():
+        return Finding("undecided", f"{sample.what}: {missing} of {len(values)} values are missing")
+    if share:
+        holds = sample.met / len(values) >= share
+        measured = f"{_condition(sample)}: {sample.met} of {len(values)} targets"
+    else:
+        holds = _RELATIONS[sample.relation](round(values.mean(), DECIMALS), sample.bound)
+        measured = f"{sample.what}: {number(sample.shown(values.mean()))} from {len(values)} values"
+    return Finding("holds" if holds else "fails", f"{measured}, {note}")
+
+
+def _condition(sample: _Sample) -> str:
+    return f"{sample.what}, {sample.relation.replace('_', ' ')} {sample.shown(sample.bound):g}"
+
+
+def _bounded(claim: StatedClaim, runs: pd.DataFrame, results: Results, prefix: str) -> _Sample:
+    relation = "at_least" if claim.at_most is None else "at_most"
+    bound, own = getattr(claim, relation), _runs_of(claim.learner, claim, runs)
+    what = f"{claim.learner}'s " * bool(claim.learner) + columns.in_words(claim.metric)
+    if claim.growth_in:
+        table = largest_sizes(own, claim.growth_in, claim.metric)
+        if table is None:
+            raise _UntestableError(
+                f"an exponent needs {POINTS} values of {claim.growth_in}, and one of other axes"
+            )
+        span = f"{claim.growth_in} = {table.columns[0]:,.0f} to {table.columns[-1]:,.0f}"
+        return _Sample(exponents(table), f"{prefix}exponent of {what} over {span}", relation, bound)
+    values = _independent(own.assign(value=_values(own, claim)), claim, relation)
+    what = f"{prefix}{what}{_pooled(own, results)}"
+    return _Sample(values, what, relation, bound, overlap=overlap(own))
+
+
+def _margins(
+    claim: StatedClaim, rival: str, runs: pd.DataFrame, results: Results, prefix: str
+) -> _Sample:
+    """By how much `claim.better` is better than its rival, on the data that both were run on."""
+    own, theirs = (_runs_of(name, claim, runs) for name in (claim.better, rival))
+    keys = [c for c in data_columns(results) if own[c].notna().any() and theirs[c].notna().any()]
+    keys.append("repeat")
+    pairs = own.assign(own_value=_values(own, claim)).merge(
+        theirs[keys].assign(rival_value=_values(theirs, claim)), on=keys
+    )
+    if pairs.empty:
+        raise _UntestableError(f"{claim.better} and {rival} share no point of the grid")
+    lower = columns.lower_is_better(claim.metric, results.study)
+    if claim.prefer:
+        lower = claim.prefer == "lower"
+    elif lower is None:
+        raise _UntestableError(f"say with `prefer` whether a higher {claim.metric} is better")
+    sides = [(rival, pairs["rival_value"]), (claim.better, pairs["own_value"])]
+    (first, larger), (second, smaller) = sides if lower else sides[::-1]
+    shown: Callable[[float], float]
+    if claim.factor:
+        margins = np.log((larger / smaller).where((larger > 0) & (smaller > 0)))
+        word, bound, shown = "divided by", log(claim.factor), exp
+    else:
+        margins, word, bound, shown = larger - smaller, "minus", claim.margin or 0.0, float
+    what = f"{prefix}{first}'s {columns.in_words(claim.metric)} {word} {second}'s"
+    # An exact tie is within a negative margin or a positive one's reach, but is no win.
+    relation = "at_least" if bound else "above"
+    values = _independent(pairs.assign(value=margins), claim, relation)
+    return _Sample(values, what + _pooled(pairs, results), relation, bound, shown, overlap(own))
+
+
+def _independent(runs: pd.DataFrame, claim: StatedClaim, relation: str) -> pd.Series:
+    """One `value` for each draw: the mean of the runs that share it or, for a share, the worst."""
+    axes = [axis for axis in _DRAWN_APART if axis in runs] if claim.draws is None else claim.draws
+    draws = runs.groupby([*axes, "repeat"], dropna=False)["value"]
+    how = "mean" if not claim.share else "max" if relation == "at_most" else "min"
+    return draws.agg(how).where(draws.count() == draws.size())
+
+
+def _values(runs: pd.DataFrame, claim: StatedClaim) -> pd.Series:
+    return runs[claim.metric].astype(float).where(runs["status"] == "ok")
+
+
+def _runs_of(name: str | None, claim: StatedClaim, runs: pd.DataFrame) -> pd.DataFrame:
+    """A learner's runs at the claim's points."""
+    method, own = method_column(runs), runs
+    if method and name:
+        own = runs[runs[method] == name]
+        if own.empty:
+            raise _UntestableError(f"there is no {method} {name!r}")
+    own = filtered(own, claim.at)
+    for axis, values in claim.at.items():
+        present = own if own[axis].notna().any() or own.empty else runs
+        if absent := [value for value in values if not present[axis].eq(value).any()]:
+            place = _place({axis: absent[0]}) if len(own) else _place(claim.at)
+            raise _UntestableError(f"{name or 'the study'} has no runs at {place}")
+    return own
+
+
+def _points(runs: pd.DataFrame, axes: list[str]) -> list[dict[str, object]]:
+    """The combinations of these axes' values that were run. With no axes there is one."""
+    if not axes:
+        return [{}]
+    return runs[axes].drop_duplicates().to_dict("records")
+
+
+def _narrowed(claim: StatedClaim, point: dict[str, object]) -> StatedClaim:
+    chosen = {axis: [value] for axis, value in point.items()}
+    return claim.model_copy(update={"at": claim.at | chosen})
+
+
+def _pooled(runs: pd.DataFrame, results: Results) -> str:
+    axes = [*data_columns(results), *parameter_columns(runs)]
+    varying = [a for a in axes if a not in _NOT_POOLED and runs[a].nunique() > 1]
+    if "target_length" in runs and runs["target_length"].nunique() > 1 and not varying:
+        varying = ["target_length"]
+    return f", pooled over {' and '.join(varying)}" if varying else ""
+
+
+def _place(point: dict) -> str:
+    return ", ".join(f"{axis} = {_value_text(value)}" for axis, value in point.items())
+
+
+def _value_text(value: object) -> str:
+    if isinstance(value, list):
+        return " or ".join(map(_value_text, value))
+    return "all" if pd.isna(value) else axis_text(value)

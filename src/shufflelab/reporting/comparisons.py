@@ -1,0 +1,149 @@
+"""Tables that set learners side by side."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from shufflelab.analysis import columns
+from shufflelab.analysis.paired import paired
+from shufflelab.analysis.pairing import (
+    check_measure,
+    filtered,
+    overlap,
+    series_of,
+    with_series,
+)
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.sweep import averages, axis_text
+from shufflelab.analysis.verdicts import FAMILY_ALPHA
+from shufflelab.common.numbers import number
+from shufflelab.reporting.contents import Table
+from shufflelab.reporting.table_options import TableOptions
+
+_MAX_LEARNER_COLUMNS = 10
+_OPTIMISTIC = "Repeats share strings, so the p-values are optimistic."
+
+
+def paired_table(
+    results: Results, metric: str = "test_error", by: Sequence[str] | None = None
+) -> Iterator[Table]:
+    """`tables/paired`, if the study has several learners."""
+    if with_series(results.runs)["series"].nunique() < 2:
+        return
+    frame = paired(results, metric=metric, by=by)
+    caption = (
+        f"Each learner's {columns.in_words(metric)} minus the baseline's on the same data, with a "
+        "95% interval for the mean. A win is a pair in which the learner is better. The p-values "
+        "are those of Wilcoxon's two-sided test, and Holm's correction is over all rows."
+    )
+    if overlap(results.runs):
+        caption += f" {_OPTIMISTIC} The intervals are widened for that (Nadeau and Bengio, 2003)."
+    headings = {"low": "interval from", "high": "interval to", "p_value": "p", "p_holm": "p (Holm)"}
+    headings = {name: columns.in_words(name) for name in frame} | headings
+    yield Table("paired", "Paired differences from the baseline", caption, frame, headings=headings)
+
+
+def learner_table(name: str, results: Results, axes: list[str], options: TableOptions) -> Table:
+    """A row for each point of the grid and, where they fit, a column for each learner."""
+    runs, metric = with_series(results.runs), options.metric
+    check_measure(runs, metric)
+    shown = series_of(runs, options.learners or runs["learner"].unique(), f"tables.{name}")
+    everyone = runs
+    if options.at:
+        runs = pd.concat(filtered(part, options.at) for _, part in runs.groupby("series"))
+        runs = everyone = runs.sort_index()
+    runs = runs[runs["series"].isin(shown)].astype({metric: float})
+    data = averages(runs, [*axes, "series"], [metric])
+    data["text"] = [_cell(row, options) for row in data.to_dict("records")]
+    data["point"] = data.groupby(axes, sort=False, dropna=False).ngroup()
+
+    words = columns.in_words(metric)
+    how = {"mean": " ± standard error", "median": " (quartiles)"}[options.average] * options.spread
+    title = f"{words[0].upper()}{words[1:]}, {options.average}{how}"
+    notes = []
+    lower = columns.lower_is_better(metric, results.study)
+    if options.prefer:
+        lower = options.prefer == "lower"
+    data["bold"] = data["starred"] = False
+    if options.bold and lower is not None and len(shown) > 1:
+        data["bold"] = _is_best(data, options, lower)
+        notes.append("The best at each point is in bold.")
+    if options.stars and len(data) and (len(shown) > 1 or options.baseline):
+        default = results.study.get("baseline")
+        is_shown = (runs["learner"] == default).any()
+        baseline = options.baseline or (default if is_shown else shown[0])
+        subset = replace(results, runs=everyone.drop(columns="series"))
+        present = list(runs["series"].unique())
+        tests = paired(subset, baseline, metric, by=axes, learners=present)
+        data["starred"] = _differs(data, tests, axes)
+        notes.append(
+            f"A star marks a difference from {options.labels.get(baseline, baseline)} with "
+            f"p < {FAMILY_ALPHA} (Wilcoxon's test, with Holm's correction over the table)."
+        )
+        notes += [_OPTIMISTIC] * bool(overlap(runs))
+    table = Table(name, title, " ".join(notes), data)
+    return _laid_out(table, axes, [s for s in shown if (data["series"] == s).any()], options)
+
+
+def _laid_out(table: Table, axes: list[str], shown: list[str], options: TableOptions) -> Table:
+    """From a row for each cell to the table as it is printed."""
+    data = table.frame
+    points = data[axes].map(lambda value: "all" if pd.isna(value) else axis_text(value))
+    headings = {axis: columns.in_words(axis) for axis in axes}
+    if len(shown) <= _MAX_LEARNER_COLUMNS and not set(axes) & set(shown):
+        cells = data.pivot(index="point", columns="series", values="text")[shown]
+        frame = points.groupby(data["point"]).first().join(cells)
+        rows, places = data["point"], data["series"].map(shown.index) + len(axes)
+    else:
+        names = data["series"].replace(options.labels)
+        frame = points.assign(learner=names, **{options.metric: data["text"]})
+        headings[options.metric] = columns.in_words(options.metric)
+        rows, places = pd.Series(data.index), pd.Series(len(axes) + 1, index=data.index)
+
+    def where(flag: str) -> frozenset[tuple[int, int]]:
+        return frozenset(zip(rows[data[flag]], places[data[flag]], strict=True))
+
+    headings |= options.labels
+    return replace(
+        table, frame=frame, headings=headings, bold=where("bold"), starred=where("starred")
+    )
+
+
+def _is_best(data: pd.DataFrame, options: TableOptions, lower_is_better: bool) -> pd.Series:
+    """Entries that are printed alike are equally good."""
+    values = data[f"{options.metric}_{options.average}"]
+    printed = values.map(lambda value: float(_number(value, options)))
+    return printed == printed.groupby(data["point"]).transform("min" if lower_is_better else "max")
+
+
+def _differs(data: pd.DataFrame, tests: pd.DataFrame, axes: list[str]) -> np.ndarray:
+    if tests.empty:
+        return np.zeros(len(data), bool)
+    tests = tests.rename(columns={"learner": "series"}).astype(data[axes].dtypes.to_dict())
+    joined = data[[*axes, "series"]].merge(tests, how="left", on=[*axes, "series"])
+    return (joined["p_holm"] < FAMILY_ALPHA).to_numpy()
+
+
+def _number(value: float, options: TableOptions) -> str:
+    if options.digits is None and options.metric.endswith("seconds"):
+        return number(value)
+    return f"{value:.{3 if options.digits is None else options.digits}f}"
+
+
+def _cell(row: dict[str, float], options: TableOptions) -> str:
+    missing = f"{row['missing']} of {row['runs']} missing"
+    if row["missing"] == row["runs"]:
+        return missing
+    average, first, third, error = (
+        row[f"{options.metric}_{statistic}"] for statistic in (options.average, "q1", "q3", "sem")
+    )
+    if pd.isna(average):
+        return ""
+    text = _number(average, options)
+    if options.spread and options.average == "median":
+        text += f" ({_number(first, options)}–{_number(third, options)})"
+    elif options.spread and pd.notna(error):
+        text += f" ± {_number(error, options)}"
+    return f"{text}, {missing}" if row["missing"] else text

@@ -1,0 +1,46 @@
+"""The entries of a study's `tables` key. Planning imports this module, so it stays light."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from shufflelab.analysis.claim_entries import Filters
+from shufflelab.common.sections import Axis, Section
+
+_TAKEN_NAMES = ("claims", "constant", "corpus", "failed", "growth", "index", "paired", "patterns")
+
+
+class TableOptions(Section):
+    """A table of one metric, with a row for each point of the grid and a column for each learner."""
+
+    metric: str = "test_error"
+    learners: Axis[str] | None = None
+    """Which to show, in order. By default all."""
+    at: Filters = {}
+    average: Literal["mean", "median"] = "mean"
+    spread: bool = True
+    """Show the standard error of a mean, or the quartiles of a median."""
+    digits: Annotated[int, Field(ge=0, le=12)] | None = None
+    """Decimal places. By default 3, and for times three significant digits."""
+    bold: bool = True
+    """Set the best entry of each row in bold."""
+    stars: bool = True
+    """Star the entries that differ significantly from the baseline's."""
+    baseline: str | None = None
+    """By default the study's if it is shown, and otherwise the first learner shown."""
+    prefer: Literal["higher", "lower"] | None = None
+    """Needed only where the metric's name does not say which is better."""
+    labels: dict[str, str] = {}
+    """Headings for learners and axes."""
+
+
+def _file_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
+        raise ValueError(f"{name!r} names a file, so use lower-case letters, digits, - and _")
+    if name in _TAKEN_NAMES:
+        raise ValueError(f"the name {name!r} is taken by a table of shufflelab's; choose another")
+    return name
+
+
+Tables = dict[Annotated[str, AfterValidator(_file_name)], TableOptions]
