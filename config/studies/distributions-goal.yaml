@@ -21,3 +21,20 @@ positive_rate: [0.1, 0.9]
 repeats: 50
 learners: [uniform, iid, product, markov]
 figures: {average: mean}
+claims:
+  - text: From 100,000 strings of its own kind, uniform errs by at most 0.01 on 90% of targets.
+    learner: uniform
+    at: {corpus: uniform}
+    <<: &goal {metric: exact_error, at_most: 0.01, share: 0.9}
+  - text: From 100,000 strings of its own kind, markov errs by at most 0.01 on 90% of targets.
+    learner: markov
+    at: {corpus: markov}
+    <<: *goal
+  - text: From 100,000 strings of its own kind, iid errs by at most 0.01 on 90% of targets.
+    learner: iid
+    at: {corpus: iid}
+    <<: *goal
+  - text: From 100,000 strings of its own kind, product errs by at most 0.01 on 90% of targets.
+    learner: product
+    at: {corpus: product}
+    <<: *goal

@@ -9,5 +9,22 @@ grid:
 test_size: 1024
 repeats: 10
 learners: [greedy, kernel, majority]
+claims:
+  # Ten repeats are too few to judge each n. The study `baselines` does that with fifty.
+  - text: Greedy is more accurate than the kernel machine, pooled over n = 16 to 56.
+    better: greedy
+    than: kernel
+    group: paper
+    source: Chen, section 5
+    see: figures/main
+  - text: Greedy fits faster than the kernel machine at every n.
+    better: greedy
+    than: kernel
+    metric: fit_seconds
+    factor: 1
+    every: n
+    group: paper
+    source: Chen, section 5
+    see: figures/main
 # To draw the appendix's values over ours, list them in a CSV file (learner, n, test_error):
 # figures: {overlay: appendix.csv}

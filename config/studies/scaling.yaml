@@ -18,3 +18,41 @@ repeats: 10
 learners:
   - greedy
   - {name: kernel, up_to: {train_size: 2048}}
+# Processor caches bend a measured line, so each exponent is allowed 0.2 over the stated one.
+claims:
+  - text: "Greedy's cost grows within O(snN): the exponent of N is at most 1 (+ 0.2)."
+    <<: &growth {metric: fit_seconds, group: paper, source: 'Chen, section 5', see: tables/growth}
+    learner: greedy
+    growth_in: train_size
+    at: {grid: strings}
+    at_most: 1.2
+  - text: "Greedy's cost grows within O(snN): the exponent of n is at most 1 (+ 0.2)."
+    <<: *growth
+    learner: greedy
+    growth_in: n
+    at: {grid: length, train_size: 16384}
+    at_most: 1.2
+  - text: "Greedy's cost grows within O(snN): the exponent of s is at most 1 (+ 0.2)."
+    <<: *growth
+    learner: greedy
+    growth_in: alphabet
+    at: {grid: alphabet, train_size: 16384}
+    at_most: 1.2
+  - text: "The kernel machine's cost grows within O(N³ + n²N²): the exponent of N is at most 3 (+ 0.2)."
+    <<: *growth
+    learner: kernel
+    growth_in: train_size
+    at: {grid: strings}
+    at_most: 3.2
+  - text: "The kernel machine's cost grows within O(N³ + n²N²): the exponent of n is at most 2 (+ 0.2)."
+    <<: *growth
+    learner: kernel
+    growth_in: n
+    at: {grid: length, train_size: 768}
+    at_most: 2.2
+  - text: "The kernel machine's cost grows within O(N³ + n²N²): the exponent of s is at most 0 (+ 0.2)."
+    <<: *growth
+    learner: kernel
+    growth_in: alphabet
+    at: {grid: alphabet, train_size: 768}
+    at_most: 0.2

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from shufflelab.experiments.learners.claims.search import claims
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import decide
 from shufflelab.data.mlregtest import LONG, SHORT, Language
-from shufflelab.experiments.learners.claims.search import claims
 from shufflelab.experiments.mlregtest.schema import MLRegTestStudy
 
 

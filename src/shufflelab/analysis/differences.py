@@ -1,32 +1,124 @@
 """How two results differ."""
 
 import numpy as np
+import pandas as pd
 
+from shufflelab.analysis.columns import lower_is_better
+from shufflelab.analysis.pairing import method_column
 from shufflelab.analysis.results import Results
+from shufflelab.common.errors import InputError
+from shufflelab.common.numbers import number
 
 _CIRCUMSTANCES = ("machine", "threads", "message")
+# The measurements of the first release. Results that lack one of them have lost something, whereas
+# later columns may be absent because the results are older, or asked for other metrics.
+_CORE_COLUMNS = """
+    status target target_redraws positive_rate hypothesis train_error test_error majority_error
+    exact_error precision recall train_strings test_strings
+    short_error long_error short_adversarial_error long_adversarial_error
+    error queries query_bound tolerance doublings_to_fail failing_source r_is_unimodal example
+    unconditional_error unconditional_queries unconditional_tolerance
+    unconditional_doublings_to_fail
+    texts moves irreversible_moves sentences biased_sentences largest_bias pieces new_sentences
+    new_mass acyclic_share steps_given_up listed_parsed listed_reached grammar total_variation
+    missing_mass outside_mass test_size test_seen test_reached test_reached_new test_parsed
+    likeliest_new random_new
+"""
+_MAX_LEARNERS = 6
 
 
 def differences(first: Results, second: Results) -> list[str]:
-    """How two results differ, times and machines aside; empty if they agree."""
-    a, b = (results.runs.set_index("run_id") for results in (first, second))
-    found = [
-        f"{count:,} runs are only in the {which} results"
-        for which, count in (("first", len(a.index.difference(b.index))),
-                             ("second", len(b.index.difference(a.index))))
-        if count
-    ]  # fmt: skip
+    """How two results differ, times and machines aside, a line each. Empty if they agree.
+
+    Parameters
+    ----------
+    first, second : Results
+        Their runs are matched by `run_id`.
+    """
+    a, b = _by_run(first), _by_run(second)
     shared = a.index.intersection(b.index)
+    core = {*_CORE_COLUMNS.split(), *first.provenance.get("axis_columns", ()), "repeat"}
+    core |= {*second.provenance.get("axis_columns", ())}
+    found = []
+    for which, own, other in (("first", a, b), ("second", b, a)):
+        if count := len(own.index.difference(other.index)):
+            found.append(
+                f"{_runs(count)} {'is' if count == 1 else 'are'} only in the {which} results"
+            )
+        found += [
+            f"{column} is only in the {which} results"
+            for column in own.columns.difference(other.columns, sort=False)
+            if column in core and own.loc[shared, column].notna().any()
+        ]
+    a, b = a.loc[shared], b.loc[shared]
     for column in a.columns.intersection(b.columns):
-        if column in _CIRCUMSTANCES or column.endswith("seconds"):
-            continue
-        left, right = a.loc[shared, column], b.loc[shared, column]
-        if left.dtype.kind == right.dtype.kind == "f":
-            same = np.isclose(left, right, rtol=1e-9, atol=1e-12, equal_nan=True)
-        else:
-            same = ((left == right) | (left.isna() & right.isna())).to_numpy()
-        if not same.all():
-            run = shared[~same][0]
-            example = f"{left[run]} against {right[run]} in run {run}"
-            found.append(f"{column} differs in {(~same).sum():,} runs, such as {example}")
+        if column not in _CIRCUMSTANCES and not column.endswith("seconds"):
+            found += _column_differences(a, b, column, lower_is_better(column, first.study))
     return found
+
+
+def uncompared(first: Results, second: Results) -> list[str]:
+    """A line for each side that has columns of its own which do not make the results differ."""
+    differing = " ".join(differences(first, second)).split()
+    lines = []
+    for which, own, other in (("first", first, second), ("second", second, first)):
+        extra = own.runs.columns.difference(other.runs.columns, sort=False)
+        if names := [name for name in extra if name not in differing]:
+            lines.append(f"Not compared, as only the {which} results have them: {', '.join(names)}")
+    return lines
+
+
+def _by_run(results: Results) -> pd.DataFrame:
+    path = results.folder / "runs.csv"
+    if "run_id" not in results.runs:
+        raise InputError(f"{path} has no column run_id, so its runs cannot be matched.")
+    runs = results.runs.set_index("run_id")
+    if runs.index.has_duplicates:
+        repeated = runs.index[runs.index.duplicated()][0]
+        raise InputError(f"{path} has more than one row for the run {repeated}. Keep only one.")
+    return runs
+
+
+def _column_differences(
+    a: pd.DataFrame, b: pd.DataFrame, column: str, lower: bool | None
+) -> list[str]:
+    left, right = a[column], b[column]
+    is_numeric = {left.dtype.kind, right.dtype.kind} <= set("iuf")
+    if is_numeric:
+        differs = ~np.isclose(left, right, rtol=1e-9, atol=1e-12, equal_nan=True)
+    else:
+        left, right = left.astype(object), right.astype(object)
+        differs = ~((left == right) | (left.isna() & right.isna())).to_numpy()
+    if not differs.any():
+        return []
+    gaps = (left - right).abs()[differs].dropna() if is_numeric else []
+    run = gaps.idxmax() if len(gaps) else left.index[differs][0]
+    values = " against ".join("nothing" if pd.isna(v) else f"{v}" for v in (left[run], right[run]))
+    extent = f"by up to {number(gaps[run])}:" if len(gaps) else "such as"
+    line = f"{column} differs in {_runs(differs.sum())}, {extent} {values} in run {run}"
+    if not len(gaps) or lower is None:
+        return [line]
+    both = left.notna() & right.notna()
+    method = method_column(a)
+    groups = a[method] if method else pd.Series("all runs", index=a.index)
+    changed = groups[differs & both].unique()
+    if len(changed) > _MAX_LEARNERS:
+        groups, changed = pd.Series("all runs", index=a.index), ["all runs"]
+    means = (
+        _means(name, left[both & (groups == name)], right[both & (groups == name)], lower)
+        for name in changed
+    )
+    return [line, *(f"  {text}" for text in means)]
+
+
+def _means(name: str, left: pd.Series, right: pd.Series, lower_is_better: bool) -> str:
+    gap = (left - right).mean()
+    text = f"{name}: mean {number(left.mean())} against {number(right.mean())}"
+    if abs(gap) < 1e-12:
+        return f"{text}, so neither is better"
+    better = "first" if (gap < 0) == lower_is_better else "second"
+    return f"{text}, so the {better} is better by {number(abs(gap))}"
+
+
+def _runs(count: int) -> str:
+    return f"{count:,} run{'s' * (count != 1)}"

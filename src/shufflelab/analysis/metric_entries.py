@@ -63,14 +63,15 @@ class Metric(Section):
         is_cost = self.function.endswith(("error", "loss")) and not self.function.startswith("neg_")
         return is_cost and self.module is not None
 
-    def needs_model(self, folder: Path) -> bool:
+    def needs_model(self, folder: Path | None = None) -> bool:
         """Whether it asks the fitted model for more than its predicted labels.
 
         An own metric is judged by its source, since planning runs none of the user's code.
         """
         if self.module is None:
             return self.name in SCORERS_OF_SCORES
-        files = (module_file(self.module, Path(root)) for root in (folder, Path.cwd(), *sys.path))
+        roots = [folder, Path.cwd(), *sys.path] if folder else sys.path
+        files = (module_file(self.module, Path(root)) for root in roots)
         path = next(filter(None, files), None)
         try:
             statements = ast.parse(path.read_bytes()).body if path else []
@@ -85,9 +86,7 @@ def _check_scorer_name(name: str) -> None:
 
         if name not in get_scorer_names():
             hint = suggestion(name, SCORERS_OF_LABELS | SCORERS_OF_SCORES)
-            raise ValueError(
-                f"unknown metric {name!r}. {hint} Your own is written module:function"
-            )
+            raise ValueError(f"unknown metric {name!r}. {hint} Your own is written module:function")
 
 
 def _defines_scorer(statement: ast.stmt, name: str) -> bool:

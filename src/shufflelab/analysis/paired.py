@@ -15,6 +15,7 @@ from shufflelab.analysis.pairing import (
     overlap,
     planned_runs,
     series_of,
+    varying_axes,
     with_series,
 )
 from shufflelab.analysis.results import Results
@@ -168,7 +169,7 @@ def paired(
     reference = series_of(runs, [named], "baseline")[0]
     rivals = series_of(runs, learners, "learners") or list(runs["series"].unique())
     rivals = [name for name in rivals if name != reference]
-    axes = _varying_axes(results) if by is None else list(by)
+    axes = varying_axes(results) if by is None else list(by)
 
     keys = [*data_columns(results), "repeat"]
     value = runs[metric].astype(float).where(runs["status"] == "ok")
@@ -185,10 +186,3 @@ def paired(
     ]
     frame = pd.DataFrame(rows, columns=[*axes, "learner", "baseline", *PairedSummary._fields])
     return frame.assign(p_holm=holm(frame["p_value"]))
-
-
-def _varying_axes(results: Results) -> list[str]:
-    """Those that tell the points of the study's grids apart. MLRegTest's languages are pooled."""
-    swept = results.provenance["notes"].get("axes", {})
-    axes = dict.fromkeys(axis for names in swept.values() for axis in names)
-    return [*["grid"] * ("grid" in results.runs), *axes]

@@ -78,3 +78,10 @@ def filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:
         if runs[axis].notna().any():
             runs = runs[runs[axis].isin(values)]
     return runs
+
+
+def varying_axes(results: Results) -> list[str]:
+    """The axes that tell the points of the study's grids apart. MLRegTest's languages are pooled."""
+    swept = results.provenance["notes"].get("axes", {})
+    axes = dict.fromkeys(axis for names in swept.values() for axis in names)
+    return [*["grid"] * ("grid" in results.runs), *axes]

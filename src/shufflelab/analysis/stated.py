@@ -10,6 +10,7 @@ import pandas as pd
 
 from shufflelab.analysis import columns
 from shufflelab.analysis.claim_entries import StatedClaim
+from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.exponents import POINTS, exponents, largest_sizes
 from shufflelab.analysis.paired import DECIMALS
 from shufflelab.analysis.pairing import (
@@ -48,6 +49,7 @@ class _Sample:
     bound: float
     shown: Callable[[float], float] = float
     overlap: float = 0.0
+    note: str = ""
 
     @property
     def met(self) -> int:
@@ -110,7 +112,7 @@ def _evidence(claim: StatedClaim, runs: pd.DataFrame, results: Results) -> Findi
             samples.append(_bounded(there, runs, results, prefix))
     samples.sort(key=lambda s: s.met / len(s.values) if claim.share else s.slack)
     if not claim.interval:
-        return _weakest([_as_measured(sample, claim.share) for sample in samples])
+        return _weakest([_as_measured(sample, claim.share) for sample in samples], samples)
     judges = [_judge(sample, claim.share) for sample in samples]
 
     def judge(alpha: float) -> Finding:
@@ -118,20 +120,19 @@ def _evidence(claim: StatedClaim, runs: pd.DataFrame, results: Results) -> Findi
         # Holding needs every part, so it needs no correction. Failing has as many chances as parts.
         if len(judges) > 1 and any(finding.verdict == "fails" for finding in findings):
             findings = [part(alpha / len(judges)) for part in judges]
-        return _weakest(findings)
+        return _weakest(findings, samples)
 
     return judge
 
 
-def _weakest(findings: Sequence[Finding]) -> Finding:
+def _weakest(findings: Sequence[Finding], samples: Sequence[_Sample]) -> Finding:
     """The first of those with the worst verdict."""
     order = ["fails", "undecided", "not tested", "holds"]
     worst = min(findings, key=lambda finding: order.index(finding.verdict))
-    if len(findings) == 1:
-        return worst
+    note = samples[findings.index(worst)].note.removesuffix(".").replace("runs. ", "runs; ")
     held = sum(finding.verdict == "holds" for finding in findings)
-    tally = f"holds in {held} of {len(findings)} cases; the weakest is"
-    return Finding(worst.verdict, f"{tally} {worst.measurement}")
+    tally = f"holds in {held} of {len(findings)} cases; the weakest is " * (len(findings) > 1)
+    return Finding(worst.verdict, tally + worst.measurement + f"; {note}" * bool(note))
 
 
 def _judge(sample: _Sample, share: float | None) -> Judge:
@@ -174,7 +175,7 @@ def _bounded(claim: StatedClaim, runs: pd.DataFrame, results: Results, prefix: s
         return _Sample(exponents(table), f"{prefix}exponent of {what} over {span}", relation, bound)
     values = _independent(own.assign(value=_values(own, claim)), claim, relation)
     what = f"{prefix}{what}{_pooled(own, results)}"
-    return _Sample(values, what, relation, bound, overlap=overlap(own))
+    return _Sample(values, what, relation, bound, float, overlap(own), constant_note(own))
 
 
 def _margins(
@@ -203,10 +204,12 @@ def _margins(
     else:
         margins, word, bound, shown = larger - smaller, "minus", claim.margin or 0.0, float
     what = f"{prefix}{first}'s {columns.in_words(claim.metric)} {word} {second}'s"
-    # An exact tie is within a negative margin or a positive one's reach, but is no win.
+    # A margin may be met exactly, but a tie is no win.
     relation = "at_least" if bound else "above"
     values = _independent(pairs.assign(value=margins), claim, relation)
-    return _Sample(values, what + _pooled(pairs, results), relation, bound, shown, overlap(own))
+    what += _pooled(pairs, results)
+    note = constant_note(pd.concat([own, theirs])) * (not claim.metric.endswith("seconds"))
+    return _Sample(values, what, relation, bound, shown, overlap(own), note)
 
 
 def _independent(runs: pd.DataFrame, claim: StatedClaim, relation: str) -> pd.Series:

@@ -6,13 +6,20 @@ from shufflelab.cli.arguments import ResultsFolder
 
 
 def compare(results_a: ResultsFolder, results_b: ResultsFolder) -> None:
-    """Say whether two results agree, times aside. Exits with 1 if they differ."""
-    from shufflelab.analysis.differences import differences
+    """Say whether two results agree and, if not, by how much they differ and which is better.
+
+    Times are not compared. Exits with 1 if the results differ.
+    """
+    from shufflelab.analysis.differences import differences, uncompared
     from shufflelab.analysis.results import Results
 
-    first = Results.read(results_a)
-    found = differences(first, Results.read(results_b))
+    first, second = Results.read(results_a), Results.read(results_b)
+    found = differences(first, second)
     if found:
-        print("The results differ:", *found, sep="\n  ")
+        print(f"The results differ (first: {results_a}; second: {results_b}):", *found, sep="\n  ")
+    else:
+        print(f"The results agree in all {len(first.runs):,} runs, times aside.")
+    for line in uncompared(first, second):
+        print(line)
+    if found:
         raise typer.Exit(1)
-    print(f"The results agree in all {len(first.runs):,} runs, times aside.")

@@ -37,7 +37,7 @@ class Study(Section):
         """JSON that reports need besides the runs; it is kept in the provenance."""
         return {}
 
-    def check(self, folder: Path | None = None) -> None:
+    def check(self) -> None:
         """Raise `InputError` if `measured` cannot work. The user's modules must be importable."""
 
     def measuring_modules(self) -> list[str]:

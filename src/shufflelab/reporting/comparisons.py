@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.analysis import columns
+from shufflelab.analysis.constant import LARGE_SHARE, informative_runs
 from shufflelab.analysis.paired import paired
 from shufflelab.analysis.pairing import (
     check_measure,
     filtered,
     overlap,
+    planned_runs,
     series_of,
+    varying_axes,
     with_series,
 )
 from shufflelab.analysis.results import Results
@@ -43,6 +46,22 @@ def paired_table(
     headings = {"low": "interval from", "high": "interval to", "p_value": "p", "p_holm": "p (Holm)"}
     headings = {name: columns.in_words(name) for name in frame} | headings
     yield Table("paired", "Paired differences from the baseline", caption, frame, headings=headings)
+
+
+def constant_table(results: Results) -> Iterator[Table]:
+    """`tables/constant`, if some learner often predicts one class at some point of the grid."""
+    runs, axes = with_series(informative_runs(planned_runs(results))), varying_axes(results)
+    flags = runs.groupby([*axes, "series"], sort=False, dropna=False)["predicts_one_class"]
+    frame = flags.agg(constant="sum", runs="size", share="mean").astype({"constant": int})
+    frame = frame[frame["share"] >= LARGE_SHARE].reset_index().rename(columns={"series": "learner"})
+    if len(frame):
+        caption = (
+            f"The points at which a learner gave every test string the same label in at least "
+            f"{LARGE_SHARE:.0%} of its runs. Such a run's error is only the share of the other "
+            "classes."
+        )
+        headings = {name: columns.in_words(name) for name in frame} | {"constant": "constant runs"}
+        yield Table("constant", "Constant predictors", caption, frame, headings=headings)
 
 
 def learner_table(name: str, results: Results, axes: list[str], options: TableOptions) -> Table:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from shufflelab.reporting.contents import Table
+
 _SYMBOLS = {
     **{symbol: f"\\{symbol}" for symbol in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -36,7 +38,7 @@ _SYMBOLS = {
     "≈": r"$\approx$",
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
-_NUMERIC = re.compile(r"[-+\d.,e ()–%]*")
+_NUMERIC = re.compile(r"[-+\d.,e ()–%±]*")
 _WIDE = 45
 
 
@@ -59,16 +61,26 @@ def _character(symbol: str) -> str:
     return f"\\texttt{{U+{ord(symbol):04X}}}"
 
 
-def latex_table(header: list[str], rows: list[list[str]], title: str, note: str) -> str:
-    def line(cells: list[str]) -> str:
-        return " & ".join(map(escape, cells)) + r" \\"
+def latex_table(table: Table, header: list[str], rows: list[list[str]], note: str) -> str:
+    """The table's cells, given as text. Its caption is a comment, and `note` is printed below."""
+
+    def cell(text: str, place: tuple[int, int]) -> str:
+        text = rf"\textbf{{{escape(text)}}}" if place in table.bold else escape(text)
+        # The star takes no width, so that the digits of a column stay aligned.
+        return text + r"\rlap{$^{*}$}" * (place in table.starred)
+
+    def line(cells: list[str], down: int = -1) -> str:
+        return " & ".join(cell(text, (down, across)) for across, text in enumerate(cells)) + r" \\"
 
     columns = "".join(_alignment([row[i] for row in rows]) for i in range(len(header)))
     footer = [rf"\multicolumn{{{len(header)}}}{{l}}{{{escape(note)}}} \\"] if note else []
     lines = [
-        f"% {escape(title)}. Needs the booktabs package.",
+        f"% {escape(table.title)}. Needs the booktabs package.",
+        *[f"% {escape(table.caption)}"] * bool(table.caption),
         rf"\begin{{tabular}}{{{columns}}}",
-        *(r"\toprule", line(header), r"\midrule", *map(line, rows), r"\bottomrule", *footer),
+        *(r"\toprule", line(header), r"\midrule"),
+        *(line(row, down) for down, row in enumerate(rows)),
+        *(r"\bottomrule", *footer),
         r"\end{tabular}",
     ]
     return "\n".join(lines) + "\n"

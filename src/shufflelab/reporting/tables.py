@@ -2,20 +2,22 @@
 
 import json
 import re
-from typing import Any
+from typing import TypedDict
 
 import pandas as pd
 
+from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.results import Results
 from shufflelab.common.cells import csv_text
 from shufflelab.common.numbers import number
+from shufflelab.reporting.claims import claims_table, study_claims
 from shufflelab.reporting.contents import Reporter, Table, missing_note
 from shufflelab.reporting.latex import latex_table
 
 _ROWS_IN_REPORT = 200
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: object) -> str:
     if pd.isna(value):
         return ""
     return number(value) if isinstance(value, float) else str(value)
@@ -30,10 +32,21 @@ def frame_csv(frame: pd.DataFrame) -> str:
     return csv_text([frame.columns, *cells.itertuples(index=False)])
 
 
-def markdown_table(frame: pd.DataFrame) -> str:
-    header, *rows = (
-        [_markdown(cell) for cell in row] for row in [map(str, frame.columns), *text_rows(frame)]
-    )
+def header_of(table: Table) -> list[str]:
+    """The headings that readers see. The CSV file keeps the columns' names."""
+    return [table.headings.get(name, name) for name in map(str, table.frame.columns)]
+
+
+def markdown_table(table: Table) -> str:
+    def cell(text: str, place: tuple[int, int]) -> str:
+        text = f"**{_markdown(text)}**" if place in table.bold else _markdown(text)
+        return text + r"\*" * (place in table.starred)
+
+    header = list(map(_markdown, header_of(table)))
+    rows = [
+        [cell(text, (down, across)) for across, text in enumerate(row)]
+        for down, row in enumerate(text_rows(table.frame))
+    ]
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
 
 
@@ -45,24 +58,38 @@ def _markdown(text: str) -> str:
 def table_files(table: Table, note: str = "") -> dict[str, str]:
     """The table's three forms, by file name. `note` is added to its caption."""
     caption = f"{table.caption} {note}".strip()
-    header, rows = list(map(str, table.frame.columns)), text_rows(table.frame)
-    markdown = f"{_markdown(table.title)}. {_markdown(caption)}\n\n{markdown_table(table.frame)}"
+    heading = f"{_markdown(table.title)}. {_markdown(caption)}".strip()
     return {
         f"{table.name}.csv": frame_csv(table.frame),
-        f"{table.name}.md": markdown,
-        f"{table.name}.tex": latex_table(header, rows, table.title, note),
+        f"{table.name}.md": f"{heading}\n\n{markdown_table(table)}",
+        f"{table.name}.tex": latex_table(table, header_of(table), text_rows(table.frame), note),
     }
 
 
-def _index_entry(table: Table, note: str) -> dict[str, Any]:
-    return {
-        "name": table.name,
-        "title": table.title,
-        "caption": f"{table.caption} {note}".strip(),
-        "header": list(map(str, table.frame.columns)),
-        "rows": text_rows(table.frame.head(_ROWS_IN_REPORT)),
-        "row_count": len(table.frame),
-    }
+class IndexEntry(TypedDict):
+    """A table in `tables/index.json`, with its first rows. A place is a row and a column."""
+
+    name: str
+    title: str
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    row_count: int
+    bold: list[tuple[int, int]]
+    starred: list[tuple[int, int]]
+
+
+def _index_entry(table: Table, note: str) -> IndexEntry:
+    return IndexEntry(
+        name=table.name,
+        title=table.title,
+        caption=f"{table.caption} {note}".strip(),
+        header=header_of(table),
+        rows=text_rows(table.frame.head(_ROWS_IN_REPORT)),
+        row_count=len(table.frame),
+        bold=sorted(table.bold),
+        starred=sorted(table.starred),
+    )
 
 
 def render_tables(results: Results, reporter: Reporter) -> dict[str, str]:
@@ -72,7 +99,11 @@ def render_tables(results: Results, reporter: Reporter) -> dict[str, str]:
     if missing:
         shown = ["run_id", *results.provenance["axis_columns"], "repeat", "status", "message"]
         frame = results.failed[shown].dropna(axis="columns", how="all")
-        tables.append(Table("failed", "Failed runs", "No average includes them.", frame))
+        headings = {name: in_words(name) for name in frame}
+        caption = "No average includes them."
+        tables.append(Table("failed", "Failed runs", caption, frame, headings=headings))
+    if len(claims := study_claims(results, reporter)):
+        tables.append(claims_table(claims))
     files = {
         f"tables/{name}": text
         for table in tables

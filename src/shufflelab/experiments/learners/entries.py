@@ -104,6 +104,15 @@ class LearnerEntry(Section):
             )
         return True
 
+    def setting_labels(self) -> Iterator[str]:
+        """How tables name each point of its own grid. Nothing if it has no grid."""
+        for swept in grid_points(self.grid) if self.grid else ():
+            cells = {name: parameter_cell(value) for name, value in swept.items()}
+            texts = (
+                f"{k} = {v:.12g}" if type(v) is float else f"{k} = {v}" for k, v in cells.items()
+            )
+            yield f"{self.label} ({', '.join(texts)})"
+
     def variants(self) -> Iterator[Variant]:
         for swept in grid_points(self.grid):
             columns = {f"param_{name}": parameter_cell(value) for name, value in swept.items()}

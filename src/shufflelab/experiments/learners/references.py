@@ -20,6 +20,8 @@ class Names:
     """What a study of learners will have in its result table. The checks raise `ValueError`."""
 
     learners: Collection[str]
+    settings: Collection[str]
+    """A learner with a grid is shown once for each setting, as in `greedy (ratio = 1)`."""
     axes: Collection[str]
     metrics: Collection[str]
     """The columns that `metrics` and `tune` add."""
@@ -30,6 +32,8 @@ class Names:
         if not claim.learners and len(self.learners) > 1:
             raise ValueError(f"{key}: the key 'learner' is missing: say whom the bound is for")
         self.check_learners(key, claim.learners)
+        for name in sorted({*claim.learners} & {*self.settings}):
+            raise ValueError(f"{key}: name the learner of {name!r}, and its setting under at")
         self._check_axes(key, claim.axes)
         self._check_measure(key, claim.metric, bool(claim.better and not claim.prefer))
 
@@ -38,14 +42,13 @@ class Names:
         self._check_axes(key, table.at)
         self._check_measure(key, table.metric, table.bold and not table.prefer)
         for name in table.labels:
-            # A learner with a grid has a column for each setting, such as `greedy (ratio = 1)`.
-            if name.partition(" (")[0] not in (known := {*self.learners, *self.axes}):
+            if name not in (known := {*self.learners, *self.axes}) and name not in self.settings:
                 hint = suggestion(name, known)
                 raise ValueError(f"{key}.labels: there is no learner or axis {name!r}. {hint}")
 
     def check_learners(self, key: str, names: Iterable[str]) -> None:
         for name in names:
-            if name not in self.learners:
+            if name not in self.learners and name not in self.settings:
                 hint = suggestion(name, self.learners)
                 raise ValueError(f"{key}: {name!r} is not among the study's learners. {hint}")
 

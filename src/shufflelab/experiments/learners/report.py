@@ -5,16 +5,24 @@ from dataclasses import replace
 
 import pandas as pd
 
+from shufflelab.analysis.columns import in_words
+from shufflelab.analysis.constant import constant_note
+from shufflelab.analysis.metric_entries import Metric
+from shufflelab.analysis.pairing import filtered, with_series
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.sweep import Sweep, averages, axis_text, series_labels, sweeps
-from shufflelab.common.numbers import number
+from shufflelab.analysis.sweep import Sweep, averages, sweeps
 from shufflelab.experiments.learners.growth import growth_table
+from shufflelab.experiments.learners.introduction import introduction
+from shufflelab.reporting.comparisons import constant_table, learner_table, paired_table
 from shufflelab.reporting.contents import Plot, Table, timing_warning
 from shufflelab.reporting.options import PlotOptions
+from shufflelab.reporting.table_options import TableOptions
 
 _MEASURES = ("test_error", "exact_error", "train_error", "fit_seconds", "predict_seconds")
 _LABELLED = ("precision", "recall")
-_MAX_LEARNER_COLUMNS = 10
+_FLAGS = ("recovered", "predicts_one_class")
+
+__all__ = ["figures", "introduction", "summary", "tables"]
 
 
 def summary(results: Results) -> pd.DataFrame:
@@ -25,7 +33,8 @@ def summary(results: Results) -> pd.DataFrame:
     if "target" in swept:
         runs = runs.assign(target=runs["target"].where(runs["target_kind"] == "given"))
         keys.append("target")
-    return averages(runs, keys, [name for name in (*_MEASURES, *_LABELLED) if name in runs])
+    measures = [*_MEASURES, *_LABELLED, *_metric_columns(results), *_FLAGS]
+    return averages(runs, keys, [name for name in measures if name in runs])
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
@@ -45,10 +54,12 @@ def _sized(sweep: Sweep) -> Sweep:
 
 
 def tables(results: Results) -> Iterator[Table]:
-    for sweep in sweeps(results):
-        yield _by_learner(sweep, "test_error", results.study["figures"]["average"])
-    for sweep in sweeps(results):
-        yield _by_learner(sweep, "fit_seconds", "median")
+    own = {table.name: table for table in _own_tables(results)}
+    for table in _standard_tables(results):
+        yield own.pop(table.name, table)
+    yield from own.values()
+    yield from paired_table(results)
+    yield from constant_table(results)
     yield from growth_table(sweeps(results))
     if results.ok["hypothesis"].notna().any():
         yield _patterns(results)
@@ -60,44 +71,54 @@ def tables(results: Results) -> Iterator[Table]:
     if rows:
         described = "; ".join(results.provenance["notes"]["corpora"].values())
         frame = pd.DataFrame(rows, dtype=object).dropna(axis="columns", how="all")
-        yield Table("corpus", "The corpus", f"Data: {described}.", frame)
+        yield Table("corpus", "The corpus", f"Data: {described}.", frame, headings=_headings(frame))
 
 
-def _by_learner(sweep: Sweep, measure: str, average: str) -> Table:
-    """A row for each point of the grid and, where they fit, a column for each learner."""
-    runs = sweep.runs.assign(learner=series_labels(sweep.runs, sweep.parameters))
-    axes = sweep.axes or [name for name in ("n", "train_size", "noise") if name in runs][:1]
-    data = averages(runs, [*axes, "learner"], [measure])
-    data[axes] = data[axes].map(lambda value: "all" if pd.isna(value) else axis_text(value))
-    data[measure] = [_cell(row, measure, average) for row in data.to_dict("records")]
-    frame = data[[*axes, "learner", measure]]
-    if data["learner"].nunique() <= _MAX_LEARNER_COLUMNS and not set(axes) & {*data["learner"]}:
-        frame = data[axes].drop_duplicates()
-        for learner, part in data.groupby("learner", sort=False):
-            column = part[[*axes, measure]].rename(columns={measure: learner})
-            frame = frame.merge(column, how="left", on=axes)
-    what = "median (quartiles)" if average == "median" else "mean ± standard error"
-    if measure == "test_error":
+def _standard_tables(results: Results) -> Iterator[Table]:
+    """The error, each metric and the time, for every grid."""
+    average = results.study["figures"]["average"]
+    plain = TableOptions(average=average, bold=False, stars=False, digits=3 + (average == "mean"))
+    for sweep in sweeps(results):
         caption = "The share of test strings labelled wrongly, over the repeats."
-        return Table(sweep.file_name("error"), sweep.title(f"Test error, {what}"), caption, frame)
-    caption = f"Taken in the process, after compilation. {timing_warning(runs)}".strip()
-    return Table(sweep.file_name("time"), sweep.title(f"Seconds to fit, {what}"), caption, frame)
+        yield _table(results, sweep, "error", plain, f"{caption} {constant_note(sweep.runs)}")
+    for sweep in sweeps(results):
+        for column in _metric_columns(results):
+            options = plain.model_copy(update={"metric": column})
+            yield _table(results, sweep, column, options, "On the test strings, over the repeats.")
+    for sweep in sweeps(results):
+        options = TableOptions(metric="fit_seconds", average="median", bold=False, stars=False)
+        caption = f"Taken in the process, after compilation. {timing_warning(sweep.runs)}"
+        yield _table(results, sweep, "time", options, caption)
 
 
-def _cell(row: dict[str, float], measure: str, average: str) -> str:
-    missing = f"{row['missing']} of {row['runs']} missing"
-    if row["missing"] == row["runs"]:
-        return missing
+def _own_tables(results: Results) -> Iterator[Table]:
+    """Those under the study's `tables` key, for every grid that has some of their runs."""
+    for name, keys in results.study.get("tables", {}).items():
+        options = TableOptions.model_validate(keys)
+        for sweep in sweeps(results):
+            runs = with_series(sweep.runs)
+            names = {*runs["learner"], *runs["series"]}
+            shown = [learner for learner in options.learners or names if learner in names]
+            if options.metric not in runs or not shown or filtered(runs, options.at).empty:
+                continue
+            there = options.model_copy(update={"learners": shown if options.learners else None})
+            if options.baseline and options.baseline not in names:
+                there = there.model_copy(update={"stars": False})
+            yield _table(results, sweep, name, there, constant_note(sweep.runs, shown))
 
-    def shown(statistic: str) -> str:
-        value = row[f"{measure}_{statistic}"]
-        return number(value) if measure == "fit_seconds" else f"{value:.{3 + (average == 'mean')}f}"
 
-    if average == "median":
-        text = f"{shown('median')} ({shown('q1')}–{shown('q3')})"
-    else:
-        text = shown("mean") + f" ± {shown('sem')}" * (row["runs"] - row["missing"] > 1)
-    return f"{text}, {missing}" if row["missing"] else text
+def _table(results: Results, sweep: Sweep, name: str, options: TableOptions, caption: str) -> Table:
+    runs = sweep.runs
+    axes = [axis for axis in sweep.axes if len(options.at.get(axis, "..")) > 1] or sweep.axes[:1]
+    axes = axes or [axis for axis in ("n", "train_size", "noise") if axis in runs][:1]
+    table = learner_table(sweep.file_name(name), replace(results, runs=runs), axes, options)
+    caption = f"{table.caption} {caption}".strip()
+    return replace(table, title=sweep.title(table.title), caption=caption)
+
+
+def _metric_columns(results: Results) -> list[str]:
+    columns = (Metric.model_validate(entry).column for entry in results.study.get("metrics", ()))
+    return [column for column in columns if column in results.runs]
 
 
 def _patterns(results: Results) -> Table:
@@ -112,4 +133,8 @@ def _patterns(results: Results) -> Table:
     frame = runs.sort_values("repeat", kind="stable")[[name for name in shown if name in runs]]
     caption = "λ is the empty pattern, which accepts every string, and ∅ accepts none."
     title = "Learned patterns" + " beside their targets" * ("target" in frame)
-    return Table("patterns", title, caption, frame)
+    return Table("patterns", title, caption, frame, headings=_headings(frame))
+
+
+def _headings(frame: pd.DataFrame) -> dict[str, str]:
+    return {name: in_words(name) for name in frame}

@@ -104,20 +104,23 @@ class LearnersStudy(Study):
         return self
 
     def _names(self) -> Names:
-        axes = {*Grid.model_fields} - {"corpus"} | {a for axes in self._grids().values() for a in axes}
+        axes = {*Grid.model_fields} - {"corpus"} | {
+            a for axes in self._grids().values() for a in axes
+        }
         axes |= {f"param_{name}" for entry in self.learners for name in entry.grid}
         tuned = [f"tuned_{name}" for entry in self.learners for name in entry.tune]
         return Names(
             learners=[entry.label for entry in self.learners],
+            settings=[name for entry in self.learners for name in entry.setting_labels()],
             axes=axes | ({"grid"} if self.grids else set()),
             metrics=[*(metric.column for metric in self.metrics), *tuned],
         )
 
-    def check(self, folder: Path | None = None) -> None:
+    def check(self) -> None:
         for metric in self.metrics:
             from shufflelab.analysis.metrics import check_metric
 
-            check_metric(metric.name, metric.needs_model(folder or Path.cwd()))
+            check_metric(metric.name, metric.needs_model())
 
     def measuring_modules(self) -> list[str]:
         return [metric.module for metric in self.metrics if metric.module]

@@ -1,0 +1,73 @@
+"""What a newcomer is told at the top of a report on a study of learners."""
+
+from shufflelab.analysis.columns import in_words
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.sweep import sweeps
+from shufflelab.reporting.contents import Introduction
+
+_LEARNERS = {
+    "greedy": "The paper's learner. It builds a pattern one symbol at a time, by a reward.",
+    "greedy-cv": "Greedy, with the weight of positives in its reward chosen by cross-validation.",
+    "kernel": "The paper's baseline: a support vector machine that counts shared subsequences.",
+    "kernel-capped": "Our stronger kernel machine, which counts only short subsequences.",
+    "kernel-universal": "A kernel machine that counts the distinct subsequences that are shared.",
+    "search": "Our learner. It searches for the pattern that best fits the training strings.",
+    "rules": "Our learner of a short list of rules, each of which tests for patterns.",
+    "scorecard": "Our learner that adds up points for the patterns that a string contains.",
+    "ngram-logistic": "A baseline: logistic regression on counts of short substrings.",
+    "ngram-forest": "A baseline: a random forest on counts of short substrings.",
+    "uniform": "The statistical-query algorithm for uniformly random strings.",
+    "iid": "The paper's algorithm for strings of independent, identically distributed symbols.",
+    "product": "The algorithm for independent symbols whose chances vary with the position.",
+    "markov": "The paper's algorithm for strings from a Markov chain.",
+    "majority": "Always answers with the commonest training label.",
+}
+_PLANTED = {
+    "pattern": "A sequence of symbols. A string contains it if they occur in order, gaps allowed.",
+    "target": "The hidden pattern. A string is positive if it contains the target.",
+    "n": "The length of each string.",
+}
+_GENERAL = {
+    "repeat": "A new draw of the data. All learners in a repeat see the same strings.",
+    "test error": "The share of test strings that a learner labels wrongly.",
+    "paired difference": "A learner's value minus the baseline's in the same repeat.",
+}
+_BY_COLUMN = {
+    "noise": "The chance that a training label is flipped. Test labels stay clean.",
+    "exact_error": "The chance of a wrong label under the source of strings, computed exactly.",
+    "recovered": "Whether the learned pattern accepts exactly the strings that the target does.",
+}
+
+
+def introduction(results: Results) -> Introduction:
+    """What the study compares, and the terms of its figures and tables."""
+    runs, is_planted = results.runs, "target_kind" in results.runs
+    learners = _listed(list(runs["learner"].unique()))
+    data = "; ".join(results.provenance["notes"]["corpora"].values())
+    axes = dict.fromkeys(in_words(axis) for sweep in sweeps(results) for axis in sweep.axes)
+    labels = (
+        "A hidden pattern, the target, labels the strings."
+        if is_planted
+        else "The strings come with their labels."
+    )
+    repeats = results.study["repeats"]
+    text = (
+        f"This study trains {learners} on labelled strings, and tests on others. Data: {data}. "
+        f"{labels}{f' It varies: {_listed(list(axes))}.' if axes else ''} "
+        f"Each point has {repeats:,} repeat{'s' * (repeats > 1)}."
+    )
+    glossary = (_PLANTED if is_planted else {}) | _GENERAL
+    for column, definition in _BY_COLUMN.items():
+        if column in runs and runs[column].fillna(0).any():
+            glossary[in_words(column)] = definition
+    for entry in results.study["learners"]:
+        if definition := _LEARNERS.get(entry["name"], ""):
+            given = [f"{name} = {value}" for name, value in entry.get("params", {}).items()]
+            given += [f"{name} tuned by cross-validation" for name in entry.get("tune", ())]
+            settings = f" Here with {_listed(given)}." if given else ""
+            glossary[entry.get("id", entry["name"])] = definition + settings
+    return Introduction(text, glossary)
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
