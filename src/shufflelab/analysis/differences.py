@@ -95,7 +95,7 @@ def _column_differences(
     run = gaps.idxmax() if len(gaps) else left.index[differs][0]
     values = " against ".join("nothing" if pd.isna(v) else f"{v}" for v in (left[run], right[run]))
     extent = f"by up to {number(gaps[run])}:" if len(gaps) else "such as"
-    line = f"{column} differs in {_runs(differs.sum())}, {extent} {values} in run {run}"
+    line = f"{column} differs in {_runs(int(differs.sum()))}, {extent} {values} in run {run}"
     if not len(gaps) or lower is None:
         return [line]
     both = left.notna() & right.notna()

@@ -81,7 +81,7 @@ def filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:
 
 
 def varying_axes(results: Results) -> list[str]:
-    """The axes that tell the points of the study's grids apart. MLRegTest's languages are pooled."""
+    """The axes that tell the points of a study of learners apart. Other kinds have none."""
     swept = results.provenance["notes"].get("axes", {})
     axes = dict.fromkeys(axis for names in swept.values() for axis in names)
     return [*["grid"] * ("grid" in results.runs), *axes]

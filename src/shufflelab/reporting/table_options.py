@@ -12,7 +12,7 @@ _TAKEN_NAMES = ("claims", "constant", "corpus", "failed", "growth", "index", "pa
 
 
 class TableOptions(Section):
-    """A table of one metric, with a row for each point of the grid and a column for each learner."""
+    """A table of one metric: a row for each point of the grid, and a column for each learner."""
 
     metric: str = "test_error"
     learners: Axis[str] | None = None
