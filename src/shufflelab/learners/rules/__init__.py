@@ -1,0 +1,1 @@
+"""Rule lists and scorecards, on one pattern search. Neither is in the paper."""

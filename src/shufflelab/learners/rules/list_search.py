@@ -1,0 +1,149 @@
+"""Fitting a rule list: improve it with the patterns in the pool, seek better ones, and repeat."""
+
+from collections.abc import Callable, Iterator
+from math import ceil
+from typing import TypeVar
+
+import numpy as np
+
+from shufflelab.learners.rules.list_cost import ListCost, Rules
+from shufflelab.learners.rules.pool import Goal, Pool
+from shufflelab.learners.rules.text import Floats
+
+Item = TypeVar("Item")
+
+_ROUNDS = 8
+_WIDTH = 8
+_KEEP = 30
+_EDITS = 6
+_SYMBOLS = 200
+_RIDGE = 0.5
+_OPENINGS = 3
+_PRICE_SHARE = 0.7
+
+
+class ListSearch:
+    """A local search for the list that describes the labels most briefly."""
+
+    def __init__(
+        self,
+        pool: Pool,
+        most_rules: int,
+        most_tests: int,
+        rng: np.random.Generator,
+        progress: Callable[[str], object],
+    ) -> None:
+        self.pool, self.cost = pool, ListCost(pool)
+        self._most_rules, self._most_tests = most_rules, most_tests
+        self._rng, self._progress = rng, progress
+        self._explored: set[int] = set()
+        pool.add_symbols(_SYMBOLS)
+
+    def run(self, rules: Rules, effort: float) -> Rules:
+        """A list that costs no more than `rules`."""
+        self.cost.refresh()
+        for done in range(ceil(_ROUNDS * effort)):
+            before = self.cost(rules)
+            self._seek_rules(rules)
+            rules = self.settle(rules, growth=2 + 2 * done if done + 1 < _ROUNDS * effort else 999)
+            self._seek_edits(rules)
+            rules = self.settle(rules, growth=0)
+            if self.cost(rules) > before - 1e-6:
+                break
+        return rules
+
+    def settle(self, rules: Rules, growth: int) -> Rules:
+        """Add up to `growth` rules, and revise every rule, with the patterns in the pool."""
+        self.cost.refresh()
+        for _ in range(growth):
+            if len(rules) >= self._most_rules:
+                break
+            longer = self._cheapest(rules, self._with_new_rule(rules))
+            if longer is rules:
+                break
+            rules = longer
+        place = unchanged = 0
+        while unchanged < len(rules):
+            self._progress(f"{len(rules)} rules so far")
+            place = (place + 1) % len(rules)
+            revised = self._cheapest(rules, self._revisions(rules, place))
+            rules, unchanged = revised, unchanged + 1 if revised is rules else 0
+        return rules
+
+    def probabilities(self, rules: Rules) -> Floats:
+        counts = self.cost.counts(rules) + self.cost.prior
+        return counts / counts.sum(axis=1, keepdims=True)
+
+    def _cheapest(self, rules: Rules, options: Iterator[Rules]) -> Rules:
+        best = min(options, key=self.cost, default=rules)
+        return best if self.cost(best) < self.cost(rules) - 1e-6 else rules
+
+    def _with_new_rule(self, rules: Rules, openings: int = _OPENINGS) -> Iterator[Rules]:
+        """A first test need not pay by itself, so each of the best few is joined with others."""
+        for longer, place in self.cost.insertions(rules, (), openings):
+            yield longer
+            for _ in range(self._most_tests - 1):
+                [(joined, place)] = self.cost.insertions(rules, longer[place])
+                if self.cost(joined) >= self.cost(longer):
+                    break
+                yield (longer := joined)
+
+    def _revisions(self, rules: Rules, place: int) -> Iterator[Rules]:
+        """The list with this rule dropped or replaced, or with a test dropped, changed or added."""
+        rule, others = rules[place], _without(rules, place)
+        yield others
+        if len(rule) > 1:
+            yield from self._with_new_rule(others, 1)
+        for index in range(len(rule)):
+            if fewer := _without(rule, index):
+                yield (*others[:place], fewer, *others[place:])
+            yield self.cost.insertions(others, fewer)[0][0]
+        if len(rule) < self._most_tests:
+            yield self.cost.insertions(others, rule)[0][0]
+
+    def _seek_rules(self, rules: Rules) -> None:
+        """Search for patterns that explain the labels which the list finds surprising."""
+        pool, sample = self.pool, self.pool.sample
+        takers, counts = self.cost.first_rules(rules), self.cost.counts(rules)
+        outputs = slice(sample.classes == 2, None)
+        shares = self.probabilities(rules)[takers].T[outputs]
+        targets = (sample.labels == np.arange(sample.classes)[:, None])[outputs]
+        slopes, curves = (targets - shares) * sample.weights, shares * (1 - shares) * sample.weights
+        errors = counts.sum(axis=1) - counts.max(axis=1)
+        worst = [rule for rule in np.argsort(-errors, kind="stable")[:2] if errors[rule] > 1e-9]
+        parts = [takers == rule for rule in worst] + [takers >= 0] * bool(rules and worst)
+        for part in parts:
+            goal = pool.goal(slopes * part, curves * part, _RIDGE, _PRICE_SHARE)
+            if self._is_new(part.tobytes(), takers[part].tobytes()):
+                for backwards in (False, True):
+                    self._progress(f"{len(rules)} rules so far")
+                    pool.search(goal, backwards, _WIDTH, _KEEP)
+
+    def _seek_edits(self, rules: Rules) -> None:
+        """For each test, search near its pattern for one that sends strings a better way."""
+        sample = self.pool.sample
+        logs, takers = np.log(self.probabilities(rules)), self.cost.first_rules(rules)
+        for place, rule in enumerate(rules):
+            fallbacks = self.cost.first_rules(rules[place + 1 :]) + place + 1
+            benefits = (
+                logs[place, sample.labels] - logs[fallbacks, sample.labels]
+            ) * sample.weights
+            for index, (pattern, _) in enumerate(rule):
+                decided = (takers >= place) & self.cost.holds(_without(rule, index))
+                chain = self.pool.chains[pattern]
+                if self._is_new(chain, (decided * np.sign(benefits)).tobytes()):
+                    self._progress(f"{len(rules)} rules so far")
+                    self.pool.edit(self._goal(benefits * decided), chain, _EDITS)
+
+    def _goal(self, benefits: Floats) -> Goal:
+        """To part the strings that gain from those that lose, each by how much."""
+        return self.pool.goal(benefits[None], np.abs(benefits)[None], _RIDGE, _PRICE_SHARE)
+
+    def _is_new(self, *question: object) -> bool:
+        size = len(self._explored)
+        self._explored.add(hash(question))
+        return len(self._explored) > size
+
+
+def _without(items: tuple[Item, ...], index: int) -> tuple[Item, ...]:
+    return items[:index] + items[index + 1 :]

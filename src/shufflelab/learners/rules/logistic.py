@@ -1,0 +1,139 @@
+"""Penalised logistic regression on which patterns each string holds."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.common.compiled import compiled_with
+from shufflelab.language.scorecard import softmax
+from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.text import Floats, Indices
+
+# A floor on the curvature keeps Newton's step bounded where a probability is near 0 or 1.
+_LEAST_CURVE = 0.002
+_LONGEST_STEP = 2.0
+
+
+class Columns:
+    """The strings that hold each of some patterns, end to end."""
+
+    def __init__(self, rows: list[Indices]) -> None:
+        self.rows = np.concatenate([np.empty(0, np.int32), *rows])
+        self.offsets = np.cumsum([0, *map(len, rows)])
+
+
+class Regression:
+    """The scores of the training strings. Two classes need only one output, for the second."""
+
+    def __init__(self, sample: Sample, ridge: float) -> None:
+        self._weights, self._ridge = sample.weights, ridge
+        self.outputs = sample.classes if sample.classes > 2 else 1
+        self._targets = (sample.labels == np.arange(sample.classes)[:, None])[-self.outputs :]
+        logs = np.log(sample.class_weights + 0.5 / sample.classes)
+        self.intercepts = logs - logs.mean() if self.outputs > 1 else logs[-1:] - logs[0]
+        self.scores = np.repeat(self.intercepts[:, None], len(sample), axis=1)
+
+    def derivatives(self) -> tuple[Floats, Floats]:
+        """For each output and string, the slope and the curvature of the log-likelihood."""
+        if self.outputs > 1:
+            shares = softmax(self.scores, axis=0)
+        else:
+            shares = 0.5 + 0.5 * np.tanh(self.scores / 2)
+        curves = np.maximum(shares * (1 - shares), _LEAST_CURVE)
+        return (self._targets - shares) * self._weights, curves * self._weights
+
+    def gains(self, columns: Columns) -> Floats:
+        """The loss that one Newton step on each pattern would save, by output."""
+        slopes, curves = self.derivatives()
+        return np.array(
+            [
+                newton_gains(columns.rows, columns.offsets, slope, curve, self._ridge)
+                for slope, curve in zip(slopes, curves, strict=True)
+            ]
+        )
+
+    def improve(self, columns: Columns, prices: Floats, coefficients: Floats, steps: int) -> None:
+        """Take Newton steps on `coefficients`, which has a row for each output, in place."""
+        for _ in range(steps):
+            for output in range(self.outputs):
+                slopes, curves = self.derivatives()
+                self.intercepts[output] += descend(
+                    columns.rows,
+                    columns.offsets,
+                    slopes[output],
+                    curves[output],
+                    self._ridge,
+                    prices,
+                    coefficients[output],
+                    self.scores[output],
+                )
+
+    def remove(self, rows: Indices, coefficients: Floats) -> None:
+        """Take a pattern out of the scores, and let the intercepts make up for it on average."""
+        shift = coefficients * len(rows) / self.scores.shape[1]
+        self.scores[:, rows] -= coefficients[:, None]
+        self.scores += shift[:, None]
+        self.intercepts += shift
+
+
+@compiled_with(error_model="numpy", fastmath={"reassoc"})
+def newton_gains(
+    rows: Indices, offsets: NDArray[np.int64], slopes: Floats, curves: Floats, ridge: float
+) -> Floats:
+    """For each pattern, the loss saved by a Newton step on its weight and the intercept."""
+    all_slope = all_curve = 0.0
+    for row in range(len(slopes)):
+        all_slope += slopes[row]
+        all_curve += curves[row]
+    gains = np.empty(len(offsets) - 1)
+    for column in range(len(gains)):
+        slope = curve = 0.0
+        for row in rows[offsets[column] : offsets[column + 1]]:
+            slope += slopes[np.uint32(row)]
+            curve += curves[np.uint32(row)]
+        share = curve / all_curve
+        gains[column] = (slope - share * all_slope) ** 2 / (curve * (1 - share) + ridge) / 2
+    return gains
+
+
+@compiled_with(error_model="numpy", fastmath={"reassoc"})
+def descend(
+    rows: Indices,
+    offsets: NDArray[np.int64],
+    slopes: Floats,
+    curves: Floats,
+    ridge: float,
+    prices: Floats,
+    coefficients: Floats,
+    scores: Floats,
+) -> float:
+    """One sweep of coordinate descent on the quadratic model of the loss.
+
+    Each weight moves together with the intercept, whose change is returned. A weight stops short
+    where what is left to gain equals its pattern's price, which is a lasso penalty, and so is 0 if
+    the pattern does not pay.
+    """
+    all_slope = all_curve = 0.0
+    for row in range(len(slopes)):
+        all_slope += slopes[row]
+        all_curve += curves[row]
+    shift = all_slope / all_curve
+    for column in range(len(coefficients)):
+        members = rows[offsets[column] : offsets[column + 1]]
+        slope = curve = 0.0
+        for row in members:
+            slope += slopes[np.uint32(row)]
+            curve += curves[np.uint32(row)]
+        old, spread = coefficients[column], curve * (1 - curve / all_curve)
+        pull = slope - shift * curve + spread * old
+        size = max(abs(pull) - np.sqrt(2 * prices[column] * (spread + ridge)), 0.0)
+        change = (size if pull > 0 else -size) / (spread + ridge) - old
+        change = min(max(change, -_LONGEST_STEP), _LONGEST_STEP)
+        if change:
+            coefficients[column] += change
+            shift -= change * curve / all_curve
+            for row in members:
+                slopes[np.uint32(row)] -= change * curves[np.uint32(row)]
+                scores[np.uint32(row)] += change
+    for row in range(len(scores)):
+        scores[row] += shift
+    return shift

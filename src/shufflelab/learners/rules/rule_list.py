@@ -1,0 +1,112 @@
+"""The rule-list learner."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from shufflelab.language.base import Hypothesis
+from shufflelab.language.rule_list import Condition, Rule, RuleList
+from shufflelab.learners.base import is_count, require
+from shufflelab.learners.rules.base import PatternModelLearner, Progress
+from shufflelab.learners.rules.chains import as_motif
+from shufflelab.learners.rules.list_fit import fit_rules
+from shufflelab.learners.rules.list_search import ListSearch
+from shufflelab.learners.rules.pool import Pool
+from shufflelab.learners.rules.sample import Sample
+
+
+class RuleListLearner(PatternModelLearner):
+    """Learn an ordered list of rules about the patterns that a string has or lacks.
+
+    It seeks the list that describes the labels most briefly, errors included. So it needs neither
+    the number of rules, nor which class holds the patterns, nor the share of wrong labels.
+
+    Parameters
+    ----------
+    max_rules : int, default=16
+        The most rules that the list may have before its closing "otherwise".
+    max_conditions : int, default=3
+        The most tests that one rule may join with "and".
+    ties : bool, default=True
+        Let a step of a pattern be tied to the step before, or to an end of the string. With False,
+        every pattern is a plain subsequence, and the model is piecewise-testable.
+    tighten : bool, default=False
+        Among lists of plain patterns with the same training errors, prefer the one under which the
+        strings of each class are likeliest. It assumes that symbols are otherwise independent.
+    class_weight : "balanced" or mapping, default=None
+        The weights of the strings of each label. "balanced" gives every class the same total.
+    effort : float, default=1.0
+        Scales the budgets of the search, which count steps and never time.
+    random_state : int or None, default=0
+        The seed. None draws a new one for each fit.
+    positive_label : label, default=None
+        With two classes, the one whose strings `hypothesis_` accepts. By default it is the positive
+        of a known pair such as yes and no, or else the second of `classes_`.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+    model_ : RuleList
+        The rules, each with its coverage and precision.
+    hypothesis_ : RuleList or ShuffleIdeal
+        `model_`, or just a pattern if the list says that the positive strings hold that pattern.
+
+    Examples
+    --------
+    >>> from itertools import product
+    >>> strings = ["".join(letters) for letters in product("abc", repeat=5)]
+    >>> labels = ["yes" if "ab" in string or "c" not in string else "no" for string in strings]
+    >>> print(RuleListLearner().fit(strings, labels).model_)
+    has a:b → yes; has c → no; otherwise yes
+    """
+
+    model_: RuleList
+
+    def __init__(
+        self,
+        *,
+        max_rules: int = 16,
+        max_conditions: int = 3,
+        ties: bool = True,
+        tighten: bool = False,
+        class_weight: Mapping[Any, float] | str | None = None,
+        effort: float = 1.0,
+        random_state: int | None = 0,
+        positive_label: Any = None,
+    ) -> None:
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+        self.ties = ties
+        self.tighten = tighten
+        self.class_weight = class_weight
+        self.effort = effort
+        self.random_state = random_state
+        self.positive_label = positive_label
+
+    def _check_parameters(self) -> None:
+        for name in ("max_rules", "max_conditions"):
+            require(is_count(getattr(self, name)), name, getattr(self, name), "1 or more")
+        require(isinstance(self.tighten, bool | np.bool_), "tighten", self.tighten, "True or False")
+        super()._check_parameters()
+
+    def _learn_model(
+        self, sample: Sample, classes: tuple[str, ...], positive: int | None, progress: Progress
+    ) -> RuleList:
+        pool, rng = Pool(sample, bool(self.ties)), np.random.default_rng(self.random_state)
+        search = ListSearch(pool, self.max_rules, self.max_conditions, rng, progress)
+        found = fit_rules(search, self.effort, int(rng.integers(2**31)), progress)
+        takers, probabilities = search.cost.first_rules(found), search.probabilities(found)
+        rules = tuple(
+            Rule(
+                tuple(Condition(as_motif(pool.chains[i], sample.symbols), has) for i, has in tests),
+                sample.counts(takers == place),
+                tuple(probabilities[place].tolist()),
+            )
+            for place, tests in enumerate((*found, ()))
+        )
+        return RuleList(classes, positive, rules)
+
+    def _simplest(self) -> Hypothesis:
+        return self.model_.as_ideal() or self.model_

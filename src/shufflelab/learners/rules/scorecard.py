@@ -1,0 +1,104 @@
+"""The scorecard learner."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from shufflelab.language.scorecard import Scorecard, Term
+from shufflelab.learners.base import is_count, require
+from shufflelab.learners.rules.base import PatternModelLearner, Progress
+from shufflelab.learners.rules.card_search import CardSearch
+from shufflelab.learners.rules.chains import as_motif
+from shufflelab.learners.rules.pool import Pool
+from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.text import Floats
+
+_DECIMALS = 4
+
+
+class ScorecardLearner(PatternModelLearner):
+    """Learn patterns with weights that add up to class probabilities.
+
+    It suits labels that depend on many cues at once. The model is a logistic regression on which
+    patterns a string holds.
+
+    Parameters
+    ----------
+    max_patterns : int, default=500
+        The most patterns that the scorecard may have.
+    ties : bool, default=True
+        Let a step of a pattern be tied to the step before, or to an end of the string. With False,
+        every pattern is a plain subsequence, and the model is piecewise-testable.
+    class_weight : "balanced" or mapping, default=None
+        The weights of the strings of each label. "balanced" gives every class the same total.
+    effort : float, default=1.0
+        Scales the number of rounds of search.
+    random_state : int or None, default=0
+        The seed. None draws a new one for each fit.
+    positive_label : label, default=None
+        With two classes, the one that the weights speak for. By default it is the positive of a
+        known pair such as yes and no, or else the second of `classes_`.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+    model_ : Scorecard
+        The patterns and their weights. `hypothesis_` is the same object.
+
+    Examples
+    --------
+    >>> strings = ["xaby", "abyx", "yxab", "xbay", "bayx", "ayxb"] * 10
+    >>> model = ScorecardLearner(max_patterns=1).fit(strings, [1, 1, 1, 0, 0, 0] * 10)
+    >>> print(model.model_.terms[0].motif)
+    a:b
+    >>> model.predict(["yab", "yba"]).tolist()
+    [1, 0]
+    """
+
+    model_: Scorecard
+
+    def __init__(
+        self,
+        *,
+        max_patterns: int = 500,
+        ties: bool = True,
+        class_weight: Mapping[Any, float] | str | None = None,
+        effort: float = 1.0,
+        random_state: int | None = 0,
+        positive_label: Any = None,
+    ) -> None:
+        self.max_patterns = max_patterns
+        self.ties = ties
+        self.class_weight = class_weight
+        self.effort = effort
+        self.random_state = random_state
+        self.positive_label = positive_label
+
+    def _check_parameters(self) -> None:
+        require(is_count(self.max_patterns), "max_patterns", self.max_patterns, "1 or more")
+        super()._check_parameters()
+
+    def _learn_model(
+        self, sample: Sample, classes: tuple[str, ...], positive: int | None, progress: Progress
+    ) -> Scorecard:
+        def by_class(outputs: Floats) -> tuple[float, ...]:
+            weights = (outputs.round(_DECIMALS) + 0.0).tolist()
+            if len(classes) != 2:
+                return tuple(weights)
+            return (0.0, weights[0]) if positive else (0.0 - weights[0], 0.0)
+
+        pool = Pool(sample, bool(self.ties))
+        search = CardSearch(pool, int(self.max_patterns), np.random.default_rng(self.random_state))
+        if np.count_nonzero(sample.class_weights) > 1:
+            search.run(self.effort, progress)
+        terms = tuple(
+            Term(
+                as_motif(pool.chains[search.members[index]], sample.symbols),
+                by_class(search.coefficients[:, index]),
+                sample.counts(pool.rows[search.members[index]]),
+            )
+            for index in np.argsort(-search.influences(), kind="stable")
+        )
+        return Scorecard(classes, positive, by_class(search.regression.intercepts), terms)
