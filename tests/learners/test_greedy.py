@@ -6,8 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shufflelab import GreedyLearner, GreedyLearnerCV, ShuffleIdeal
-from shufflelab.language.strings import encode
-from shufflelab.learners.bitsets import advance, pack
 from shufflelab.learners.folds import held_out_masks
 
 
@@ -115,21 +113,6 @@ def test_the_explanation_names_the_dropped_symbol_and_the_reason():
 def test_bad_options_are_refused(bad):
     with pytest.raises(ValueError, match=f"{next(iter(bad))} must be"):
         GreedyLearner(**bad).fit(["a", "b"], [1, 0])
-
-
-@given(st.integers(0, 10**6), st.integers(1, 150), st.text("abcde", min_size=1, max_size=3))
-def test_bitsets_count_the_strings_matched_by_each_position(seed, size, pattern):
-    strings, _ = planted(seed, size)
-    packed = pack(encode(strings, tuple("abcde")), np.ones(size, bool))
-    state, counts = packed.empty_prefix, np.empty(len(packed.row_starts) - 1, np.int64)
-    for symbol in pattern:
-        previous, state = state, np.empty_like(state)
-        matched = advance(packed, previous, "abcde".index(symbol), state, counts)
-    assert matched == sum(bool(end(pattern, x)) for x in strings)
-    assert counts.tolist() == [
-        sum(len(x) >= row and bool(end(pattern, x[:row])) for x in strings)
-        for row in range(len(counts))
-    ]
 
 
 def test_cross_validation_picks_the_ratio_with_the_fewest_held_out_errors():

@@ -1,4 +1,9 @@
+import signal
+import subprocess
+import sys
+import threading
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pytest
@@ -9,6 +14,8 @@ from sklearn.svm import SVC
 from shufflelab import ShuffleIdeal, SubsequenceSVC, UniversalKernelSVC, subsequence_kernel
 from shufflelab.language.strings import encode
 from shufflelab.learners.folds import held_out_masks
+from shufflelab.learners.kernel import gram as gram_module
+from shufflelab.learners.kernel import held_out, machine, universal
 from shufflelab.learners.kernel.gram import gram_matrices
 from shufflelab.learners.kernel.universal import run_automata
 
@@ -63,6 +70,12 @@ def test_counts_stay_accurate_past_32_and_53_bits(length):
     np.testing.assert_allclose(subsequence_kernel(xs), expected, rtol=1e-13)
 
 
+def test_capped_counts_stay_exact_past_32_bits():
+    # All tokens differ, so the common subsequences are the subsets of the common tokens.
+    expected = sum(comb(50, size) for size in range(13))
+    assert subsequence_kernel([range(60)], [range(10, 70)], max_length=12) == expected > 2**32
+
+
 def test_the_normalised_kernel_is_accurate_past_the_range_of_float64():
     (x,) = random_strings(1, 1300)
     y = x[:600] + "ab" + x[603:]
@@ -93,8 +106,8 @@ def test_tuning_equals_a_plain_search_with_scikit_learn(seed):
     def errors(cap, cost):
         gram, wrong = subsequence_kernel(strings, None, True, cap), 0
         for out in held_out_masks(labels, 5):
-            machine = SVC(kernel="precomputed", C=cost).fit(gram[~out][:, ~out], labels[~out])
-            wrong += (machine.predict(gram[out][:, ~out]) != labels[out]).sum()
+            plain = SVC(kernel="precomputed", C=cost).fit(gram[~out][:, ~out], labels[~out])
+            wrong += (plain.predict(gram[out][:, ~out]) != labels[out]).sum()
         return wrong
 
     model = SubsequenceSVC(max_length="auto").fit(strings, labels)
@@ -125,3 +138,85 @@ def test_the_universal_kernel_beats_the_majority_on_short_strings():
     model = UniversalKernelSVC().fit(train, target.accepts(train))
     truth = target.accepts(test)
     assert model.score(test, truth) > max(truth.mean(), 1 - truth.mean()) + 0.1
+
+
+@pytest.mark.parametrize("cap", [1, 2, 4, None])
+def test_the_tuning_solver_finds_the_margins_of_libsvm(cap):
+    strings = random_strings(150, 12)
+    labels = ShuffleIdeal("ab").accepts(strings) ^ (np.arange(150) % 13 == 0)
+    gram, out = subsequence_kernel(strings, None, True, cap), np.arange(150) % 4 == 0
+    fold = held_out.Fold(gram.astype(np.float32), labels, out)
+    for cost in 0.1, 1, 10, 100, 1000:
+        plain = SVC(kernel="precomputed", C=cost, tol=1e-6).fit(gram[~out][:, ~out], labels[~out])
+        expected = plain.decision_function(gram[out][:, ~out])
+        np.testing.assert_allclose(fold.margins(cost), expected, atol=0.01)
+
+
+def test_plain_counts_make_the_same_machine_as_in_scikit_learn():
+    strings, fresh = random_strings(80, 16), random_strings(30, 16, 1)
+    labels = ShuffleIdeal("ab").accepts(strings)
+    model = SubsequenceSVC(normalize=False).fit(strings, labels)
+    plain = SVC(kernel="precomputed", C=model.C_).fit(subsequence_kernel(strings), labels)
+    expected = plain.decision_function(subsequence_kernel(fresh, strings))
+    np.testing.assert_allclose(model.decision_function(fresh), expected, atol=1e-9)
+    with pytest.raises(ValueError, match="normalize=True"):
+        model.fit(random_strings(2, 200), [0, 1])
+
+
+@pytest.mark.parametrize("learner", [SubsequenceSVC, UniversalKernelSVC])
+def test_kept_margins_and_small_pieces_of_work_change_nothing(learner, monkeypatch):
+    strings = random_strings(60, 9)
+    labels = ShuffleIdeal("a").accepts(strings)
+    kept = learner().fit(strings, labels).decision_function(strings)
+    monkeypatch.setattr(gram_module, "_CELLS_AT_ONCE", 1000)
+    monkeypatch.setattr(held_out, "_ENTRIES_AT_ONCE", 200)
+    monkeypatch.setattr(universal, "_MOVES_AT_ONCE", 70_000)
+    monkeypatch.setattr(universal, "_PRODUCTS_AT_ONCE", 500_000)
+    afresh = learner().fit(strings, labels).decision_function(strings[::-1])[::-1]
+    np.testing.assert_allclose(kept, afresh, atol=1e-9)
+
+
+@pytest.fixture
+def ctrl_c():
+    """A function that any thread can call to press Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_abandons_a_gram_matrix(ctrl_c, monkeypatch):
+    count, calls = gram_module.count_against_block, []
+
+    def interrupted(*arguments):
+        calls.append(count(*arguments))
+        if len(calls) == 3:
+            ctrl_c()
+
+    monkeypatch.setattr(gram_module, "count_against_block", interrupted)
+    monkeypatch.setattr(gram_module, "_CELLS_AT_ONCE", 1)
+    with pytest.raises(KeyboardInterrupt):
+        subsequence_kernel(random_strings(400, 400), random_strings(8, 400, 1), normalize=True)
+    assert len(calls) < 400
+
+
+def test_ctrl_c_does_not_wait_for_libsvm(ctrl_c, monkeypatch):
+    released, finished = threading.Event(), threading.Event()
+
+    def deaf_fit(*_):
+        ctrl_c()
+        released.wait(30)
+        finished.set()
+
+    monkeypatch.setattr(machine.SVC, "fit", deaf_fit)
+    with pytest.raises(KeyboardInterrupt):
+        SubsequenceSVC(C=1).fit(["a", "b"], [0, 1])
+    assert not finished.is_set()
+    released.set()
+
+
+def test_the_start_method_of_multiprocessing_stays_open():
+    program = (
+        "import multiprocessing, shufflelab; shufflelab.subsequence_kernel(['ab', 'ba']);"
+        "multiprocessing.set_start_method('spawn')"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

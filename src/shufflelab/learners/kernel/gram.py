@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled
+from shufflelab.common.compiled import compiled_with
 from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_GRAM_STRINGS
 from shufflelab.language.strings import EncodedStrings, Strings, encode
@@ -15,13 +17,18 @@ from shufflelab.learners.kernel.counting import (
     MAX_LENGTH,
     UNIT,
     Floats,
+    IndexedStrings,
     Integers,
     count_against_block,
-    count_own,
+    indexed,
+    make_block,
+    make_pool,
 )
 from shufflelab.learners.kernel.lanes import VECTOR_BYTES
 
 MAX_ENTRIES = MAX_GRAM_STRINGS**2
+# About a twentieth of a second. Compiled code does not see Ctrl-C, so it must return this often.
+_CELLS_AT_ONCE = 50_000_000
 
 
 def subsequence_kernel(
@@ -34,12 +41,19 @@ def subsequence_kernel(
 
     Parameters
     ----------
-    xs, ys
-        The strings of the rows and of the columns; by default `ys` is `xs`.
-    normalize
+    xs : iterable of str or of token sequences
+        The strings of the rows.
+    ys : iterable of str or of token sequences, default=None
+        The strings of the columns; by default `xs`.
+    normalize : bool, default=False
         Divide by √(K(x, x) K(y, y)).
-    max_length
+    max_length : int or None, default=None
         Count only subsequences up to this length.
+
+    Returns
+    -------
+    ndarray of shape (len(xs), len(ys))
+        The counts, as float64.
 
     Examples
     --------
@@ -61,23 +75,17 @@ def gram_matrices(
     longest = max(xs.lengths.max(initial=0), ys.lengths.max(initial=0))
     if len(max_lengths) == 1 and (max_lengths[0] or 0) >= longest:
         max_lengths = [None]
+    _check_limits(xs, ys, longest)
+    shape = len(max_lengths), len(xs), len(ys)
+    if not all(shape) or list(max_lengths) == [0]:
+        return np.ones(shape)
     caps = np.array([cap or 0 for cap in max_lengths], np.int64)
-    _check_limits(xs, ys, longest, caps)
-    grams = np.ones((len(caps), len(xs), len(ys)))
-    if not grams.size or list(max_lengths) == [0]:
-        return grams
     # On each side's own alphabet, where symbols that the other lacks are still distinct.
-    own_x, own_y = (count_own(s.codes, s.offsets, len(s.alphabet), caps) for s in (xs, ys))
-    # No pair shares more than either string has, and 32-bit counts fill twice the lanes.
-    is_small = min(own_x.max(), own_y.max()) < 2**32 * UNIT
-    _count(xs, ys, caps, np.uint32(1) if is_small else np.float64(UNIT), grams)
-    if normalize:
-        grams /= np.sqrt(own_x)[:, :, None]
-        grams /= np.sqrt(own_y)[:, None, :]
-        return np.minimum(grams, 1, out=grams)
-    if grams.max() > np.finfo(float).max * UNIT:
-        raise InputError("The counts are too large for float64. Pass normalize=True.")
-    return np.divide(grams, UNIT, out=grams)
+    rows = indexed(xs, caps)
+    own_y = rows.own if ys is xs else indexed(ys, caps).own
+    grams = np.empty(shape)
+    _Counter(rows, ys.over(xs.alphabet), own_y, caps, normalize, grams).fill()
+    return grams
 
 
 def check_gram_size(rows: int, columns: int) -> None:
@@ -88,51 +96,101 @@ def check_gram_size(rows: int, columns: int) -> None:
         )
 
 
-def _check_limits(xs: EncodedStrings, ys: EncodedStrings, longest: int, caps: Integers) -> None:
+def _check_limits(xs: EncodedStrings, ys: EncodedStrings, longest: int) -> None:
     check_gram_size(len(xs), len(ys))
     if longest > MAX_LENGTH:
         raise InputError(
             f"A string of {longest:,} symbols is over the subsequence kernel's limit of "
             f"{MAX_LENGTH:,}. Cut it, or use a pattern learner."
         )
-    if min(len(xs.alphabet), longest) * caps.max() * longest * VECTOR_BYTES > 8 * MAX_ENTRIES:
-        raise InputError(
-            f"max_length = {caps.max()} is over the limit of 2 GiB for these strings. Lower it, "
-            "or use None."
+
+
+class _Counter:
+    """Fills Gram matrices, a block of columns at a time. A block has a y in each vector lane."""
+
+    def __init__(
+        self,
+        xs: IndexedStrings,
+        ys: EncodedStrings,
+        own_y: Floats,
+        caps: Integers,
+        normalize: bool,
+        grams: Floats,
+    ) -> None:
+        self.xs, self.ys, self.caps, self.normalize, self.grams = xs, ys, caps, normalize, grams
+        self.roots = np.sqrt(xs.own), np.sqrt(own_y)
+        self.longest, self.levels = int(np.diff(xs.offsets).max()), max(int(caps.max()), 1)
+        # No pair shares more than either string has, and 32-bit counts fill twice the lanes.
+        is_small = min(xs.own.max(), own_y.max()) < 2**32 * UNIT
+        self.unit: np.number = np.uint32(1) if is_small else np.float64(UNIT)
+        self.lanes = VECTOR_BYTES // self.unit.itemsize
+        pairs = (xs.offsets, ys.offsets), (xs.codes, ys.codes)
+        self.is_symmetric = all(np.array_equal(*pair) for pair in pairs)
+        # Strings of like length share a block, so that little of it is padding.
+        self.order = np.argsort(ys.lengths, kind="stable")
+        self.is_abandoned = False
+
+    def fill(self) -> None:
+        firsts = range(0, len(self.ys), self.lanes)[::-1]
+        with ThreadPoolExecutor(_thread_count()) as threads:
+            try:
+                list(threads.map(self._fill_block, firsts))
+            finally:
+                # After Ctrl-C, the blocks under way end with their current rows.
+                self.is_abandoned = True
+
+    def _fill_block(self, first: int) -> None:
+        columns = self.order[first : first + self.lanes]
+        block, pool = make_block(self.ys, columns), make_pool(self.longest, self.caps, self.unit)
+        _, height, _ = self.grams.shape
+        all_rows = self.order[: first + self.lanes] if self.is_symmetric else np.arange(height)
+        at_once = 1 + _CELLS_AT_ONCE // (1 + self.longest * block.columns * self.levels)
+        for start in range(0, len(all_rows), at_once):
+            if self.is_abandoned:
+                return
+            rows = all_rows[start : start + at_once]
+            counts = np.empty((len(self.caps), len(rows), VECTOR_BYTES // 8))
+            shape = self.levels, self.longest, self.unit.dtype.kind == "f"
+            count_against_block(self.xs, rows, block, self.caps, *shape, pool, counts)
+            self._store(counts.view(self.unit.dtype), rows, columns)
+
+    def _store(self, counts: NDArray[Any], rows: Integers, columns: Integers) -> None:
+        in_units = counts * (UNIT / float(self.unit))
+        if not self.normalize and in_units.max() > np.finfo(float).max * UNIT:
+            raise InputError("The counts are too large for float64. Pass normalize=True.")
+        _scatter(
+            in_units, rows, columns, *self.roots, self.normalize, self.is_symmetric, self.grams
         )
 
 
-def _count(
-    xs: EncodedStrings, ys: EncodedStrings, caps: Integers, unit: np.number, grams: Floats
-) -> None:
-    ys, lanes = ys.over(xs.alphabet), VECTOR_BYTES // unit.itemsize
-    is_symmetric = np.array_equal(xs.offsets, ys.offsets) and np.array_equal(xs.codes, ys.codes)
-    # Strings of like length share a block, so that little of it is padding.
-    lengths = ys.lengths
-    order = np.argsort(lengths, kind="stable")
-
-    def count_block(first: int) -> None:
-        columns = order[first : first + lanes]
-        rows = order[: first + lanes] if is_symmetric else np.arange(len(xs))
-        block = np.full((lengths[columns[-1]] + 1, lanes), -1, np.int32)
-        for lane, y in enumerate(columns):
-            block[1 : lengths[y] + 1, lane] = ys.codes[ys.offsets[y] : ys.offsets[y + 1]]
-        counts = count_against_block(
-            xs.codes, xs.offsets, rows, len(xs.alphabet), block, caps, unit
-        )
-        _scatter(counts, rows, columns, is_symmetric, grams)
-
-    with ThreadPoolExecutor(numba.get_num_threads()) as threads:
-        list(threads.map(count_block, range(0, len(ys), lanes)[::-1]))
+def _thread_count() -> int:
+    """numba's number of threads, without starting them: that fixes multiprocessing's method."""
+    try:
+        numba.threading_layer()
+    except ValueError:
+        return numba.config.NUMBA_NUM_THREADS
+    return numba.get_num_threads()
 
 
-@compiled
+@compiled_with(error_model="numpy")
 def _scatter(
-    counts: Floats, rows: Integers, columns: Integers, is_symmetric: bool, grams: Floats
+    counts: Floats,
+    rows: Integers,
+    columns: Integers,
+    x_roots: Floats,
+    y_roots: Floats,
+    normalize: bool,
+    is_symmetric: bool,
+    grams: Floats,
 ) -> None:
     for which in range(len(counts)):
-        for index, x in enumerate(rows):
-            for lane, y in enumerate(columns):
-                grams[which, x, y] = counts[which, index, lane]
+        for index in range(len(rows)):
+            for lane in range(len(columns)):
+                x, y, value = rows[index], columns[lane], counts[which, index, lane]
+                if normalize:
+                    value = min(value / (x_roots[which, x] * y_roots[which, y]), 1.0)
+                else:
+                    value *= 1 / UNIT
+                grams[which, x, y] = value
                 if is_symmetric:
-                    grams[which, y, x] = counts[which, index, lane]
+                    grams[which, y, x] = value

@@ -1,6 +1,9 @@
 """What the kernel learners share: an SVM on a Gram matrix, tuned by cross-validation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from concurrent.futures import Future
+from hashlib import sha256
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -8,11 +11,12 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from shufflelab.language.strings import EncodedStrings, Strings, encode
+from shufflelab.language.strings import Alphabet, EncodedStrings, Strings, encode
 from shufflelab.learners.base import StringClassifier, is_count, is_positive, require
 from shufflelab.learners.folds import held_out_masks
 from shufflelab.learners.kernel.counting import Floats
 from shufflelab.learners.kernel.gram import check_gram_size
+from shufflelab.learners.kernel.held_out import held_out_errors
 
 # From 1 outwards, since a tie goes to the earlier one.
 _COSTS = (1.0, 10.0, 0.1, 100.0, 1000.0)
@@ -24,9 +28,22 @@ class KernelMachine(StringClassifier):
 
     C: float | None
     cv: int
+    _training: tuple[object, Floats] | None = None
+    """The training set's fingerprint and margins, so that scoring it needs no second kernel."""
 
     def decision_function(self, X: Strings) -> Floats:
-        """The SVM's margin. As in scikit-learn, it is positive for `classes_[1]`."""
+        """The SVM's margin for each string.
+
+        Parameters
+        ----------
+        X : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        ndarray of shape (len(X),)
+            As in scikit-learn, a margin is positive for `classes_[1]`.
+        """
         self._check_fitted()
         return self._margins(encode(X)) * (1 if self._outputs[1] == self.classes_[-1] else -1)
 
@@ -51,13 +68,16 @@ class KernelMachine(StringClassifier):
         folds = held_out_masks(positive, self.cv) if self._is_tuned() else []
         fewest = len(strings)
         for attributes, gram in self._training_grams(strings):
-            errors = _held_out_errors(gram, positive, folds, costs, fewest)
+            errors = held_out_errors(gram, positive, folds, costs, fewest)
             if errors.min() <= fewest:
-                fewest, self.C_ = errors.min(), costs[errors.argmin()]
+                fewest, self.C_, chosen = errors.min(), costs[errors.argmin()], gram
                 for name, value in attributes.items():
                     setattr(self, name, value)
-                support, self._weights, self._intercept = _solve(gram, positive, self.C_)
+        support, self._weights, self._intercept = _solve(chosen, positive, self.C_)
         self._support = strings.take(support)
+        weights = np.zeros(len(strings))
+        weights[support] = self._weights
+        self._training = _fingerprint(strings), weights @ chosen + self._intercept
 
     def _is_tuned(self) -> bool:
         return self.C is None
@@ -66,6 +86,8 @@ class KernelMachine(StringClassifier):
         return self._margins(strings) > 0
 
     def _margins(self, strings: EncodedStrings) -> Floats:
+        if self._training and self._training[0] == _fingerprint(strings):
+            return self._training[1].copy()
         margins = np.full(len(strings), self._intercept)
         for first in range(0, len(strings), _PREDICTED_AT_ONCE):
             rows = np.arange(first, min(first + _PREDICTED_AT_ONCE, len(strings)))
@@ -79,34 +101,23 @@ def _solve(
     """The support vectors' rows, their signed weights, and the intercept."""
     if positive.all() or not positive.any():
         return np.empty(0, np.intp), np.empty(0), 1.0 if positive.any() else -1.0
-    with config_context(assume_finite=True):
-        # The seed is unused, but without one SVC draws from numpy's global generator.
-        machine = SVC(kernel="precomputed", C=cost, random_state=0).fit(gram, positive)
+    fitted: Future[SVC] = Future()
+
+    def fit() -> None:
+        try:
+            with config_context(assume_finite=True):
+                # The seed is unused, but without one SVC draws from numpy's global generator.
+                machine = SVC(kernel="precomputed", C=cost, random_state=0)
+                fitted.set_result(machine.fit(gram, positive))
+        except Exception as error:
+            fitted.set_exception(error)
+
+    # libsvm does not see Ctrl-C. This thread does, and can leave a daemon behind.
+    Thread(target=fit, daemon=True).start()
+    machine = fitted.result()
     return machine.support_, machine.dual_coef_[0], machine.intercept_[0]
 
 
-def _held_out_errors(
-    gram: Floats,
-    positive: NDArray[np.bool_],
-    folds: list[NDArray[np.bool_]],
-    costs: Sequence[float],
-    to_beat: int,
-) -> NDArray[np.int64]:
-    """The errors of each cost. Counting stops for a cost once it is past `to_beat`."""
-    errors = np.zeros(len(costs), np.int64)
-    for held_out in folds:
-        if errors.min() > to_beat:
-            break
-        kept = ~held_out
-        inner, across = gram[np.ix_(kept, kept)], gram[np.ix_(kept, held_out)]
-        is_hard_margin = False
-        for index in np.argsort(costs):
-            if errors[index] > to_beat:
-                continue
-            # Once no weight is held down by C, a larger C gives the same machine.
-            if not is_hard_margin:
-                support, weights, intercept = _solve(inner, positive[kept], costs[index])
-                wrong = ((weights @ across[support] + intercept > 0) != positive[held_out]).sum()
-                is_hard_margin = abs(weights).max() < costs[index]
-            errors[index] += wrong
-    return errors
+def _fingerprint(strings: EncodedStrings) -> tuple[Alphabet, bytes, bytes]:
+    codes, offsets = (sha256(part.tobytes()).digest() for part in (strings.codes, strings.offsets))
+    return strings.alphabet, codes, offsets

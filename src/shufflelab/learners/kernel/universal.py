@@ -15,6 +15,9 @@ from shufflelab.learners.kernel.machine import KernelMachine
 
 _MAX_AUTOMATA = 20_000
 _MAX_STATES = 255
+# Each a fraction of a second. Compiled code does not see Ctrl-C, so it must return this often.
+_MOVES_AT_ONCE = 10**8
+_PRODUCTS_AT_ONCE = 10**10
 
 
 class UniversalKernelSVC(KernelMachine):
@@ -25,18 +28,25 @@ class UniversalKernelSVC(KernelMachine):
 
     Parameters
     ----------
-    n_automata
+    n_automata : int, default=1000
         How many automata to draw.
-    max_states
+    max_states : int, default=10
         The automata have 2 to this many states, equally many of each size.
-    C
-        The SVM's cost. None chooses among 0.1 to 1,000 by cross-validation, and keeps it in `C_`.
-    cv
+    C : float or None, default=None
+        The SVM's cost. None chooses among the powers of ten from 0.1 to 1,000 by cross-validation.
+    cv : int, default=5
         The number of stratified folds.
-    random_state
+    random_state : int, RandomState or None, default=0
         The seed of the automata.
-    positive_label
+    positive_label : object, default=None
         The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Attributes
+    ----------
+    C_ : float
+        The cost in use.
+    classes_ : ndarray
+        The labels seen in `fit`, sorted.
 
     Examples
     --------
@@ -81,14 +91,31 @@ class UniversalKernelSVC(KernelMachine):
         self._transitions[-1] = np.arange(self.max_states)
         self._accepting = rng.random_sample(shape[1:]) < 0.5
         verdicts = self._verdicts(strings)
-        yield {}, np.divide(verdicts @ verdicts.T, self.n_automata, dtype=float)
+        yield {}, self._shares(verdicts, verdicts)
 
     def _against_support(self, strings: EncodedStrings) -> Floats:
         verdicts = self._verdicts(strings.over(self._support.alphabet))
-        return np.divide(self._verdicts(self._support) @ verdicts.T, self.n_automata, dtype=float)
+        return self._shares(self._verdicts(self._support), verdicts)
 
     def _verdicts(self, strings: EncodedStrings) -> NDArray[np.float32]:
-        return run_automata(self._transitions, self._accepting, strings.codes, strings.offsets)
+        verdicts = np.empty((len(strings), self.n_automata), np.float32)
+        automata = self._transitions, self._accepting
+        steps = self.n_automata * (1 + strings.lengths.max(initial=0))
+        for rows in _slices(len(strings), _MOVES_AT_ONCE // steps):
+            offsets = strings.offsets[rows.start : rows.stop + 1]
+            verdicts[rows] = run_automata(*automata, strings.codes, offsets)
+        return verdicts
+
+    def _shares(self, xs: NDArray[np.float32], ys: NDArray[np.float32]) -> Floats:
+        shares = np.empty((len(xs), len(ys)))
+        for rows in _slices(len(xs), _PRODUCTS_AT_ONCE // (1 + ys.size)):
+            np.divide(xs[rows] @ ys.T, self.n_automata, out=shares[rows], dtype=float)
+        return shares
+
+
+def _slices(count: int, size: int) -> Iterator[slice]:
+    size = max(size, 1)
+    return (slice(first, first + size) for first in range(0, count, size))
 
 
 @compiled
@@ -102,7 +129,8 @@ def run_automata(
     verdicts = np.empty((len(offsets) - 1, len(accepting)), np.float32)
     states = np.empty(len(accepting), np.uint8)
     for row in range(len(verdicts)):
-        states[:] = 0
+        for automaton in range(len(states)):
+            states[automaton] = 0
         # All automata take each step together, so no look-up waits for the one before.
         for code in codes[offsets[row] : offsets[row + 1]]:
             moves = transitions[code]
