@@ -6,11 +6,6 @@ from typing import Any
 
 from shufflelab.analysis.metric_entries import Metric
 
-CONFUSION_COUNTS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
-"""The confusion matrix of two classes, row by row."""
-OWN_PREFIX = "model_"
-"""Starts the name of each column that a learner adds."""
-
 _HIGHER_IS_BETTER = re.compile(
     r"recovered|precision|recall|true_(posi|nega)tives|.*(accuracy|f1|auc|score|likelihood).*"
 )
@@ -36,6 +31,8 @@ def in_words(column: str) -> str:
         "predict_seconds": "seconds to predict",
         "train_error": "training error",
         "train_size": "training strings",
+        "test_f1": "test F1",
+        "test_roc_auc": "test ROC AUC",
         "positive_rate": "share of positives",
     }
     return special.get(column) or column.removeprefix("param_").replace("_", " ")

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
+from shufflelab.analysis.run_columns import metric_column
 from shufflelab.common.errors import suggestion
 from shufflelab.common.fingerprint import module_file
 from shufflelab.common.sections import Section, expand_names
@@ -54,7 +55,7 @@ class Metric(Section):
 
     @property
     def column(self) -> str:
-        return f"test_{self.function}"
+        return metric_column(self.name)
 
     @property
     def lower_is_better(self) -> bool:

@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import get_scorer, make_scorer
 
-from shufflelab.analysis.columns import CONFUSION_COUNTS
+from shufflelab.analysis.run_columns import CONFUSION_COUNTS
 from shufflelab.common.errors import InputError
 from shufflelab.common.importing import resolve
 from shufflelab.common.records import Row

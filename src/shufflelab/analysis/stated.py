@@ -230,7 +230,10 @@ def _runs_of(name: str | None, claim: StatedClaim, runs: pd.DataFrame) -> pd.Dat
     if method and name:
         own = runs[runs[method] == name]
         if own.empty:
-            raise _UntestableError(f"there is no {method} {name!r}")
+            hint = suggestion(name, runs[method].dropna().unique())
+            raise _UntestableError(f"there is no {method} {name!r}. {hint}")
+    elif method and filtered(runs, claim.at)[method].nunique() > 1:
+        raise _UntestableError(f"say with `learner` which {method} the bound is for")
     own = filtered(own, claim.at)
     for axis, values in claim.at.items():
         present = own if own[axis].notna().any() or own.empty else runs

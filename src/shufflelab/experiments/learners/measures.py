@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from shufflelab.analysis.metric_entries import Metric
+from shufflelab.analysis.run_columns import metric_column
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners.fitting import Predictions
 from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
@@ -41,6 +41,5 @@ def scores(names: list[str], model: Any, strings: Sequence[String], test: Predic
 
     classes = len(test.confusion)
     return {
-        Metric(name=name).column: from_model(name, model, strings, test.truth, classes)
-        for name in names
+        metric_column(name): from_model(name, model, strings, test.truth, classes) for name in names
     }

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from shufflelab.analysis.claim_entries import StatedClaim
-from shufflelab.analysis.columns import CONFUSION_COUNTS, OWN_PREFIX, lower_is_better
+from shufflelab.analysis.columns import lower_is_better
+from shufflelab.analysis.run_columns import CONFUSION_COUNTS, OWN_PREFIX
 from shufflelab.common.errors import suggestion
 from shufflelab.reporting.table_options import TableOptions
 

@@ -20,6 +20,7 @@ from shufflelab.reporting.table_options import TableOptions
 
 _MEASURES = ("test_error", "exact_error", "train_error", "fit_seconds", "predict_seconds")
 _LABELLED = ("precision", "recall")
+_LONGEST_HYPOTHESIS = 400
 _FLAGS = ("recovered", "predicts_one_class")
 
 __all__ = ["figures", "introduction", "summary", "tables"]
@@ -131,7 +132,14 @@ def _patterns(results: Results) -> Table:
     shown = [*varying, "repeat", "learner", "target", "hypothesis", "positive_rate", "test_error"]
     # Repeat by repeat, so that the rows a report has room for cover the whole grid.
     frame = runs.sort_values("repeat", kind="stable")[[name for name in shown if name in runs]]
+    is_long = frame["hypothesis"].str.len() > _LONGEST_HYPOTHESIS
+    frame = frame.assign(
+        hypothesis=frame["hypothesis"].mask(
+            is_long, frame["hypothesis"].str[:_LONGEST_HYPOTHESIS] + "…"
+        )
+    )
     caption = "λ is the empty pattern, which accepts every string, and ∅ accepts none."
+    caption += " A hypothesis that is cut short is whole in runs.csv." * bool(is_long.any())
     title = "Learned patterns" + " beside their targets" * ("target" in frame)
     return Table("patterns", title, caption, frame, headings=_headings(frame))
 

@@ -1,69 +1,38 @@
 """Studies that compare learners over a grid of corpora, string lengths and sample sizes."""
 
 from collections.abc import Iterator
-from math import ceil, prod
+from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from shufflelab.analysis.metric_entries import Metric, Metrics
-from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import digest
-from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.common.records import Row
 from shufflelab.common.sections import (
-    Axis,
     Count,
-    Section,
     Share,
     existing_file,
-    no_repeats,
 )
-from shufflelab.experiments.learners.corpora.base import Alphabet, CorpusSection, PlantedCorpus
+from shufflelab.experiments.learners.corpora.base import PlantedCorpus
 from shufflelab.experiments.learners.corpora.kinds import AnyCorpus
 from shufflelab.experiments.learners.entries import Learners
+from shufflelab.experiments.learners.grid import (
+    DEFAULT_N,
+    DEFAULT_SIZE,
+    Axes,
+    Grid,
+    GridPoint,
+    points_of,
+)
 from shufflelab.experiments.learners.overlay import read_overlay
 from shufflelab.experiments.learners.references import Names
 from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
-from shufflelab.language.notation import format_union, parse_union
 from shufflelab.pipeline.runs import Run
-from shufflelab.pipeline.study import Study, check_run_count, grid_points
+from shufflelab.pipeline.study import Study, check_run_count
 from shufflelab.reporting.options import Figures
 from shufflelab.reporting.table_options import Tables
-
-MAX_SYMBOLS_PER_RUN = 1_000_000_000
-_DEFAULT_N = 32
-_DEFAULT_SIZE = 1024
-_PLANTED_AXES = ("n", "alphabet", "target_length", "target_kind", "target")
-
-PatternText = Annotated[str, AfterValidator(lambda text: format_union(parse_union(text)))]
-
-
-class Grid(Section):
-    """Each list is an axis, and the study runs every combination."""
-
-    corpus: Axis[AnyCorpus] | None = None
-    alphabet: Axis[Alphabet] | None = None
-    n: Axis[Annotated[int, Field(ge=1, le=MAX_STRING_LENGTH)]] | None = None
-    train_size: Axis[Count] | None = None
-    noise: Axis[Annotated[float, Field(ge=0, le=0.5)]] | None = None
-    target_length: Axis[Count] | None = None
-    target_kind: Axis[Literal["principal", "extended"]] | None = None
-    target: Axis[PatternText] | None = None
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if self.target and (self.target_length or self.target_kind):
-            raise ValueError("a given target has its own length and kind; remove those axes")
-        labels = [corpus.label for corpus in self.corpus or ()]
-        if len(set(labels)) < len(labels):
-            raise ValueError("two corpora have the same name; give each a name of its own")
-        no_repeats(["".join(sorted(alphabet)) for alphabet in self.alphabet or ()])
-        return self
-
-    def axes(self) -> dict[str, list[Any]]:
-        return {name: values for name, values in self if values}
 
 
 class LearnersStudy(Study):
@@ -104,9 +73,8 @@ class LearnersStudy(Study):
         return self
 
     def _names(self) -> Names:
-        axes = {*Grid.model_fields} - {"corpus"} | {
-            a for axes in self._grids().values() for a in axes
-        }
+        axes = {name for name in Grid.model_fields if name != "corpus"}
+        axes.update(*self._grids().values())
         axes |= {f"param_{name}" for entry in self.learners for name in entry.grid}
         tuned = [f"tuned_{name}" for entry in self.learners for name in entry.tune]
         return Names(
@@ -134,15 +102,14 @@ class LearnersStudy(Study):
         confusion = confusion_of(row)
         return row | {metric.column: from_confusion(metric.name, confusion) for metric in missing}
 
-    def _grids(self) -> dict[str, dict[str, list[Any]]]:
+    def _grids(self) -> dict[str, Axes]:
         grids = self.grids or {"": Grid()}
         return {name: self.grid.axes() | grid.axes() for name, grid in grids.items()}
 
     def report_facts(self, folder: Path) -> dict[str, Any]:
         grids = self._grids()
-        corpora = [
-            corpus for axes in grids.values() for corpus in axes.get("corpus", [self.corpus])
-        ]
+        listed = (grid.corpus or self.grid.corpus for grid in self.grids.values() or [self.grid])
+        corpora = [corpus for axis in listed for corpus in axis or filter(None, [self.corpus])]
         swept = {
             name: [axis for axis, values in axes.items() if len(values) > 1]
             for name, axes in grids.items()
@@ -158,7 +125,7 @@ class LearnersStudy(Study):
                 [entry.label for entry in self.learners],
                 [axis for axes in swept.values() for axis in axes],
             )
-        return notes
+        return notes | self.figures.report_facts(folder, [entry.label for entry in self.learners])
 
     def plan(self, folder: Path) -> Iterator[Run]:
         points = sum(prod(map(len, axes.values())) for axes in self._grids().values())
@@ -166,22 +133,26 @@ class LearnersStudy(Study):
         check_run_count(points * variants * self.repeats)
         scorers = [metric for metric in self.metrics if metric.needs_model(folder)]
         for name, axes in self._grids().items():
-            for point in grid_points(axes):
+            for point in points_of(axes):
                 yield from self._runs_at(point, {"grid": name} if name else {}, scorers, folder)
 
     def _runs_at(
-        self, point: dict[str, Any], names: dict[str, str], scorers: list[Metric], folder: Path
+        self, point: GridPoint, names: Row, scorers: list[Metric], folder: Path
     ) -> Iterator[Run]:
-        corpus = point.get("corpus") or self.corpus
-        assert isinstance(corpus, CorpusSection)
-        if "corpus" in point:
+        corpus = point.corpus or self.corpus
+        assert corpus is not None
+        if point.corpus:
             names = names | {"corpus": corpus.label}
-        axes = self._planted(corpus, point) if isinstance(corpus, PlantedCorpus) else _given(point)
-        alphabet, n = axes.get("alphabet", ""), axes.get("n", _DEFAULT_N)
-        size = axes["train_size"] or _DEFAULT_SIZE
+        n, size = point.n or DEFAULT_N, point.train_size or DEFAULT_SIZE
+        alphabet, test_size = "", self.test_size
+        if isinstance(corpus, PlantedCorpus):
+            alphabet, test_size = point.alphabet or corpus.alphabet, test_size or DEFAULT_SIZE
+            axes = point.planted_columns(alphabet, test_size)
+        else:
+            axes = point.labelled_columns()
         data = axes | {
             "seed": self.seed,
-            "test_size": self.test_size or (_DEFAULT_SIZE if alphabet else None),
+            "test_size": test_size,
             "positive_rate": self.positive_rate,
             "source": corpus.settings(alphabet, n),
         }
@@ -208,55 +179,6 @@ class LearnersStudy(Study):
                     cost=cost + 0.005,
                     group=group,
                 )
-
-    def _planted(self, corpus: PlantedCorpus, point: dict[str, Any]) -> dict[str, Any]:
-        """The point with every axis filled in, so that an omitted axis equals its default."""
-        n, alphabet = point.get("n", _DEFAULT_N), point.get("alphabet", corpus.alphabet)
-        size = point.get("train_size", _DEFAULT_SIZE)
-        if n * (size + (self.test_size or _DEFAULT_SIZE)) > MAX_SYMBOLS_PER_RUN:
-            raise InputError(
-                f"grid: n = {n:,} with these train_size and test_size is over the limit of "
-                f"{MAX_SYMBOLS_PER_RUN:,} symbols a run. Lower one of them."
-            )
-        if "target" in point:
-            length, kind = _measure_target(point["target"], alphabet), "given"
-        else:
-            length = point.get("target_length", ceil(n / len(alphabet)))
-            kind = point.get("target_kind", "principal")
-        if length > n:
-            key = "target" if "target" in point else "target_length"
-            raise InputError(
-                f"grid.{key}: a target of length {length} fits in no string of length n = {n}. "
-                "Shorten it or raise n."
-            )
-        return {
-            "n": n,
-            "train_size": size,
-            "noise": point.get("noise", 0.0),
-            "alphabet": alphabet,
-            "target_length": length,
-            "target_kind": kind,
-            "target": point.get("target"),
-        }
-
-
-def _given(point: dict[str, Any]) -> dict[str, Any]:
-    """The axes for strings that come with their labels. No size means all that there are."""
-    for axis in _PLANTED_AXES:
-        if axis in point:
-            raise InputError(f"grid.{axis}: labelled strings are used as they are; remove it.")
-    return {"train_size": point.get("train_size"), "noise": point.get("noise", 0.0)}
-
-
-def _measure_target(text: str, alphabet: str) -> int:
-    patterns = parse_union(text)
-    symbols = {symbol for pattern in patterns for step in pattern for symbol in step}
-    if foreign := symbols - set(alphabet):
-        raise InputError(
-            f"grid.target: {min(foreign)!r} in {text} is not in the alphabet {alphabet!r}. "
-            "Add it there, or change the target."
-        )
-    return max(map(len, patterns), default=0)
 
 
 SCHEMA = LearnersStudy

@@ -3,17 +3,32 @@
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from shufflelab.common.records import Row
+from shufflelab.common.records import Record, Row
 from shufflelab.distributions.error import TooLargeError, exact_error
 from shufflelab.distributions.sources import Source
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.experiments.learners.splits.base import Split, point_generator
 from shufflelab.experiments.learners.splits.planted import planted_split
 from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
+from shufflelab.language.models import PatternModel
+
+# The automaton of a rule list or scorecard with more patterns is seldom small enough to build.
+_MAX_MODEL_SIZE = 12
+
+
+class _SourceKeys(Record):
+    """The keys of a drawn corpus, as `corpora.drawn` resolved them. Each kind has only some."""
+
+    kind: str
+    lengths: str | list[float]
+    min_probability: float = 0
+    probabilities: list[float] | list[list[float]] | None = None
+    initial: list[float] | None = None
+    transitions: list[list[float]] | None = None
 
 
 def check(point: Point, corpus: None) -> None:
@@ -35,7 +50,8 @@ def split(point: Point, corpus: None) -> Split:
 
     def measure(model: Any) -> Row:
         hypothesis = getattr(model, "hypothesis_", None)
-        if isinstance(hypothesis, Hypothesis):
+        is_too_large = isinstance(hypothesis, PatternModel) and hypothesis.size > _MAX_MODEL_SIZE
+        if isinstance(hypothesis, Hypothesis) and not is_too_large:
             with suppress(TooLargeError):
                 return {"exact_error": float(f"{exact_error(source, hypothesis, target):.6g}")}
         return {"exact_error": None}
@@ -45,26 +61,28 @@ def split(point: Point, corpus: None) -> Split:
 
 def source_of(point: Point) -> Source:
     """The run's distribution. Probabilities that the study omits are drawn for the repeat."""
-    given: dict[str, Any] = point.source
+    given = _SourceKeys.model_validate(point.source)
     alphabet, n = point.alphabet, point.n
-    size, lengths = len(alphabet), given["lengths"]
-    if isinstance(lengths, str):
-        lengths = n if lengths == "fixed" else [1 / n] * n
+    size = len(alphabet)
+    named: dict[str, int | list[float]] = {"fixed": n, "uniform": [1 / n] * n}
+    lengths = named[given.lengths] if isinstance(given.lengths, str) else given.lengths
 
     def random_rows(count: int) -> list[list[float]]:
-        least = given["min_probability"]
+        least = given.min_probability
         shares = point_generator(point, "source").dirichlet(np.ones(size), count)
         return (least + (1 - least * size) * shares).tolist()
 
-    match given["kind"]:
+    match given.kind:
         case "uniform":
             return Source.uniform(alphabet, lengths)
         case "iid":
-            return Source.iid(alphabet, given["probabilities"] or random_rows(1)[0], lengths)
+            chances = cast(list[float], given.probabilities)
+            return Source.iid(alphabet, chances or random_rows(1)[0], lengths)
         case "product":
-            return Source.product(alphabet, given["probabilities"] or random_rows(n), lengths)
-    if given["transitions"]:
-        initial, transitions = given["initial"] or [1 / size] * size, given["transitions"]
+            rows = cast(list[list[float]], given.probabilities)
+            return Source.product(alphabet, rows or random_rows(n), lengths)
+    if given.transitions:
+        initial, transitions = given.initial or [1 / size] * size, given.transitions
     else:
         initial, *transitions = random_rows(size + 1)
     return Source.markov(alphabet, initial, transitions, lengths)
