@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.sheets import shorten
 from shufflelab.common.unpacking import read_bytes
 from shufflelab.data.formats import read_records
 from shufflelab.data.inputs.labels import Classes, class_codes, find_classes, listed
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.inputs.records import Records, Symbols
 from shufflelab.data.inputs.source import Source
-from shufflelab.data.inputs.symbols import separator_hint, settle, with_symbols
+from shufflelab.data.inputs.symbols import case_hint, separator_hint, settle, with_symbols
+from shufflelab.language.columns import is_column_of_strings
 
 
 @dataclass(frozen=True)
@@ -92,8 +94,9 @@ def read_sample(
     layout, warnings = settle(files, layout)
     files = [with_symbols(file, layout) for file in files]
     strings = [string for file in files for string in file.strings]
-    if classes is None:
+    if is_training := classes is None:
         warnings += [hint for file in files for hint in separator_hint(file, layout)][:1]
+        warnings += case_hint(files, layout)
     if negatives is not None:
         classes = classes or Classes.pair("0", "1")
         codes = [1] * len(files[0].strings) + [0] * len(files[1].strings)
@@ -104,6 +107,8 @@ def read_sample(
             classes, about_classes = find_classes(files[0], positive, layout)
             warnings += about_classes
         codes = class_codes(files[0], classes)
+    if is_training:
+        _refuse_single_tokens(strings, files[0], layout)
     warnings = [warning for file in files for warning in file.warnings] + warnings
     return LabelledStrings(strings, codes, classes, files, layout, warnings)
 
@@ -137,6 +142,15 @@ def read_strings(
     if learned_from is None or learned_from.lists:
         warnings += separator_hint(records, layout)
     return replace(records, warnings=records.warnings + warnings)
+
+
+def _refuse_single_tokens(strings: list[Symbols], file: Records, layout: Layout) -> None:
+    if is_column_of_strings(strings):
+        remedy = (
+            f"Check {layout.option('case_column' if layout.is_event_log else 'token_separator')}."
+        )
+        cause = f"the string is the one token {shorten(strings[0][0])}, and no string has two."
+        raise file.error(0, f"{cause} {remedy}")
 
 
 def _check_pair(

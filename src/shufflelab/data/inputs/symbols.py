@@ -83,6 +83,22 @@ def separator_hint(records: Records, layout: Layout) -> list[str]:
     return []
 
 
+def case_hint(files: Sequence[Records], layout: Layout) -> list[str]:
+    """A warning if two tokens, or two letters of a biological sequence, differ only in case."""
+    is_biological = any(file.format in ("fasta", "fastq") for file in files)
+    if not is_biological and all(isinstance(file.strings[0], str) for file in files):
+        return []
+    first_spelling: dict[str, str] = {}
+    for symbol in sorted(set().union(*(string for file in files for string in file.strings))):
+        other = first_spelling.setdefault(symbol.upper(), symbol)
+        if other != symbol and (is_biological or len(symbol) > 1):
+            switch = layout.switch("upper_case", True)
+            return [
+                f"{shorten(other)} and {shorten(symbol)} are two symbols; {switch} merges them."
+            ]
+    return []
+
+
 def _are_lists(texts: list[str]) -> bool | None:
     resembling = sum(map(resembles_list, texts))
     if 2 * resembling >= len(texts):
