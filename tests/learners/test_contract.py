@@ -6,10 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier
+from sklearn.compose import ColumnTransformer
+from sklearn.ensemble import VotingClassifier
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils import get_tags
+from sklearn.utils.validation import check_is_fitted
 
 import shufflelab
 from shufflelab.language.hypotheses import hypothesis_from_json, parse_hypothesis
@@ -22,6 +27,13 @@ LABELS = shufflelab.ShuffleIdeal("ab").accepts(STRINGS)
 @pytest.fixture(params=[name for name in shufflelab.__all__ if "Learner" in name or "SVC" in name])
 def learner(request):
     return getattr(shufflelab, request.param)()
+
+
+@pytest.fixture
+def binary_learner(learner):
+    if get_tags(learner).classifier_tags.multi_class:
+        pytest.skip("it takes any number of classes, and needs no positive one")
+    return learner
 
 
 def test_it_learns_an_easy_target_and_survives_clone_and_pickle(learner):
@@ -41,7 +53,8 @@ def test_it_learns_an_easy_target_and_survives_clone_and_pickle(learner):
 
 def test_it_works_in_a_pipeline_under_grid_search(learner):
     pipeline = make_pipeline(FunctionTransformer(lambda xs: [x.lower() for x in xs]), learner)
-    grid = {f"{pipeline.steps[-1][0]}__positive_label": [None, True]}
+    name, default = next(iter(learner.get_params().items()))
+    grid = {f"{pipeline.steps[-1][0]}__{name}": [default]}
     search = GridSearchCV(pipeline, grid, cv=2, error_score="raise")
     assert search.fit(pd.Series(STRINGS).str.upper(), LABELS).best_score_ > 0.8
 
@@ -52,8 +65,8 @@ def test_known_labels_come_back_as_given(learner, pair):
     assert (learner.fit(STRINGS, np.where(LABELS, *pair)).predict(STRINGS) == expected).all()
 
 
-def test_other_labels_need_positive_label(learner):
-    labels = np.where(LABELS, "ham", "spam")
+def test_other_labels_need_positive_label(binary_learner):
+    learner, labels = binary_learner, np.where(LABELS, "ham", "spam")
     with pytest.raises(ValueError, match="positive_label"):
         learner.fit(STRINGS, labels)
     assert (
@@ -79,7 +92,8 @@ def test_one_class_predicts_that_class(learner, label):
     [
         ("ab", [1, 0], "one string"),
         (["a", "b"], [1], "2 strings but 1 labels"),
-        (["a", "b", "c"], [0, 1, 2], "3 labels"),
+        ([[["a"], ["b", "c"]], [["b"]]], [1, 0], "String 0 has a list"),
+        (pd.DataFrame({"s": ["a", "b"], "t": ["a", "b"]}), [1, 0], "one column"),
         (["a", "b"], [1, None], "missing"),
         ([], [], "no strings"),
     ],
@@ -87,3 +101,64 @@ def test_one_class_predicts_that_class(learner, label):
 def test_bad_samples_are_refused(learner, strings, labels, cause):
     with pytest.raises(ValueError, match=cause):
         learner.fit(strings, labels)
+    with pytest.raises(NotFittedError):
+        check_is_fitted(learner)
+
+
+def test_a_binary_learner_refuses_three_classes_and_is_then_unfitted(binary_learner):
+    binary_learner.fit(STRINGS[:30], LABELS[:30])
+    with pytest.raises(ValueError, match="3 labels"):
+        binary_learner.fit(["a", "b", "c"], [0, 1, 2])
+    with pytest.raises(NotFittedError):
+        binary_learner.predict(STRINGS)
+
+
+def test_a_single_column_is_read_as_strings(learner):
+    strings, labels = STRINGS[:80], LABELS[:80]
+    frame = pd.DataFrame({"s": strings})
+    expected = clone(learner).fit(strings, labels).predict(strings)
+    assert expected.any()
+    learner.fit(frame.to_numpy().tolist(), labels)
+    for column in (strings, frame, frame.to_numpy(), frame.to_numpy(str), [[s] for s in strings]):
+        assert (learner.predict(column) == expected).all()
+    pipeline = make_pipeline(ColumnTransformer([("s", "passthrough", ["s"])]), learner)
+    assert (pipeline.fit(frame, labels).predict(frame) == expected).all()
+
+
+def test_a_string_of_one_word_stays_a_word():
+    learner = shufflelab.GreedyLearner().fit([["pay"], ["log in"]] * 5, [1, 0] * 5)
+    assert str(learner.hypothesis_) == '"pay"'
+    for strings in ([["pay"], ["log in"]], np.array([["pay"], ["log in"]])):
+        assert learner.predict(strings).tolist() == [1, 0]
+
+
+def test_whole_numbers_are_the_same_tokens_as_floats(learner):
+    tokens = np.array([[ord(symbol) for symbol in string] for string in STRINGS[:80]])
+    expected = learner.fit(tokens, LABELS[:80]).predict(tokens)
+    assert expected.any()
+    for floats in (tokens.astype(float), list(tokens.astype(np.float32))):
+        assert (learner.predict(floats) == expected).all()
+
+
+@pytest.mark.parametrize("pair", [(1, 0), ("+", "-")])
+def test_scores_rank_the_class_that_sorts_last_highest(binary_learner, pair):
+    labels = np.where(LABELS, *pair)
+    scores = binary_learner.fit(STRINGS, labels).decision_function(STRINGS)
+    assert (
+        binary_learner.classes_[(scores > 0).astype(int)] == binary_learner.predict(STRINGS)
+    ).all()
+
+
+def test_roc_auc_and_one_vs_rest_work_with_a_pattern_learner():
+    learner = shufflelab.SearchLearner()
+    assert cross_val_score(learner, STRINGS, LABELS, scoring="roc_auc", cv=2).tolist() == [1, 1]
+    # No pattern describes the last class, so it must win where the others do not match.
+    strings = [s + end for s, end in zip(STRINGS, ["x", "y", ""] * 100, strict=True)]
+    labels = ["has x", "has y", "neither"] * 100
+    assert OneVsRestClassifier(learner).fit(strings, labels).predict(strings).tolist() == labels
+
+
+def test_under_voting_the_positive_label_is_named_by_its_code():
+    labels = np.where(LABELS, "ham", "spam")
+    vote = VotingClassifier([("search", shufflelab.SearchLearner(positive_label=0))])
+    assert vote.fit(STRINGS, labels).score(STRINGS, labels) == 1

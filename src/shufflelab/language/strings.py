@@ -15,6 +15,7 @@ String = str | Sequence[Any]
 Alphabet = tuple[str, ...]
 
 _JOINED_AT_ONCE = 1024
+_COLLECTIONS = (list, set, dict, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,11 @@ Strings = Iterable[String] | EncodedStrings
 def encode(strings: Strings, alphabet: Alphabet | None = None) -> EncodedStrings:
     """Encode over `alphabet`, by default the symbols present in sorted order.
 
-    A `str` is a sequence of characters. Other tokens are compared by their text.
+    A `str` is a sequence of characters. Other tokens are compared by their `symbol_text`. An array
+    or data frame with one column of strings is read as those strings.
+
+    >>> encode(np.array([["ab"], ["c"]])).alphabet, encode([[1, 2.0], [1.0]]).alphabet
+    (('a', 'b', 'c'), ('1', '2'))
     """
     if not isinstance(strings, EncodedStrings):
         listed = _as_list(strings)
@@ -69,12 +74,23 @@ def encode(strings: Strings, alphabet: Alphabet | None = None) -> EncodedStrings
     return strings if alphabet is None else strings.over(alphabet)
 
 
+def symbol_text(token: Any) -> str:
+    """The text by which a token is known. A whole number is one symbol, as an int or a float."""
+    if isinstance(token, float | np.floating) and token.is_integer():
+        return str(int(token))
+    return str(token)
+
+
 def _as_list(strings: Any) -> list[Any]:
     if isinstance(strings, str | bytes):
         raise InputError("Expected a collection of strings but got one string; put it in a list.")
     if hasattr(strings, "columns"):
-        raise InputError("Expected a collection of strings but got a table; pass one column.")
+        if len(strings.columns) != 1:
+            raise InputError("Expected a collection of strings but got a table; pass one column.")
+        strings = np.asarray(strings)
     if isinstance(strings, np.ndarray):
+        if strings.shape[1:] == (1,) and any(hasattr(cell, "__len__") for cell in strings.flat):
+            strings = strings[:, 0]
         return strings.tolist()
     return strings if isinstance(strings, list) else list(strings)
 
@@ -105,7 +121,17 @@ def _encode_tokens(strings: list[Any]) -> EncodedStrings:
     for index, string in enumerate(strings):
         if not hasattr(string, "__len__") or isinstance(string, bytes | Set | Mapping):
             raise InputError(f"String {index} is {string!r}, not a str or a sequence of tokens.")
-    tokens = list(map(str, chain.from_iterable(strings)))
+    kinds = set(map(type, chain.from_iterable(strings)))
+    if any(issubclass(kind, _COLLECTIONS) for kind in kinds):
+        index = next(
+            i for i, x in enumerate(strings) if any(isinstance(t, _COLLECTIONS) for t in x)
+        )
+        raise InputError(
+            f"String {index} has a list or set in place of a token. Several items at one step are "
+            "not supported; pass a flat sequence of tokens for each string."
+        )
+    has_floats = any(issubclass(kind, float | np.floating) for kind in kinds)
+    tokens = list(map(symbol_text if has_floats else str, chain.from_iterable(strings)))
     alphabet = tuple(sorted(set(tokens)))
     lengths = np.fromiter(map(len, strings), np.int64, len(strings))
     return EncodedStrings(_code_table(tokens, alphabet), _offsets(lengths), alphabet)
