@@ -9,6 +9,8 @@ from shufflelab.common.errors import InputError
 from shufflelab.distributions.error import exact_error
 from shufflelab.distributions.oracles import ExactOracle, SampledOracle
 from shufflelab.distributions.perturbed import PerturbedOracle
+from shufflelab.distributions.quantities import q_values
+from shufflelab.distributions.queries import Event, Query, positive_given
 from shufflelab.distributions.sources import Source
 from shufflelab.experiments.theory.adversary import Contest
 from shufflelab.experiments.theory.instances import draw_instance
@@ -72,15 +74,36 @@ def test_theorem_1_as_printed_fails_even_on_true_answers():
     oracle, tolerance = ExactOracle(source, target), guarantees.theorem_1(3, 7, 0.05).tolerance
     assert learn_iid(oracle, 0.05, tolerance) == target
     printed = learn_iid(oracle, 0.05, tolerance, as_printed=True)
-    assert printed.pattern[:2] == (("a",), ("c",))
+    assert printed.pattern[:2] == (("a",), ("b", "c"))
     assert exact_error(source, printed, target) > 0.05
 
 
+def test_the_printed_query_gets_the_benefit_of_the_largest_gap():
+    # b and c are both right, but their answers differ by far more than twice the tolerance.
+    source = Source.iid("abc", [0.4, 0.25, 0.35], 4, exact=True)
+    target, tolerance = ShuffleIdeal.parse("a(b|c)"), guarantees.theorem_1(3, 4, 0.01).tolerance
+    oracle = PerturbedOracle(source, target, tolerance)
+    assert learn_iid(oracle, 0.01, tolerance, as_printed=True) == target
+
+
+@pytest.mark.parametrize("known", range(3))
+def test_the_gap_of_the_corrected_query_is_the_q_of_lemma_2(known):
+    source = Source.iid("abcd", [0.1, 0.2, 0.3, 0.4], 6, exact=True)
+    target = ShuffleIdeal.parse("(a|b)ca")
+    oracle, prefix = ExactOracle(source, target), target.pattern[:known]
+    right, wrong = (
+        oracle.ask(positive_given(Event(prefix, followed_by=(symbol,))))
+        for symbol in (target.pattern[known][0], "d")
+    )
+    is_followed = oracle.ask(Query(Event(prefix, followed_by=tuple("abcd"))))
+    assert (right - wrong) * is_followed == q_values(source, target, known, 2, 5)[-1]
+
+
 def test_the_printed_stopping_query_halts_early_at_the_tolerance_of_lemma_2():
-    source, target = Source.iid("ab", [0.9, 0.1], 3, exact=True), ShuffleIdeal("a")
+    source, target = Source.iid("ab", [0.9, 0.1], 4, exact=True), ShuffleIdeal("aa")
     tolerance = guarantees.lemma_2(source, target).tolerance
-    assert tolerance == Fraction(1, 500)
-    assert learn_iid(ExactOracle(source, target), 0, tolerance, as_printed=True) == ShuffleIdeal()
+    assert tolerance == Fraction(27, 5000)
+    assert str(learn_iid(ExactOracle(source, target), 0, tolerance, as_printed=True)) == "a"
     assert learn_iid(PerturbedOracle(source, target, tolerance), 0, tolerance) == target
 
 
@@ -94,6 +117,8 @@ def test_corollary_2_as_printed_drops_a_transition_of_exactly_c():
     assert learn_markov(oracle, 0.1, tolerance, least_transition=c) == target
     printed = learn_markov(oracle, 0.1, tolerance, least_transition=c, as_printed=True)
     assert exact_error(source, printed, target) > 0.1
+    inside = oracle.at(tolerance * Fraction(999, 1000))
+    assert learn_markov(inside, 0.1, tolerance, least_transition=c, as_printed=True) == target
 
 
 def test_a_rare_symbol_is_left_out():
@@ -147,6 +172,8 @@ def test_the_stated_tolerances():
     source = Source.markov("ab", [0.5, 0.5], [[0.9, 0.1], [0.5, 0.5]], [0.2, 0.3, 0.5], exact=True)
     # After a, two more symbols hold b with a chance of 0.19.
     assert guarantees.lemma_3(source, ShuffleIdeal("ab")).tolerance == Fraction(19, 900)
+    # With h = 1 only one symbol is left for b.
+    assert guarantees.lemma_3(source, ShuffleIdeal("ab"), any_h=True).tolerance == Fraction(1, 60)
 
 
 def test_the_sample_size_is_hoeffdings():

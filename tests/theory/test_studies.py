@@ -46,7 +46,7 @@ def test_a_minimal_study_runs_and_keeps_its_counterexamples(shufflelab, tmp_path
     results = Results.read(folder)
     assert verdict(results, "Lemma 2, with the algorithm as printed") == "fails"
     assert verdict(results, "Lemma 2, with the algorithm as corrected") == "holds"
-    assert verdict(results, "Lemma 4") == "undecided"
+    assert verdict(results, "Lemma 4") == "not tested"
     run = results.runs.dropna(subset="failing_source").iloc[0]
     arguments = json.loads(run["failing_source"])
     source = getattr(Source, arguments.pop("kind"))(**arguments)
@@ -61,7 +61,7 @@ def test_a_part_of_the_study_is_reported_by_itself(run_here, more):
     assert set(first.frame["instances"]) == {2}
     names = [part.name for part in (*others, *reporter.figures(results, PlotOptions()))]
     assert ("looseness" in names) == ("tolerance" in names) == results.study["sweep"]
-    assert verdict(results, "Theorem 2") == "undecided"
+    assert verdict(results, "Theorem 2") == "not tested"
 
 
 @pytest.mark.parametrize(
@@ -83,19 +83,13 @@ def test_one_instance_decides_a_verdict(run_here, change, expected):
     assert verdict(results, "Theorem 2") == expected
 
 
-@pytest.mark.parametrize(
-    ("errors", "expected"),
-    [
-        ([0.01] * 45 + [0.5] * 5, "holds"),
-        ([0] * 44 + [0.011] * 6, "fails"),
-        ([0] * 44 + [None] + [0.5] * 5, "undecided"),
-        ([0] * 10, "undecided"),
-    ],
-)
-def test_the_verdict_on_our_goal(errors, expected):
-    columns = {"learner": "iid", "corpus": "iid", "train_size": 100_000, "exact_error": errors}
-    results = Results(pd.DataFrame(columns), {"name": "goal", "study": {"kind": "learners"}})
-    assert verdict(results, "From 100,000") == expected
+def test_the_papers_claims_are_kept_apart_from_our_corrections(run_here):
+    results = run_here("{kind: theory, repeats: 1, statements: theorem-1, sweep: false}")
+    groups = {claim.statement.split(":")[0][:42]: claim.group for claim in reporter.claims(results)}
+    assert groups["Theorem 1, with the algorithm as printed"] == "paper"
+    assert groups["Theorem 1, with the algorithm as corrected"] == "corrected"
+    assert groups["Section 3.4, with the algorithm as reconst"] == "ours"
+    assert {"adversary", "tolerance", "V"} <= reporter.introduction(results).glossary.keys()
 
 
 @pytest.mark.parametrize(

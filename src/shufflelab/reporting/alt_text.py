@@ -16,7 +16,9 @@ def describe(figure: Figure) -> str:
     """Each panel's axes, and the first and last value of each labelled line or set of bars."""
     sentences, said = [], ""
     for axes in figure.axes[:_PANELS_DESCRIBED]:
-        what = " against ".join(filter(None, map(one_line, (axes.yaxis.label, axes.xaxis.label))))
+        # Panels above others may leave the x axis's label to the last one.
+        below = (axes if axes.get_xlabel() else figure.axes[-1]).xaxis.label
+        what = " against ".join(filter(None, map(one_line, (axes.yaxis.label, below))))
         if what != said and axes.get_ylabel():
             sentences.append(f"{what[:1].upper()}{what[1:]}.")
             said = what

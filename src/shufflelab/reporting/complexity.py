@@ -65,7 +65,7 @@ def _draw(axes: Axes, selection: Selection, data: pd.DataFrame, has_misses: bool
     series = selection.series(data)
     for index, (label, part) in enumerate(series):
         at, part = x.in_order(part)
-        style = selection.styles[label] | ({"linestyle": ""} if x.has_slots else {})
+        style: Any = selection.styles[label] | ({"linestyle": ""} if x.has_slots else {})
         drawn = axes.plot(at, part["train_size"].to_numpy(float), label=label, **style)
         missed = at[~part["reached"].to_numpy()]
         hollow: Any = style | {"linestyle": "", "markerfacecolor": "white"}

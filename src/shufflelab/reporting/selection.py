@@ -18,7 +18,7 @@ from shufflelab.reporting.style import learner_styles
 from shufflelab.reporting.words import Words
 
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (1, 3)))
-_NOT_MEASURES = ("repeat", "threads", "learner_seed", "seed")
+_NOT_MEASURES = ("repeat", "threads", "learner_seed")
 
 
 @dataclass(frozen=True)

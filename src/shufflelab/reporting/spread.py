@@ -26,7 +26,7 @@ class Spread:
     def choose(cls, values: pd.Series, options: PlotOptions, usual: str) -> Self:
         """What the options leave open follows the measure, or else the study's `usual` average."""
         measure = str(values.name)
-        if options.band in ("ci", "se") or measure == "recovered":
+        if options.band in ("ci", "se") or measure in ("recovered", "predicts_one_class"):
             usual = "mean"
         elif is_time(measure):
             usual = "median"

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.sweep import axis_text
 
+# An axis has room for more words than a table's heading.
 _COLUMNS = {
     "n": "string length n",
-    "train_size": "training strings",
     "noise": "share of training labels flipped",
     "target_kind": "kind of target",
-    "train_error": "training error",
     "majority_error": "test error of the majority",
-    "positive_rate": "share of positive strings",
     "recovered": "share of targets recovered",
     "fit_seconds": "time to fit (s)",
     "predict_seconds": "time to predict (s)",
@@ -41,7 +40,7 @@ class Words:
 
     def column(self, name: str) -> str:
         bare = name.removeprefix("param_")
-        ours = _COLUMNS.get(name, bare.replace("_", " "))
+        ours = _COLUMNS.get(name, in_words(name))
         return self.labels.get(name, self.labels.get(bare, ours))
 
     def value(self, value: object) -> str:

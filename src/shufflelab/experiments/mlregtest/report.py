@@ -1,82 +1,106 @@
 """Figures and tables for a study on MLRegTest's languages."""
 
 from collections.abc import Iterator
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import averages, series_labels
-from shufflelab.reporting.contents import Plot, Table
+from shufflelab.reporting.comparisons import paired_table
+from shufflelab.reporting.contents import Introduction, Plot, Table
 from shufflelab.reporting.options import PlotOptions
-from shufflelab.reporting.style import footnote, learner_styles, legend_above, panels
 
+FIGURE_OPTIONS = ("learners", "colors", "order")
 _TESTS = {
     "short_error": "short",
     "long_error": "long",
     "short_adversarial_error": "short adversarial",
     "long_adversarial_error": "long adversarial",
 }
-FIGURE_OPTIONS = ("learners",)
+_SHAPE = ["alphabet_size", "width"]
 _SOURCE = "Languages from MLRegTest (van der Poel et al., 2024); the strings are drawn anew."
+_FAMILIES = {
+    "coSP": "The strings that contain at least one of a few patterns: a union of shuffle ideals.",
+    "SP": "Strictly piecewise: the strings that contain none of those patterns.",
+    "PT": "Piecewise testable: the strings that have some patterns or lack others, which one "
+    "union of shuffle ideals cannot express.",
+}
+_GLOSSARY = {
+    "pattern": "Symbols that a string must contain in this order, with any gaps between them.",
+    "alphabet size": "The number of different symbols in the strings. Patterns use four of them.",
+    "width": "The length of a language's patterns.",
+    "short, long": "Tests on strings as long as the training strings (20 to 29 symbols), and on "
+    "longer ones (31 to 50).",
+    "adversarial": "A test on pairs of strings that differ by one edit and have opposite labels.",
+    "recovered": "The learned language equals the target, on strings of every length.",
+    "majority": "Always the same answer. Each test is half positive, so its error is 0.5.",
+}
+
+
+def introduction(results: Results) -> Introduction:
+    runs = results.runs
+    text = (
+        "MLRegTest is a benchmark of regular languages. This study trains "
+        f"{', '.join(runs['learner'].unique())} on labelled strings of "
+        f"{runs['language'].nunique()} of them, and measures each learner's error on four tests. "
+        "The strings are drawn here after the published protocol, so the errors are not on the "
+        "benchmark's own files."
+    )
+    if subsets := _subsets(runs):
+        text += f" {subsets}"
+    families = {name: _FAMILIES[name] for name in runs["family"].unique()}
+    return Introduction(text, families | _GLOSSARY)
 
 
 def summary(results: Results) -> pd.DataFrame:
-    keys = ["family", "alphabet_size", "width", "train_size", "learner"]
-    return averages(_labelled(results), keys, [*_TESTS, "train_error", "fit_seconds"])
+    runs = _labelled(results)
+    measures = [*_TESTS, "train_error", "fit_seconds", *_recovered(runs)]
+    return averages(runs, ["family", *_SHAPE, "train_size", "learner"], measures)
 
 
 def tables(results: Results) -> Iterator[Table]:
     runs = _labelled(results)
-    caption = f"The share of test strings labelled wrongly; guessing gives 0.5. {_SOURCE}"
-    yield Table("error", "Mean test error", caption, _means(runs, ["family"]))
-    by_shape = _means(runs, ["alphabet_size", "width"])
-    yield Table("error-by-shape", "Mean test error by alphabet and width", caption, by_shape)
+    about = "The share of test strings labelled wrongly; guessing gives 0.5."
+    caption = " ".join(filter(None, [about, _subsets(runs), _SOURCE]))
+    headings = {"alphabet_size": "alphabet size", "train_size": "training strings"}
+    yield Table("error", "Mean test error", caption, _means(runs, ["family"]), headings)
+    title = "Mean test error by alphabet and width"
+    yield Table("error-by-shape", title, caption, _means(runs, ["family", *_SHAPE]), headings)
+    shared = runs[
+        runs.groupby("language")["learner"].transform("nunique") == runs["learner"].nunique()
+    ]
+    if 0 < len(shared) < len(runs):
+        title = "Mean test error on the languages that every learner was given"
+        yield Table(
+            "error-shared", title, f"{about} {_SOURCE}", _means(shared, ["family"]), headings
+        )
+    yield from paired_table(results, "long_error", by=["family"])
     shown = ["language", "train_size", "learner", "target", "hypothesis", "long_error"]
-    learned = runs.dropna(subset="hypothesis")[shown]
+    learned = runs.dropna(subset="hypothesis")[[*shown, *_recovered(runs)]]
     if len(learned):
         caption = "An SP language holds the strings that contain none of the patterns."
-        yield Table("patterns", "Learned patterns beside their targets", caption, learned)
+        headings |= {"long_error": "error on the long test"}
+        yield Table("patterns", "Learned patterns beside their targets", caption, learned, headings)
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    known = set(results.runs["learner"])
-    options.check_learners(known)
-    runs = _labelled(results)[results.runs["learner"].isin(options.learners or known)]
+    from shufflelab.experiments.mlregtest.figures import dot_plot, series_styles
+
+    options.check_learners(set(results.runs["learner"]))
+    runs = _labelled(results).rename(columns={"learner": "series"})
+    runs = runs.assign(learner=results.runs["learner"])
     if runs["train_size"].nunique() > 1:
-        runs = runs.assign(learner=runs["learner"] + ", " + runs["train_size"].astype(str))
-    data = averages(runs, ["learner", "alphabet_size", "width"], list(_TESTS))
-    data = data.filter(regex="(?<!_median)(?<!_q1)(?<!_q3)$")
-    shapes = sorted(set(zip(data["alphabet_size"], data["width"], strict=True)))
-    styles = learner_styles(data["learner"].unique())
-    figure, grid = panels(len(_TESTS), 2, sharey=True)
-    for axes, (measure, title) in zip(grid, _TESTS.items(), strict=True):
-        for index, (learner, part) in enumerate(data.groupby("learner", sort=False)):
-            pairs = zip(part["alphabet_size"], part["width"], strict=True)
-            at = np.array(list(map(shapes.index, pairs))) + 0.4 * (
-                (index + 0.5) / len(styles) - 0.5
-            )
-            look: Any = styles[learner] | {
-                "linestyle": "",
-                "marker": styles[learner]["marker"] or "_",
-            }
-            axes.errorbar(
-                at, part[f"{measure}_mean"], part[f"{measure}_sem"], label=learner, **look
-            )
-        if "majority" not in styles:
-            # Every test set is balanced, so a constant answer errs on half of it.
-            axes.axhline(
-                0.5, label="majority", zorder=1, **learner_styles(["majority"])["majority"]
-            )
-        axes.set_xticks(range(len(shapes)), [f"{size}\n{width}" for size, width in shapes])
-        axes.set(title=f"{title} test", xlabel="alphabet size, and width below it")
-    for axes in grid[::2]:
-        axes.set_ylabel("test error")
-    legend_above(figure)
-    footnote(figure, _SOURCE)
-    caption = f"Test error: mean over languages, ± one standard error. {_SOURCE}"
-    yield Plot("error", "Error", caption, figure, data)
+        runs["series"] += ", " + runs["train_size"].astype(str)
+    styles = series_styles(runs, results.study["learners"], options)
+    tests = {measure: f"{title} test" for measure, title in _TESTS.items()}
+    views = [("error", "Error by family", runs, ["family"], tests)]
+    for family, part in runs.groupby("family", sort=False):
+        views.append((f"error-{family}", f"Error on the {family} languages", part, _SHAPE, tests))
+    if _recovered(runs):
+        views.insert(1, ("recovered", "Targets recovered", runs, ["family"], {"recovered": ""}))
+    for name, title, part, keys, measures in views:
+        if part.loc[part["series"].isin(styles), list(measures)].notna().any(axis=None):
+            yield dot_plot(name, title, part, keys, measures, styles, _SOURCE)
 
 
 def _labelled(results: Results) -> pd.DataFrame:
@@ -85,10 +109,31 @@ def _labelled(results: Results) -> pd.DataFrame:
     return results.runs.assign(learner=series_labels(results.runs, parameters))
 
 
+def _recovered(runs: pd.DataFrame) -> list[str]:
+    """The column `recovered`, which results of the first release lack."""
+    return ["recovered"] if "recovered" in runs and runs["recovered"].notna().any() else []
+
+
+def _subsets(runs: pd.DataFrame) -> str:
+    """A warning about the learners that were not given every language."""
+    total, given = runs["language"].nunique(), runs.groupby("learner")["language"].nunique()
+    counts = ", ".join(f"{name} on {count}" for name, count in given[given < total].items())
+    return counts and (
+        f"Some learners ran on only a part of the {total} languages ({counts}), so their means "
+        "cover other languages than the rest."
+    )
+
+
 def _means(runs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     keys = ["learner", *["train_size"] * (runs["train_size"].nunique() > 1), *keys]
-    data = averages(runs, keys, list(_TESTS)).sort_values("learner", kind="stable")
-    means = {
-        title: data[f"{name}_mean"].map("{:.4f}".format, "ignore") for name, title in _TESTS.items()
-    }
-    return data[keys].assign(runs=data["runs"] - data["missing"], **means)
+    data = averages(runs, keys, list(_TESTS))
+    columns = {"runs": data["runs"] - data["missing"]}
+    for name, title in _TESTS.items():
+        columns[title] = data[f"{name}_mean"].map("{:.4f}".format, "ignore")
+    if _recovered(runs):
+        groups = runs.groupby(keys, sort=False, dropna=False)["recovered"]
+        counts = zip(groups.sum(), groups.count(), strict=True)
+        columns["recovered"] = [
+            f"{hits:.0f} of {known}" if known else None for hits, known in counts
+        ]
+    return data[keys].assign(**columns).sort_values("learner", kind="stable")

@@ -16,6 +16,7 @@ from shufflelab.language.ideal import ShuffleIdeal
 from shufflelab.learners.statistical import algorithms, guarantees
 
 _DOUBLINGS_AT_ONCE = 4
+_JUST_INSIDE = Fraction(999_999, 1_000_000)
 
 
 class Outcome(NamedTuple):
@@ -34,6 +35,8 @@ class Contest:
             statement, version == "printed", self.source, instance.target, instance.epsilon
         )
         self._oracle = PerturbedOracle(self.source, instance.target, 0)
+        # The paper's threshold in Corollary 2 is right if "within τ" means "by less than τ".
+        self._reach = _JUST_INSIDE if (statement, version) == ("corollary-2", "printed") else 1
         self._errors: dict[str, Number] = {}
 
     def stated(self, unconditional: bool) -> Fraction:
@@ -46,7 +49,7 @@ class Contest:
         The algorithm is told a conditional tolerance, so in the second form it keeps the first's.
         """
         tolerance = min(self.stated(unconditional) * 2**doublings, Fraction(1))
-        oracle = self._oracle.at(tolerance)
+        oracle = self._oracle.at(tolerance * self._reach)
         if unconditional:
             learned = self._learn(UnconditionalOracle(oracle), self.allowed, self.stated(False))
         else:
@@ -99,6 +102,6 @@ def _method(
                 *size, Fraction(source.steps.min(), source.scale), t
             )
         case "lemma-3":
-            return markov, guarantees.lemma_3(source, target)
+            return markov, guarantees.lemma_3(source, target, any_h=as_printed)
     c = least_on_path(source, target)
     return partial(markov, least_transition=c), guarantees.corollary_2(*size, c, t)

@@ -40,13 +40,24 @@ def tolerance_plot(attempts: pd.DataFrame) -> Plot:
         axes.set(title=STATEMENTS[statement].title, xlabel="tolerance / stated tolerance")
     for axes in grid[::4]:
         axes.set_ylabel("share of instances failed")
-    legend_above(figure)
+    legend_above(figure, [v + form for v in _COLOURS for form in ("", ", unconditional")])
     caption = (
         "The share of instances on which the adversary has forced too large an error, as the "
         "tolerance doubles. A statement fails if its curve starts above 0; the further right the "
         "curve rises, the looser its tolerance."
     )
-    return Plot("tolerance", "Where learning really fails", caption, figure, pd.concat(curves))
+    footnote(figure, "A statement holds if its curve starts at 0.")
+    data = pd.concat(curves)
+    at_first = data[(data["factor"] == 1) & (data["failed"] > 0)].drop_duplicates(KEYS[:2])
+    failures = [
+        f"{STATEMENTS[row.statement].title} as {row.version} on {row.failed:.0%}"
+        for row in at_first.itertuples()
+    ]
+    alt = (
+        "For each statement, the share of instances failed, which rises as the tolerance grows. "
+        f"Failing at the stated tolerance: {'; '.join(failures) or 'none'}."
+    )
+    return Plot("tolerance", "Where learning really fails", caption, figure, data, alt)
 
 
 def _power_of_ten(value: float, _position: float) -> str:
@@ -66,12 +77,21 @@ def cluster_plot(example: dict[str, Any]) -> Plot:
         axes.set(title=f"the query as {version}", xlabel="next symbol, and its probability")
     grid[0].set_ylabel("exact answer")
     legend_above(figure)
-    footnote(figure, f"U = {example['target']}, V = {example['known']}, n = {example['n']}.")
+    footnote(figure, f"{_instance(example)} Strings have {example['n']} symbols.")
     caption = (
         "The answers for each next symbol. The printed query dilutes rare symbols with the strings "
         "that lack V. The corrected one gives the two clusters that section 3.1 describes."
     )
-    return Plot("clusters", "The two clusters", caption, figure, data)
+    tops = {v: data.loc[data[v] == data[v].max(), "symbol"] for v in ("printed", "corrected")}
+    alt = (
+        f"Bars of each next symbol's answer. The right symbols are {', '.join(example['right'])}. "
+        + " ".join(f"The {v} query is highest for {', '.join(top)}." for v, top in tops.items())
+    )
+    return Plot("clusters", "The two clusters", caption, figure, data, alt)
+
+
+def _instance(example: dict[str, Any]) -> str:
+    return f"The target is U = {example['target']}, of which V = {example['known']} is known."
 
 
 def unimodality_plot(example: dict[str, Any]) -> Plot:
@@ -82,6 +102,9 @@ def unimodality_plot(example: dict[str, Any]) -> Plot:
         axes.plot(part["i"], part["R"], marker="o", markersize=2.5, label=f"j = {j}")
     axes.set(xlabel="position i", ylabel="R(j, i)")
     legend_above(figure)
-    footnote(figure, f"U = {example['target']}, V = {example['known']}.")
+    footnote(figure, f"R(j, i) is the chance that step j is matched at i. {_instance(example)}")
     caption = "R(j, i) is the chance that step j of U′ is matched at position i. Each has one peak."
-    return Plot("unimodality", "R is unimodal", caption, figure, data)
+    peaks = data.loc[data.groupby("j")["R"].idxmax()]
+    where = "; ".join(f"at i = {row.i} for j = {row.j}" for row in peaks.itertuples())
+    alt = f"Curves of R(j, i) against the position i. They peak {where}."
+    return Plot("unimodality", "R is unimodal", caption, figure, data, alt)

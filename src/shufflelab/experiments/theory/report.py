@@ -8,11 +8,50 @@ import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.experiments.theory.attempts import KEYS, attempts
+from shufflelab.experiments.theory.claims import claims as claims
 from shufflelab.experiments.theory.statements import EXAMPLE, STATEMENTS
-from shufflelab.reporting.contents import Plot, Table
+from shufflelab.reporting.contents import Introduction, Plot, Table
 from shufflelab.reporting.options import PlotOptions
 
 _SMALLEST_SHOWN = 2
+_GLOSSARY = {
+    "instance": "A random source of strings, a target pattern U, and an allowed error ε.",
+    "statistical query": "A question to an oracle about the probability of an event among "
+    "labelled strings. The algorithms see only such answers, and no strings.",
+    "tolerance": "How far an answer may be from the truth. Each statement names its own, τ.",
+    "adversary": "An oracle that knows the target, and moves each answer as far as the tolerance "
+    "allows, in the direction that misleads.",
+    "printed": "The algorithm in the paper's main text, with every open detail read in its favour.",
+    "corrected": "The algorithm with our correction, at the paper's tolerance.",
+    "reconstructed": "Our algorithm, where the paper only sketches or cites one.",
+    "conditional, unconditional": "The two forms of a theorem: a query may ask for a conditional "
+    "probability, or that must be computed from two plain ones at a finer tolerance.",
+    "V": "The steps of the target that have been learned so far.",
+    "right and wrong symbols": "Those that are, and are not, in the target's next step after V.",
+    "U′": "The target with the step after V moved to its end, and repeated there for ever.",
+    "R(j, i)": "The chance that step j of U′ is matched at position i of a random string.",
+    "unimodal": "Rising to one peak and then falling. The proof of Theorem 1 needs this of R.",
+}
+_HEADINGS = {
+    "largest_error": "largest error",
+    "largest_query_share": "most of the query bound used",
+    "median_tolerance": "median tolerance",
+    "least_failing_factor": "least factor to fail",
+    "median_failing_factor": "median factor to fail",
+    "allowed": "error allowed",
+    "failing_source": "source",
+}
+
+
+def introduction(results: Results) -> Introduction:
+    text = (
+        "Chen (2014) proves that a pattern can be learned from approximate answers to questions "
+        "about probabilities. This study tests those statements: it runs the algorithm of each on "
+        f"{results.study['repeats']:,} random instances against an adversary, and computes the "
+        "error of the result exactly. One failure refutes a statement for that algorithm. Passing "
+        "is evidence, and no proof."
+    )
+    return Introduction(text, _GLOSSARY)
 
 
 def summary(results: Results) -> pd.DataFrame:
@@ -38,17 +77,19 @@ def tables(results: Results) -> Iterator[Table]:
     totals = _titled(summary(results))
     caption = (
         "An instance fails if its exact error is above ε, or for a lemma above 0. The last column "
-        "is the largest share of the explicit bound on queries that an instance used."
+        "is the largest share of the bound on the number of queries that an instance used."
     )
     shown = totals[[*KEYS, "instances", "failures", "largest_error", "largest_query_share"]]
-    yield Table("statements", "The statements against the adversary", caption, shown)
+    yield Table("statements", "The statements against the adversary", caption, shown, _HEADINGS)
     if results.study["sweep"]:
         caption = (
             "The power of two by which the stated tolerance must grow before an instance fails."
         )
         factors = ["least_failing_factor", "median_failing_factor"]
         shown = totals.loc[totals["failures"] == 0, [*KEYS, "median_tolerance", *factors]]
-        yield Table("looseness", "How loose the tolerances that hold are", caption, shown)
+        yield Table(
+            "looseness", "How loose the tolerances that hold are", caption, shown, _HEADINGS
+        )
     frame = attempts(results)
     failed = frame[frame["too_wrong"]].drop_duplicates(["statement", "version", "repeat"])
     if len(failed):
@@ -56,7 +97,7 @@ def tables(results: Results) -> Iterator[Table]:
         smallest = by_size.groupby(["statement", "version"]).head(_SMALLEST_SHOWN).sort_index()
         shown = _titled(smallest)[[*KEYS, "target", "allowed", "error", "failing_source"]]
         caption = "runs.csv holds every failing instance with its source."
-        yield Table("counterexamples", "The smallest counterexamples", caption, shown)
+        yield Table("counterexamples", "The smallest counterexamples", caption, shown, _HEADINGS)
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:

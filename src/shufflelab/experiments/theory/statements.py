@@ -1,6 +1,7 @@
 """The statements that a study of theory can test."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -12,8 +13,11 @@ class Statement:
     correction: str = ""
     is_exact: bool = False
     """It promises an error of 0, not of at most ε."""
+    group: Literal["corrected", "ours"] = "corrected"
+    """Where the table of claims lists its versions that are not as printed."""
 
 
+_INTENDED = "the query counts only strings with the steps learned so far, as was probably meant"
 STATEMENTS = {
     "uniform": Statement(
         "The uniform baseline",
@@ -24,20 +28,20 @@ STATEMENTS = {
     "theorem-1": Statement(
         "Theorem 1",
         "extended ideals are learnable from i.i.d. strings with O(sn) queries",
-        correction="the query is conditioned on V",
+        correction=_INTENDED,
         source="Chen, section 3.2",
     ),
     "lemma-2": Statement(
         "Lemma 2",
         "extended ideals are exactly identifiable from i.i.d. strings with O(sn) queries",
-        correction="the query is conditioned on V; another stopping query",
+        correction=f"{_INTENDED}; another stopping query",
         is_exact=True,
         source="Chen, section 3.2",
     ),
     "corollary-1": Statement(
         "Corollary 1",
         "extended ideals are learnable from i.i.d. strings of mixed lengths with O(sn²) queries",
-        correction="the query is conditioned on V",
+        correction=_INTENDED,
         source="Chen, section 3.3",
     ),
     "product": Statement(
@@ -45,6 +49,7 @@ STATEMENTS = {
         "extended ideals are learnable from product strings, at Theorem 1's tolerance",
         versions=("reconstructed",),
         source="ours, after Chen, section 3.4",
+        group="ours",
     ),
     "theorem-2": Statement(
         "Theorem 2",
@@ -62,7 +67,7 @@ STATEMENTS = {
     "corollary-2": Statement(
         "Corollary 2",
         "Theorem 2 needs a lower bound only on the target's own transitions",
-        correction="an estimate of exactly 2c/3 is kept",
+        correction="answers may be off by exactly τ, and an estimate of 2c/3 is kept",
         source="Chen, section 4.2",
     ),
 }

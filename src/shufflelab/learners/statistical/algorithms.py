@@ -5,6 +5,7 @@ The paper's appendices are not available, so the thresholds are ours; docs/theor
 """
 
 from fractions import Fraction
+from itertools import pairwise
 
 from shufflelab.distributions.oracles import Oracle
 from shufflelab.distributions.queries import Contrast, Event, Query, positive_given
@@ -39,7 +40,9 @@ def learn_iid(
     """An extended ideal from i.i.d. strings of length n (Theorem 1; Lemma 2 if `epsilon` is 0).
 
     `as_printed` asks the query of section 3.1, which can favour a wrong symbol unless all are
-    equally likely, and keeps the paper's stopping query even for exact identification.
+    equally likely, and keeps the paper's stopping query even for exact identification. What the
+    paper leaves open is then read in its favour: the answers are split at their largest gap, and
+    learning stops as early as the error allows.
     """
     return _iid(oracle, None, *_checked(epsilon, tolerance, may_be_exact=True), as_printed)
 
@@ -73,12 +76,14 @@ def _iid(
     common = [symbol for symbol in oracle.alphabet if symbol not in known.avoids]
     if not epsilon and _is_exact(oracle, known, tolerance, as_printed):
         return ShuffleIdeal()
+    enough = 1 - epsilon + tolerance if as_printed else 1 - epsilon / 4
     while len(known.contains) < n:
         conditions = {a: known._replace(followed_by=(a,), or_unfollowed=as_printed) for a in common}
         answers = {a: oracle.ask(positive_given(conditions[a])) for a in common}
-        known = known._replace(contains=(*known.contains, _top_cluster(answers, tolerance)))
+        step = _above_largest_gap(answers) if as_printed else _top_cluster(answers, tolerance)
+        known = known._replace(contains=(*known.contains, step))
         if epsilon:
-            if oracle.ask(positive_given(known)) >= 1 - epsilon / 4:
+            if oracle.ask(positive_given(known)) >= enough:
                 break
         elif _is_exact(oracle, known, tolerance, as_printed):
             break
@@ -171,14 +176,22 @@ def _trivial(oracle: Oracle, condition: Event, margin: Fraction) -> Learned | No
 
 def _is_exact(oracle: Oracle, known: Event, tolerance: Fraction, as_printed: bool) -> bool:
     if as_printed:
-        # The strictest reading of "close to 1" that is sure to stop at the target.
-        return oracle.ask(positive_given(known)) >= 1 - tolerance
+        # The strictest reading of "close to 1" that is sure to stop at the target. The lemmas'
+        # tolerances assume a target of at least one step, so the empty pattern is never tried.
+        return bool(known.contains) and oracle.ask(positive_given(known)) >= 1 - tolerance
     # A string that ends with the pattern's embedding is positive only if no step is missing.
     return 2 * oracle.ask(positive_given(known._replace(ends_at="last"))) > 1
 
 
 def _top_cluster(answers: dict[str, Number], tolerance: Fraction) -> tuple[str, ...]:
     least = max(answers.values()) - 2 * tolerance
+    return tuple(symbol for symbol, answer in answers.items() if answer >= least)
+
+
+def _above_largest_gap(answers: dict[str, Number]) -> tuple[str, ...]:
+    """The upper of two clusters. If two are further apart than they are wide, this finds them."""
+    ranked = sorted(answers.values(), reverse=True)
+    least, _ = max(pairwise(ranked), key=lambda pair: pair[0] - pair[1], default=ranked * 2)
     return tuple(symbol for symbol, answer in answers.items() if answer >= least)
 
 

@@ -78,14 +78,18 @@ def lemma_2(source: Source, target: ShuffleIdeal) -> Guarantee:
     return _exact(rational(least) / 5, _linear(len(source.alphabet), n), target)
 
 
-def lemma_3(source: Source, target: ShuffleIdeal) -> Guarantee:
-    """For `learn_markov` with ε = 0, which takes h = ℓ."""
+def lemma_3(source: Source, target: ShuffleIdeal, *, any_h: bool = False) -> Guarantee:
+    """For `learn_markov` with ε = 0, which takes h = ℓ.
+
+    The paper leaves h open. `any_h` gives the least positive tolerance over all choices of it.
+    """
     n, steps = source.n, _steps(source, target)
-    least = min(
-        sum(markov_r_values(source, target, h + 1, steps - h - 1, n - h - 1)) / (3 * (n - h))
-        for h in range(steps)
-    )
-    return _exact(rational(least), _quadratic(len(source.alphabet), n), target)
+    tolerances = []
+    for known in range(steps):
+        r = markov_r_values(source, target, known + 1, steps - known - 1, n - known - 1)
+        first, *later = (sum(r[: n - h]) / (3 * (n - h)) for h in range(known, n))
+        tolerances += [first, *filter(None, later)] if any_h else [first]
+    return _exact(rational(min(tolerances)), _quadratic(len(source.alphabet), n), target)
 
 
 def _linear(s: int, n: int) -> int:
