@@ -1,5 +1,6 @@
 import re
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,10 +9,11 @@ from hypothesis import strategies as st
 from shufflelab.common.cells import csv_text
 from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
-from shufflelab.data.formats.labels import Classes
-from shufflelab.data.formats.reading import read_sample, read_strings
-from shufflelab.data.formats.records import Layout
-from shufflelab.data.formats.tables import read_table
+from shufflelab.data.formats import table
+from shufflelab.data.inputs.labels import Classes
+from shufflelab.data.inputs.layout import Layout
+from shufflelab.data.inputs.source import Source
+from shufflelab.data.reading import read_sample, read_strings
 
 LOG = {"case_column": "case", "event_column": "event", "order_column": "time"}
 
@@ -30,6 +32,8 @@ def read(path, negatives=None, positive=None, **options):
         ("string;label\n0011;1,0\nNA;−1\nnull;1\n", {}),
         ("0011,True\nNA,FALSE\nnull,true\n", {}),
         ("1, 0011\n0, NA\n1, null\n", {}),
+        ("0011\t,1\nNA\t,0\nnull\t,1\n", {}),
+        ("1,\t0011\n0,\tNA\n1,\tnull\n", {}),
         (",0011,spam\n,NA,ham\n,null,Spam\n", {"positive": "SPAM"}),
         ("0011,0\nNA,1\nnull,0\n", {"positive": "0"}),
         ("Seq,Y\n0011,1\nNA,0\nnull,1\n", {"string_column": "seq", "label_column": "y"}),
@@ -49,10 +53,10 @@ def test_data_that_resembles_a_header_or_labels_is_data(write):
     assert read(bits) == [("10", True), ("1", False), ("0", False), ("11", True)]
 
 
-@given(st.lists(st.text("ab=+-@' ,;\t\"\n", max_size=5), min_size=1, max_size=6))
+@given(st.lists(st.text("ab=+-@' ,;\t\"\n\r", max_size=5), min_size=1, max_size=6))
 def test_guarded_csv_reads_back_exactly(strings):
     text = csv_text([("string", "label"), *((string, 1) for string in strings)])
-    assert read_table(text, "train.csv", Layout(), (), with_labels=True).strings == strings
+    assert table.read(Source(Path("train.csv"), text.encode(), Layout(), True)).strings == strings
 
 
 @pytest.mark.parametrize(
@@ -109,6 +113,16 @@ def test_a_file_for_each_class(write, name, content):
         ("1/2/2024 12:30 AM", "1/2/2024 1:00 AM", {}),
         ("30-Sep-24", "1-Oct-24", {}),
         ("9:05", "10:00", {}),
+        ("23:59:59", "25:00", {}),
+        ("2024-01-02 10:00:00.000000100", "2024-01-02 10:00:00.0000009", {}),
+        ("2024-01-02T10:00:00.1234567890123Z", "2024-01-02T10:00:00.1234567890124+00", {}),
+        ("13/01/2024 10:00:00,000000001", "13/01/2024 10:00:00,000000002", {}),
+        ("1600-01-01 00:00:00.000000001", "9999-12-31", {}),
+        ("20240102T0959", "20240102T100000.5", {}),
+        ("2024-01-02T09", "2024-W01-2T10:00", {}),
+        ("Wed, 31 Jan 2024 09:00:00 GMT", "Thu, 01 Feb 2024 08:00:00 -0100", {}),
+        ("31/Jan/2024:09:00:00 +0000", "01/Feb/2024:08:00:00 +0000", {}),
+        ("January 31, 2024 9 PM", "February 1, 2024 8 AM", {}),
         ("02/01/2024", "01/02/2024", {"date_order": "dmy"}),
         ("01/02/2024", "02/01/2024", {"date_order": "mdy"}),
     ],
@@ -122,6 +136,22 @@ def test_events_are_sorted_within_their_case(write, earlier, later, options):
     ]
     log = write("log.csv", "".join(f"{';'.join(r)}\n" for r in [("Case;Event;Time;Label",), *rows]))
     assert read(log, **LOG, **options) == [(["log in", "pay", "leave"], True), (["pay"], False)]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("2024-05-04,16:00", "2024-05-05,09:00"),
+        ("31.01.2024,9:00", "31.01.2024,10:00"),
+        ("2024-05-05,01:00+05:00", "2024-05-04,23:00Z"),
+        ("2024-05-04 09:00,9", "2024-05-04 09:00,10"),
+        ("9,23:00", "10,01:00"),
+    ],
+)
+def test_several_columns_sort_together(write, earlier, later):
+    log = write("log.csv", f"case,event,one,two\na,pack,{later}\na,scan,{earlier}\n")
+    layout = Layout(**LOG | {"order_column": ["one", "two"]})
+    assert read_strings(log, layout).strings == [["scan", "pack"]]
 
 
 def test_events_without_an_order_keep_that_of_the_file(write):
@@ -145,13 +175,17 @@ HEAD = "case,event,time,label\n"
         ("seq,y\na,1\nb,0\n", {}, "line 1: no column is called 'string' .* --string-column"),
         ("string,y\na,1\nb,0\n", {}, "line 1: no column is called 'label' .* --label-column"),
         ("a,1\nb,0\n", {"string_column": "3"}, "the columns are 1 to 2"),
+        ("s,y\na,p\nb,q\nc,p\nd,q\n", {"string_column": "1", "label_column": "2"}, "a header"),
         ("a,1\nb,0\nstring,label\nc,1\nd,0\n", {}, "line 1: this looks like data, but line 3"),
         ("a,1\nb,c,0\nd,0\n", {}, "line 2: the row has more cells"),
         ("string,label\n,1\n,0\n", {}, "line 2: the string is empty, and so are all"),
         ("abc\nabd\n", {}, "line 1: 'abc' is in one column, with no label"),
         (">one\nACGT\n", {}, "has no labels.* --negatives"),
         (" \n", {}, "is empty"),
-        (b"PK\x03\x04\x14\x00\xff", {}, "line 1: the file is binary"),
+        (b"PK\x03\x04\x14\x00\xff", {}, "is a zip file"),
+        (b"\xd0\xcf\x11\xe0\xa1", {}, "is an xls or encrypted workbook"),
+        (b"\x89PNG", {}, "line 1: the file is binary"),
+        ("ab,1\ncd,0\nef,1\ngh,0\n", {"token_separator": ">"}, "line 1: .* --token-separator"),
         ("a,1\né,0\n".encode("cp1252"), {}, "line 2: .* --encoding"),
         ("3 2\n1 1 0\n0 1 1\n", {}, "line 1: the count is given as 3, but 2 strings"),
         ("2 2\n1 1 0\n0 3 101\n", {}, "line 3: the length is given as 3, but 1 symbols"),
@@ -159,6 +193,10 @@ HEAD = "case,event,time,label\n"
         (HEAD + "a,x,1,1\na,y,2,0\n", LOG, "line 3: the case 'a' has the label '0' here but '1'"),
         (HEAD + "a,x,1,1\nb,y,2,\n", LOG, "line 3: the label is missing on every row"),
         (HEAD + "a,x,1,1\nb,,2,0\n", LOG, "line 3: the event is missing"),
+        (HEAD + "a,x,1,1\nb,#REF!,2,0\n", LOG, "line 3: the event is missing"),
+        (HEAD + "a,x,2024-01-01,1\nb,y,now,0\n", LOG, "line 3: cannot order by 'now'"),
+        (HEAD + "a,x,2024-01-01,1\nb,y,2024-02-30,0\n", LOG, "line 3: cannot order"),
+        (HEAD + "a,x,13/01/2024,1\nb,y,01/13/2024,0\n", LOG, "line 3: cannot order"),
         (HEAD + "a,x,1,1\nb,y,NaN,0\n", LOG, "line 3: cannot order by 'NaN'"),
         (HEAD + "a,x,2024-01-01 09:00,1\nb,y,2024-01-01 09:00Z,0\n", LOG, "line 3: cannot order"),
         (HEAD + "a,x,01/02/2024,1\na,y,02/01/2024,1\n", LOG, "line 3: .* two ways.* --date-order"),
@@ -173,7 +211,7 @@ def test_one_line_names_the_file_the_row_and_the_cause(write, content, options, 
 
 def test_a_test_set_takes_the_classes_of_training(write):
     def flags(content, *classes):
-        return read_sample(write("t.csv", content), None, Layout(), classes=Classes(*classes))
+        return read_sample(write("t.csv", content), None, Layout(), classes=Classes.pair(*classes))
 
     assert flags("a,HAM\nb,ham\n", "ham", "spam").positive == [False, False]
     assert flags("a,1\nb,0\n", "no", "yes").positive == [True, False]
@@ -191,6 +229,9 @@ def test_a_test_set_takes_the_classes_of_training(write):
         ("x.txt", "String\n007\n", ["007"]),
         ("x.csv", '007\n"a,b"\n', ["007", "a,b"]),
         ("x.csv", "string,label\na,\nb,egg\n", ["a", "b"]),
+        ("x.csv", 'string\nab\n""\n\n \n" "\nb a\n', ["ab", "", " ", "b a"]),
+        ("x.csv", '""\nab\n', ["", "ab"]),
+        ("x.csv", 'string,note\nab,1\n""\n"",""\n', ["ab"]),
         ("x.a", "2 2\n-1 1 0\n-1 0\n", [["0"], []]),
     ],
 )
@@ -212,3 +253,19 @@ def test_one_long_line_does_not_multiply_memory(write):
     tracemalloc.stop()
     assert (len(strings), len(strings[-1])) == (2001, 50_000)
     assert peak < 10_000_000  # Rows padded to the longest would take 800 MB.
+
+
+def test_a_carriage_return_or_a_blank_cell_does_not_change_the_rows_that_are_written():
+    assert csv_text([("ab", "x\r=2+2"), ("",), (" ",)]) == 'ab,"x\r=2+2"\n""\n" "\n'
+
+
+def test_prediction_reads_the_columns_of_training_where_the_file_has_them(write):
+    def strings(content, **learned):
+        return read_strings(
+            write("x.txt", content), Layout(), ["+", "-"], Layout(**learned)
+        ).strings
+
+    assert strings("id,seq\n1,ab\n", string_column="seq") == ["ab"]
+    assert strings("ab\n", string_column="seq") == ["ab"]
+    assert strings("case,event,time\na,y,2\na,x,1\n", **LOG) == [["x", "y"]]
+    assert strings("+,n1,\tab\n", string_column="3", label_column="1", strip=True) == ["ab"]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from pathlib import Path
 from statistics import median_high
 from typing import NamedTuple
@@ -163,8 +163,15 @@ def _layout(
         return (named(header), len(header.cells), fitting), separator, header
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     width, count = widths.most_common(1)[0] if widths else (1, 0)
+    # Tabs that only pad the cells between commas lose to those commas.
+    is_padding = separator == "\t" and not any(map(_is_divided_by_tabs, rows))
     # Of two separators in every row, the rarer one divides the columns and the other the symbols.
-    return (0, count, -width, len(rows)), separator, None
+    return (0, count - 0.5 * is_padding * bool(count), -width, len(rows)), separator, None
+
+
+def _is_divided_by_tabs(row: Row) -> bool:
+    pairs = pairwise(filter(None, map(str.strip, row.cells)))
+    return any(left[-1] not in ",;" and right[0] not in ",;" for left, right in pairs)
 
 
 def _records(

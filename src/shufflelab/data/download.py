@@ -97,12 +97,12 @@ def _attempt(url: str, path: Path, progress: Progress, max_bytes: int) -> None:
         with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
             _check_status(response)
             total, done = response.raw.length_remaining or 0, 0
+            _check_size(total, max_bytes)
             unpack = not response.url.partition("?")[0].endswith(".gz")
             with path.open("wb") as stream:
                 for chunk in response.raw.stream(1 << 16, decode_content=unpack):
                     done += stream.write(chunk)
-                    if max(done, total) > max_bytes:
-                        raise InputError(f"it is over the limit of {max_bytes // 10**6:,} MB")
+                    _check_size(done, max_bytes)
                     progress(min(done, total or done), total)
     except requests.exceptions.SSLError:
         raise _TemporaryError("no secure connection could be made") from None
@@ -113,6 +113,11 @@ def _attempt(url: str, path: Path, progress: Progress, max_bytes: int) -> None:
         raise InputError(str(error).rstrip(".")) from None
     except HTTPError:
         raise _TemporaryError("the download was cut off") from None
+
+
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise InputError(f"it is over the limit of {max_bytes // 10**6:,} MB")
 
 
 def _check_status(response: requests.Response) -> None:

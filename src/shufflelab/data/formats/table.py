@@ -105,7 +105,18 @@ def _string_and_label(sheet: Sheet, layout: Layout, source: Source) -> tuple[int
     label = locate(sheet, layout.label_column or "label", layout.option("label_column"))
     if string == label:
         raise sheet.error(sheet.rows[0], "the strings and the labels need a column each.")
+    if sheet.header is None:
+        _refuse_header_as_data(sheet, label, source.expected_labels)
     return string, label
+
+
+def _refuse_header_as_data(sheet: Sheet, label: int, expected: Collection[str]) -> None:
+    """Where columns are given by number, a header must not become a class of its own."""
+    first, *rest = map(spell, cells_of(sheet, label))
+    counts = Counter(rest)
+    if first not in {"", *counts, *expected} and len(counts) > 1 and min(counts.values()) > 1:
+        cause = f"only this row has the label {shorten(first)}, so it looks like a header."
+        raise sheet.error(sheet.rows[0], f"{cause} Give the columns by name, not by number.")
 
 
 def _guess_columns(
