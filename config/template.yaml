@@ -1,7 +1,7 @@
 # Run this study with `shufflelab run FILE`; add --dry-run to count its runs first.
 version: 1
 description: Greedy against search, as strings grow and labels go wrong.
-# Every draw derives from this seed and the names of the axes.
+# Every random draw derives from this seed.
 seed: 2014
 
 # Where the strings come from. Paths are relative to this file.
@@ -10,7 +10,8 @@ corpus: {kind: builtin, alphabet: abcdefgh}   # synthetic, no download
 # corpus: {kind: text, train_files: [book.txt], alphabet: abcdefgh}
 # corpus: {kind: markov, alphabet: abcd}      # or uniform, iid, product
 
-# Each list is an axis, and every combination runs. Figures follow the axes that vary.
+# A hidden pattern, the target, labels the strings. Each list below is an axis, and every
+# combination of their values runs. Figures and tables follow the axes that vary.
 grid:
   n: [16, 24, 32]                        # string length
   train_size: [256]
@@ -25,10 +26,25 @@ repeats: 5                               # each draws new strings and a new targ
 # positive_rate: [0.1, 0.9]              # redraw targets outside this share of positives
 # timeout: 600                           # seconds a run
 
-# Built in: greedy, greedy-cv, search, kernel, kernel-capped, kernel-universal, uniform, iid,
-# product, markov, majority. Your own scikit-learn classifier is written module:Class.
+# Built in: greedy, greedy-cv, greedy-prefix, search, rules, scorecard, kernel, kernel-capped,
+# kernel-universal, ngram-logistic, ngram-forest, uniform, iid, product, markov, majority.
+# Your own scikit-learn classifier is written module:Class.
 learners:
   - greedy
   - search
-  # - {name: greedy, id: greedy-fixed, grid: {ratio: [0.5, 1.0]}}
-  # - {name: kernel, params: {C: 10}, up_to: {n: 24}}
+  # - {name: greedy, id: swept, grid: {ratio: [0.5, 1.0]}}     # a run for each value
+  # - {name: greedy, id: tuned, tune: {ratio: [0.5, 1, 2]}}    # chosen by cross-validation
+  # - {name: kernel, params: {C: 10}, up_to: {n: 24}}          # left out at larger n
+# baseline: greedy                       # tables/paired compares with it; by default the first
+
+# Measures besides the error: scikit-learn's scorers, or your own module:function.
+# metrics: [balanced_accuracy, f1]       # the columns test_balanced_accuracy and test_f1
+
+# Tables for a paper, with the best entry in bold and significant differences starred.
+# tables:
+#   noisy: {metric: test_error, at: {noise: 0.1}}              # tables/noisy.tex
+
+# What should hold. The report gives each claim a verdict.
+# claims:
+#   - {text: Search beats greedy under noise., better: search, than: greedy, at: {noise: 0.1}}
+#   - {text: Search recovers most targets., learner: search, metric: recovered, at_least: 1, share: 0.5}
