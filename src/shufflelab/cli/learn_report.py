@@ -1,60 +1,108 @@
 """What `shufflelab learn` does and prints, once its inputs are read."""
 
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 
-from shufflelab.cli.examples import example_lines, printable
-from shufflelab.cli.fitting import ChosenLearner
+from shufflelab.cli.chosen_learner import ChosenLearner
+from shufflelab.cli.evaluation import Codes, Trial, examples, is_clearly_better
+from shufflelab.cli.learn_tables import class_lines, model_lines, score_lines
+from shufflelab.cli.marked_strings import example_lines, printable
 from shufflelab.cli.messages import warn
-from shufflelab.cli.saved_model import Model, save_model
-from shufflelab.cli.scores import cross_validated, on_sample
+from shufflelab.cli.predictors import Model
+from shufflelab.cli.saved_model import save_model
 from shufflelab.common.errors import InputError
-from shufflelab.common.sheets import shorten
-from shufflelab.data.formats.reading import LabelledStrings
-from shufflelab.data.formats.records import Layout, Symbols
-from shufflelab.language.hypotheses import IdealUnion
+from shufflelab.data.labelled_corpus import hashable
+from shufflelab.data.reading import LabelledStrings
+from shufflelab.language.hypotheses import Hypothesis, IdealUnion
 from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.models import PatternModel
+
+_NGRAMS = "n-gram baseline"
+# Symbols times classes. Past this, the baseline would take longer than most would wait for it.
+_MAX_BASELINE_WORK = 10_000_000
 
 
-def learn_and_report(
-    learner: ChosenLearner,
-    train: LabelledStrings,
-    test: LabelledStrings | None,
-    layout: Layout,
-    folds: int,
-    output: Path | None,
-) -> None:
+def learn_and_report(learner: ChosenLearner, trial: Trial, output: Path | None) -> None:
+    """Fit on all the training strings, print and save the model, and then score the learner."""
+    train = trial.train
     print(_description(train), flush=True)
-    _warn_of_likely_slips(train)
+    for message in [*train.warnings, *(trial.test.warnings if trial.test else ())]:
+        warn(message)
     try:
-        model = learner.fit(train.strings, np.array(train.positive))
+        tests = {} if trial.folds else {"scored": examples(trial.scored)}
+        fit = learner.fit(examples(train), **tests)
     except InputError as error:
         raise InputError(f"{_names(train)}: {error}") from None
-    hypothesis = model.hypothesis_ if learner.learns_patterns else None
+    hypothesis = _named(fit.model, train) if learner.learns_patterns else None
     if hypothesis is not None:
-        print(f"\nPattern: {hypothesis}", flush=True)
+        print("", *model_lines(hypothesis), sep="\n", flush=True)
         if hypothesis in (ShuffleIdeal(), IdealUnion()):
             print(f"  It matches {'every' if '' in hypothesis else 'no'} string.", _advice(train))
         if output:
             # Saved at once, so that interrupting a long cross-validation loses nothing.
-            save_model(output, Model(hypothesis, train.classes, layout), _origin(learner, train))
-    if test:
-        evaluation = on_sample(f"Tested on {_description(test)}", model, train, test)
-    else:
-        evaluation = cross_validated(learner.fit, train, folds, learner.seed) or on_sample(
-            "On the training strings themselves, which flatters the learner", model, train, train
-        )
-    print(f"\n{evaluation.title.removesuffix('.')}:", *evaluation.table(learner.name), sep="\n")
-    if repeats := _repeats(train, test):
-        print(f"  {repeats}")
+            save_model(output, Model.learned(hypothesis, train), _origin(learner, train))
+    predicted = trial.predictions(learner) if trial.folds else fit.tests["scored"].predicted
+    _print_scores(learner, predicted, hypothesis, trial)
     if hypothesis is not None:
         print("\nExamples, with the match in brackets:")
-        print(*example_lines(hypothesis, test or train), sep="\n")
+        print(*example_lines(hypothesis, trial.scored), sep="\n")
     if output:
         print(f"\nThe model is in {output}")
+
+
+def _named(model: Any, train: LabelledStrings) -> Hypothesis:
+    """The fitted model's hypothesis, with the user's labels in place of their numbers."""
+    # A bare pattern says nothing of its class, unless one class is the positive one.
+    hypothesis = model.hypothesis_ if train.classes.positive is not None else model.model_
+    if isinstance(hypothesis, PatternModel):
+        return hypothesis.renamed(train.classes.names)
+    return hypothesis
+
+
+def _print_scores(
+    learner: ChosenLearner, predicted: Codes, hypothesis: Hypothesis | None, trial: Trial
+) -> None:
+    train, truth = trial.train, np.array(trial.scored.codes)
+    rivals = {}
+    if learner.name == "rules" and isinstance(hypothesis, ShuffleIdeal):
+        # One plain pattern is all that `search` can learn, so it is the natural comparison.
+        rivals["search"] = "search"
+    is_large = sum(map(len, train.strings)) * len(train.classes.names) > _MAX_BASELINE_WORK
+    if learner.name != "ngram-logistic" and not is_large:
+        rivals[_NGRAMS] = "ngram-logistic"
+    rivals["majority baseline"] = "majority"
+    predictions = {learner.name: predicted}
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        for row, name in rivals.items():
+            predictions[row] = trial.predictions(ChosenLearner(name, [], learner.seed))
+    print(f"\n{_title(trial)}:", *score_lines(truth, predictions, train.classes), sep="\n")
+    if repeats := _repeats(trial):
+        print(f"  {repeats}")
+    if is_large and learner.name != "ngram-logistic":
+        print("  The n-gram baseline is left out at this size; --learner ngram-logistic runs it.")
+    if (
+        trial.is_held_out
+        and learner.name != "scorecard"
+        and is_clearly_better(truth, predictions.get(_NGRAMS, predicted), predicted)
+    ):
+        print("  The n-gram baseline is clearly better. Try --learner scorecard.")
+    if train.classes.positive is None:
+        print(
+            f"\n{learner.name}, by class:", *class_lines(truth, predicted, train.classes), sep="\n"
+        )
+
+
+def _title(trial: Trial) -> str:
+    if trial.test:
+        return f"Tested on {_description(trial.test).removesuffix('.')}"
+    if trial.folds:
+        return f"Cross-validated in {len(trial.folds)} folds"
+    return "On the training strings themselves, which flatters the learner"
 
 
 def _names(sample: LabelledStrings) -> str:
@@ -62,13 +110,15 @@ def _names(sample: LabelledStrings) -> str:
 
 
 def _description(sample: LabelledStrings) -> str:
-    count, positives = len(sample.strings), sum(sample.positive)
     lengths = list(map(len, sample.strings))
     span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
-    label = f" ({printable(sample.classes.positive)})" * (len(sample.files) == 1)
+    classes = f"in {len(set(sample.codes)):,} classes"
+    if (positive := sample.classes.positive) is not None:
+        label = f" ({printable(positive)})" * (len(sample.files) == 1)
+        classes = f"{sum(sample.codes):,} of them positive{label}"
     return (
-        f"{_names(sample)}: {count:,} strings of length {span} over "
-        f"{len(set().union(*sample.strings)):,} symbols, {positives:,} of them positive{label}."
+        f"{_names(sample)}: {len(lengths):,} strings of length {span} over "
+        f"{len(set().union(*sample.strings)):,} symbols, {classes}."
     )
 
 
@@ -77,49 +127,23 @@ def _advice(sample: LabelledStrings) -> str:
     return f"If the other class may hold a pattern, {other}."
 
 
-def _warn_of_likely_slips(sample: LabelledStrings) -> None:
-    """Symbols stay as typed, so say where that is probably not what was meant."""
-    symbols = sorted(set().union(*sample.strings))
-    is_fasta = any(file.format == "fasta" for file in sample.files)
-    first_spelling: dict[str, str] = {}
-    for symbol in symbols:
-        other = first_spelling.setdefault(symbol.upper(), symbol)
-        if other != symbol and (is_fasta or len(symbol) > 1):
-            warn(
-                f"{shorten(other)} and {shorten(symbol)} are two symbols; --upper-case merges them."
-            )
-            break
-    if " " in symbols and not any(" " in str(string).strip() for string in sample.strings):
-        file, line = next(
-            (file, line)
-            for file in sample.files
-            for line, string in zip(file.lines, file.strings, strict=True)
-            if " " in string
-        )
-        warn(f"{file.path}, line {line}: the space before or after the string counts as a symbol.")
-
-
-def _repeats(train: LabelledStrings, test: LabelledStrings | None) -> str:
+def _repeats(trial: Trial) -> str:
     """Strings seen in training make a score look better than it is on new ones."""
-    seen = set(map(_hashable, train.strings))
-    if test:
-        count = sum(_hashable(string) in seen for string in test.strings)
+    seen = set(map(hashable, trial.train.strings))
+    if trial.test:
+        count = sum(hashable(string) in seen for string in trial.test.strings)
         return f"Test strings that are in the training set too: {count:,}." * (count > 0)
-    count = len(train.strings) - len(seen)
+    count = len(trial.train.strings) - len(seen)
     return f"Strings that repeat an earlier one: {count:,}." * (count > 0)
 
 
-def _hashable(string: Symbols) -> str | tuple[str, ...]:
-    return string if isinstance(string, str) else tuple(string)
-
-
 def _origin(learner: ChosenLearner, train: LabelledStrings) -> dict[str, Any]:
-    return {
+    origin = {
         "shufflelab": version("shufflelab"),
         "learner": learner.name,
         "params": learner.params,
         "seed": learner.seed,
         "files": [file.path.name for file in train.files],
         "strings": len(train.strings),
-        "positives": sum(train.positive),
     }
+    return origin if train.classes.positive is None else origin | {"positives": sum(train.codes)}

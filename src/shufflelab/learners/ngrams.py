@@ -13,8 +13,14 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from shufflelab.common.errors import InputError
-from shufflelab.language.strings import EncodedStrings, Strings, encode
-from shufflelab.learners.base import is_count, is_positive, require
+from shufflelab.language.strings import EncodedStrings, Strings
+from shufflelab.learners.base import (
+    StringInputMixin,
+    is_count,
+    is_positive,
+    require,
+    unfitted_on_failure,
+)
 
 _MAX_ITERATIONS = 3000
 
@@ -36,6 +42,7 @@ class NgramCounts:
 
     Examples
     --------
+    >>> from shufflelab.language.strings import encode
     >>> counts = NgramCounts(encode(["aab"]), longest=2)  # a, b, aa, ab
     >>> counts.of(encode(["abab", "xa"])).toarray().tolist()
     [[2.0, 2.0, 0.0, 2.0], [1.0, 0.0, 0.0, 0.0]]
@@ -69,29 +76,30 @@ class NgramCounts:
         return csr_matrix((np.ones(len(cells[0])), cells), shape=(len(strings), max(width, 1)))
 
 
-class _NgramClassifier(ClassifierMixin, BaseEstimator):
+class _NgramClassifier(StringInputMixin, ClassifierMixin, BaseEstimator):
     max_length: int
 
     def fit(self, X: Strings, y: Iterable[Any]) -> Self:
         """Learn from strings `X` and their labels `y`, of any number of classes."""
-        self._check_parameters()
-        strings, labels = encode(X), np.ravel(list(y))
-        if len(strings) != len(labels):
-            raise InputError(f"There are {len(strings)} strings but {len(labels)} labels.")
-        if not len(labels):
-            raise InputError("There are no strings to learn from.")
-        counts = NgramCounts(strings, self.max_length)
-        classifier = self._classifier() if len(np.unique(labels)) > 1 else DummyClassifier()
-        with threadpool_limits(1):
-            classifier.fit(counts.of(strings), labels)
-        self._counts, self.classifier_, self.classes_ = counts, classifier, classifier.classes_
-        self.n_ngrams_ = counts.size
+        with unfitted_on_failure(self):
+            self._check_parameters()
+            strings, labels = self._encode_training(X), np.ravel(list(y))
+            if len(strings) != len(labels):
+                raise InputError(f"There are {len(strings)} strings but {len(labels)} labels.")
+            if not len(labels):
+                raise InputError("There are no strings to learn from.")
+            counts = NgramCounts(strings, self.max_length)
+            classifier = self._classifier() if len(np.unique(labels)) > 1 else DummyClassifier()
+            with threadpool_limits(1):
+                classifier.fit(counts.of(strings), labels)
+            self._counts, self.classifier_, self.classes_ = counts, classifier, classifier.classes_
+            self.n_ngrams_ = counts.size
         return self
 
     def predict_proba(self, X: Strings) -> NDArray[np.float64]:
         """For each string, the probability of each of `classes_`."""
         check_is_fitted(self)
-        counts = self._counts.of(encode(X))
+        counts = self._counts.of(self._encode(X))
         if not counts.shape[0]:
             return np.empty((0, len(self.classes_)))
         return self.classifier_.predict_proba(counts)

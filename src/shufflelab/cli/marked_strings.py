@@ -1,11 +1,15 @@
 """Strings for the terminal, with the pattern's match marked."""
 
 from collections.abc import Iterator, Sequence
+from functools import singledispatch
 from itertools import islice
 
-from shufflelab.data.formats.reading import LabelledStrings
-from shufflelab.data.formats.records import Symbols
+import numpy as np
+
+from shufflelab.data.inputs.records import Symbols
+from shufflelab.data.reading import LabelledStrings
 from shufflelab.language.hypotheses import Hypothesis
+from shufflelab.language.models import PatternModel
 from shufflelab.language.notation import format_symbol
 
 # What to call a string, whether it is positive and matched, and how many such to show.
@@ -15,23 +19,48 @@ _KINDS = (
     ("missed", True, False, 1),
     ("false alarm", False, True, 1),
 )
+_RIGHT_SHOWN = 4
+_WRONG_SHOWN = 2
+_PATTERNS_MARKED = 3
 _WHOLE_CHARACTERS = 60
 _WHOLE_TOKENS = 12
 _MAX_MARKS = 40
 
+_Example = tuple[str, int, Sequence[int]]
+"""What to call a string, its index in the sample, and the symbols to mark."""
+
 
 def example_lines(hypothesis: Hypothesis, sample: LabelledStrings) -> list[str]:
-    outcomes = list(zip(sample.positive, hypothesis.accepts(sample.strings).tolist(), strict=True))
+    """A few strings that the hypothesis labels rightly and wrongly, and where they are."""
     places = [(file.path.name, line) for file in sample.files for line in file.lines]
     rows = []
+    for kind, index, marks in _examples(hypothesis, sample):
+        name, line = places[index]
+        place = printable(f"{name}:{line}" if len(sample.files) > 1 else f"line {line}")
+        rows.append((printable(kind), place, marked(sample.strings[index], marks)))
+    kinds, names = (max(len(row[column]) for row in rows) for column in (0, 1))
+    return [f"  {kind:{kinds}}  {place:{names}}  {text}" for kind, place, text in rows]
+
+
+@singledispatch
+def _examples(hypothesis: Hypothesis, sample: LabelledStrings) -> Iterator[_Example]:
+    outcomes = list(zip(sample.positive, hypothesis.accepts(sample.strings).tolist(), strict=True))
     for kind, positive, matched, count in _KINDS:
         found = (i for i, outcome in enumerate(outcomes) if outcome == (positive, matched))
         for index in islice(found, count):
-            string, (name, line) = sample.strings[index], places[index]
-            place = printable(f"{name}:{line}" if len(sample.files) > 1 else f"line {line}")
-            rows.append((kind, place, marked(string, hypothesis.embedding(string) or ())))
-    kinds, names = (max(len(row[column]) for row in rows) for column in (0, 1))
-    return [f"  {kind:{kinds}}  {place:{names}}  {text}" for kind, place, text in rows]
+            yield kind, index, hypothesis.embedding(sample.strings[index]) or ()
+
+
+@_examples.register
+def _examples_by_class(model: PatternModel, sample: LabelledStrings) -> Iterator[_Example]:
+    truth, predicted = np.array(sample.codes), model.classify(sample.strings)
+    for rows, count in ((truth == predicted, _RIGHT_SHOWN), (truth != predicted, _WRONG_SHOWN)):
+        _, first_of_class = np.unique(truth[rows], return_index=True)
+        for index in np.flatnonzero(rows)[first_of_class][::-1][:count].tolist():
+            label, given = model.classes[truth[index]], model.classes[predicted[index]]
+            matches = model.explain(sample.strings[index]).matches[:_PATTERNS_MARKED]
+            marks = sorted({position for match in matches for position in match.positions})
+            yield label if label == given else f"{label}, taken for {given}", index, marks
 
 
 def marked(string: Symbols, indices: Sequence[int]) -> str:

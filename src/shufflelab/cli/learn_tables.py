@@ -1,0 +1,105 @@
+"""The tables that `shufflelab learn` prints: the model, and its scores."""
+
+from collections.abc import Mapping, Sequence
+from functools import singledispatch
+
+import numpy as np
+
+from shufflelab.cli.evaluation import Codes, balanced_accuracy, precision_and_recall
+from shufflelab.cli.marked_strings import printable
+from shufflelab.data.inputs.labels import Classes
+from shufflelab.language.hypotheses import Hypothesis
+from shufflelab.language.rule_list import RuleList
+from shufflelab.language.scorecard import Scorecard
+
+_SCORE_WIDTH = 9
+_TERMS_SHOWN = 15
+_CLASSES_SHOWN = 20
+_NOTATION = [
+    "  In a pattern, ab is a and later b, a:b is a and next b, and a{2}b has two symbols between.",
+    "  (start) and (end) are the ends of the string, and (any) is any symbol.",
+]
+
+
+@singledispatch
+def model_lines(hypothesis: Hypothesis) -> list[str]:
+    """A learned model, for the terminal."""
+    return [f"Pattern: {hypothesis}"]
+
+
+@model_lines.register
+def _rule_lines(model: RuleList) -> list[str]:
+    rows = [
+        (
+            str(rule),
+            f"→ {printable(model.classes[rule.label])}",
+            *_cover(rule.covered, rule.precision),
+        )
+        for rule in model.rules
+    ]
+    table = _aligned([("", "", "strings", "precision"), *rows], text_columns=2)
+    return ["Rules, of which the first that applies gives the label:", *table, *_remarks(model)]
+
+
+@model_lines.register
+def _scorecard_lines(model: Scorecard) -> list[str]:
+    rows = [
+        (str(term.motif), model.format_weights(term.weights), *_cover(term.covered, term.precision))
+        for term in model.terms[:_TERMS_SHOWN]
+    ]
+    base = ("every string", model.format_weights(model.intercepts), "", "")
+    table = _aligned([("pattern", "adds to", "strings", "precision"), base, *rows], text_columns=2)
+    if hidden := len(model.terms) - len(rows):
+        table.append(f"  … and {hidden:,} more of less influence, which --output saves too.")
+    return ["Scorecard, on which the class with the highest sum wins:", *table, *_remarks(model)]
+
+
+def score_lines(truth: Codes, predictions: Mapping[str, Codes], classes: Classes) -> list[str]:
+    """A row for each learner. Precision and recall are those of the positive class, if any."""
+    has_positive = classes.positive is not None
+    rows = [["", "accuracy", *["precision", "recall"] * has_positive, "balanced accuracy"]]
+    for name, predicted in predictions.items():
+        positive = precision_and_recall(truth, predicted, 1) if has_positive else []
+        shares = [np.mean(truth == predicted), *positive, balanced_accuracy(truth, predicted)]
+        rows.append([name, *map(_share, shares)])
+    return _aligned(rows, text_columns=1)
+
+
+def class_lines(truth: Codes, predicted: Codes, classes: Classes) -> list[str]:
+    """A row for each of the largest classes."""
+    sizes = np.bincount(truth, minlength=len(classes.names))
+    rows = [["", "strings", "precision", "recall"]]
+    for code in np.argsort(-sizes, kind="stable")[:_CLASSES_SHOWN].tolist():
+        shares = map(_share, precision_and_recall(truth, predicted, code))
+        rows.append([printable(classes.names[code]), f"{sizes[code]:,}", *shares])
+    hidden = len(sizes) - _CLASSES_SHOWN
+    return _aligned(rows, text_columns=1) + [f"  … and {hidden:,} smaller ones."] * (hidden > 0)
+
+
+def _remarks(model: Hypothesis) -> list[str]:
+    if not model.motifs:
+        return ["  No pattern tells the classes apart by more than chance could."]
+    return [] if all(motif.is_plain for motif in model.motifs) else _NOTATION
+
+
+def _cover(covered: int, precision: float) -> tuple[str, str]:
+    return f"{covered:,}", _share(precision if covered else None)
+
+
+def _share(value: float | None) -> str:
+    if value is None:
+        return "n/a"
+    # 1.000 is kept for no error at all.
+    return f"{value if value == 1 else min(value, 0.999):.3f}"
+
+
+def _aligned(rows: Sequence[Sequence[str]], text_columns: int) -> list[str]:
+    """The first columns are set to the left, and the numbers after them to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        if index < text_columns:
+            return cell.ljust(widths[index])
+        return cell.rjust(max(widths[index], _SCORE_WIDTH))
+
+    return ["".join(f"  {padded(*cell)}" for cell in enumerate(row)).rstrip() for row in rows]
