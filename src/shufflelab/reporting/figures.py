@@ -18,8 +18,8 @@ from shufflelab.reporting.tables import frame_csv
 INDEX = "figures/index.json"
 # Without dates, equal figures are equal files.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-# A phone has two or three dots to each pixel of a page.
-_PHONE_DPI = 200
+# A phone has two or three dots to each pixel of a page. WebP keeps a report that embeds it small.
+_PHONE = {"dpi": 200, "pil_kwargs": {"lossless": True, "quality": 25, "method": 1}}
 
 
 def figure_bytes(figure: Figure, kind: str, **saving: Any) -> bytes:
@@ -86,13 +86,12 @@ def _files(drawing: Drawing) -> dict[str, str | bytes]:
         for kind in dict.fromkeys(("png", *drawing.options.formats)):
             files[f"figures/{name}.{kind}"] = figure_bytes(figure, kind)
         files[f"figures/{name}.csv"] = frame_csv(drawing.plot.data)
-        phone, width = files[f"figures/{name}.png"], layout.phone_width(figure)
-        if figure.get_figwidth() > width:
+        if figure.get_figwidth() > (width := layout.phone_width(figure)):
             layout.resize(figure, figure.get_figheight() - layout.margins(figure), width)
             lay_out(figure)
             _freeze(figure)
-            phone = figure_bytes(figure, "png", dpi=_PHONE_DPI)
-    return files | {f"figures/phone/{name}.png": phone}
+        files[f"figures/{name}.phone.webp"] = figure_bytes(figure, "webp", **_PHONE)
+    return files
 
 
 def _freeze(figure: Figure) -> None:
