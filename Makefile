@@ -1,19 +1,27 @@
 # make [quickstart | paper | all | test | lint | bench | reference | docs | pins]
 #
-# NSF_SOURCE names a URL or a folder with the NSF archive, in place of UCI.
+# NSF_SOURCE names a URL, folder or zip file with the NSF archive, in place of its public addresses.
+# DATA_SOURCE names a folder with copies of the files that the study real-labels reads.
 
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
-RUN = $(BIN)/shufflelab run $${NSF_SOURCE:+--nsf-source "$$NSF_SOURCE"}
-export NSF_SOURCE
+COMPILED := .venv/.compiled
+RUN = $(BIN)/shufflelab run $${NSF_SOURCE:+--nsf-source "$$NSF_SOURCE"} \
+	$${DATA_SOURCE:+--data-source "$$DATA_SOURCE"}
+export NSF_SOURCE DATA_SOURCE
 
 .PHONY: quickstart paper all test lint bench reference docs pins
 
-quickstart paper all: $(READY)
+# Compiling comes last, so that the first results need not wait for it.
+quickstart: $(READY)
+	$(RUN) quickstart
+	@$(MAKE) --no-print-directory $(COMPILED)
+
+paper all: $(READY)
 	$(RUN) $@
 
-test: $(READY)
+test: $(COMPILED)
 	$(BIN)/pytest --numprocesses auto
 
 lint: $(READY)
@@ -39,6 +47,11 @@ pins:
 	$(PYTHON) -m scripts.pins
 
 $(READY): requirements.txt pyproject.toml
+	@$(PYTHON) scripts/check_python.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.txt --editable .
+	touch $@
+
+$(COMPILED): $(READY)
+	$(BIN)/shufflelab compile
 	touch $@

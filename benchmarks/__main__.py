@@ -6,7 +6,7 @@ from importlib import import_module
 
 import benchmarks
 from benchmarks.harness import Ratio
-from shufflelab.pipeline.batch import machine
+from shufflelab.pipeline.versions import machine
 
 
 def row(ratio: Ratio) -> str:

@@ -2,19 +2,28 @@
 
 A `pycon` block is a doctest and an `sh` block runs in bash. A comment on the line above a block
 changes that: `file: NAME` saves it, `output` says that the commands before printed these lines, and
-`not run: REASON` skips it.
+`not run: REASON` skips it. A page with the comment `needs: nsf` finds the NSF archive in `./nsf`,
+and `needs: PROGRAM` above a block skips it where that program is missing.
 """
 
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from scripts.doc_tables import ROOT
 
 BLOCK = re.compile(r"^(?:<!-- ([^\n]*?) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
+
+
+def _lacks_program(note):
+    program = note.removeprefix("needs: ")
+    return program not in (note, "nsf") and not shutil.which(program)
 
 
 def run_examples(page, tmp_path, monkeypatch):
@@ -22,6 +31,10 @@ def run_examples(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     (tmp_path / "results").mkdir()
     (tmp_path / "results" / "reference").symlink_to(ROOT / "results" / "reference")
+    if "<!-- needs: nsf -->" in page.read_text(encoding="utf-8"):
+        if not (ROOT.parent / "shared" / "nsf").is_dir():
+            pytest.skip("../shared/nsf is absent; it is not part of the repository")
+        (tmp_path / "nsf").symlink_to(ROOT.parent / "shared" / "nsf")
     names, printed = {}, ""
     for note, language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if note.startswith("file: "):
@@ -29,7 +42,7 @@ def run_examples(page, tmp_path, monkeypatch):
         elif note == "output":
             for line in code.splitlines():
                 assert line.strip() in printed or line.strip() == "…", printed
-        elif note.startswith("not run: "):
+        elif note.startswith("not run: ") or _lacks_program(note):
             continue
         elif language == "sh":
             done = subprocess.run(["bash", "-ec", code], capture_output=True, encoding="utf-8")

@@ -4,12 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from shufflelab.api import load_results as load_results
+    from shufflelab.api import run_study as run_study
     from shufflelab.language.ideal import ShuffleIdeal as ShuffleIdeal
     from shufflelab.learners.greedy import GreedyLearner as GreedyLearner
     from shufflelab.learners.greedy_cv import GreedyLearnerCV as GreedyLearnerCV
     from shufflelab.learners.kernel.gram import subsequence_kernel as subsequence_kernel
     from shufflelab.learners.kernel.subsequence import SubsequenceSVC as SubsequenceSVC
     from shufflelab.learners.kernel.universal import UniversalKernelSVC as UniversalKernelSVC
+    from shufflelab.learners.rules.rule_list import RuleListLearner as RuleListLearner
+    from shufflelab.learners.rules.scorecard import ScorecardLearner as ScorecardLearner
     from shufflelab.learners.search.estimator import SearchLearner as SearchLearner
     from shufflelab.learners.statistical.estimators import IIDLearner as IIDLearner
     from shufflelab.learners.statistical.estimators import MarkovLearner as MarkovLearner
@@ -28,6 +32,10 @@ _EXPORTS = {
     "IIDLearner": "learners.statistical.estimators",
     "ProductLearner": "learners.statistical.estimators",
     "MarkovLearner": "learners.statistical.estimators",
+    "RuleListLearner": "learners.rules.rule_list",
+    "ScorecardLearner": "learners.rules.scorecard",
+    "run_study": "api",
+    "load_results": "api",
 }
 __all__ = list(_EXPORTS)
 

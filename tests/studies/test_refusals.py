@@ -2,10 +2,10 @@
 
 import pytest
 
+from shufflelab.cli.preview import preview
 from shufflelab.common.errors import InputError
-from shufflelab.pipeline.checks import check_batches
 from shufflelab.pipeline.settings import Settings
-from shufflelab.pipeline.workplan import Workplan
+from shufflelab.pipeline.workflow import Workflow
 
 BASE = {"corpus": "{kind: builtin}", "learners": "[greedy]"}
 
@@ -24,7 +24,7 @@ BASE = {"corpus": "{kind: builtin}", "learners": "[greedy]"}
         ({"grid": "{n: 2000000}"}, "grid.n.*1000000"),
         ({"grid": "{train_size: 20000}", "learners": "[kernel]"}, "up_to"),
         ({"repeats": "1000000000"}, "limit of 200,000 runs"),
-        ({"corpus": "{kind: builtin, alphabet: 0123}"}, "corpus.alphabet.*83.*quotes"),
+        ({"corpus": "{kind: builtin, alphabet: 0123}"}, "corpus.alphabet.*quotes"),
         ({"corpus": "{kind: nfs}"}, "Did you mean 'nsf'"),
         ({"corpus": "{kind: nsf, train_years: 1992}"}, "1992 is in train_years and test_years"),
         ({"corpus": "{kind: text, train_files: gone.txt}"}, "no file .*gone.txt"),
@@ -42,4 +42,4 @@ def test_a_mistake_is_named(tmp_path, keys, message):
     path.write_text("\n".join(f"{key}: {value}" for key, value in (BASE | keys).items()))
     settings = Settings.from_config({"study": path, "output": tmp_path, "cache": tmp_path})
     with pytest.raises(InputError, match=message):
-        check_batches(Workplan(settings).studies[0].batches)
+        preview(Workflow(settings))

@@ -1,38 +1,61 @@
-rule archive:
+# From the published data to corpora. These rules stay on the machine that starts the workflow,
+# because compute nodes often have no network. A stamp tells a job what to do; see docs/workflow.md.
+
+
+rule download:
+    """A part of the NSF archive, from the setting nsf_source."""
+    input:
+        stamp=JOBS.stamp("download"),
     output:
-        "archives/{id}/Part{number}.zip",
+        CACHE / "nsf/{part}.zip",
     log:
-        "logs/archive/{id}-{number}.log",
-    # Compute nodes often have no network.
+        CACHE / "logs/download/{part}.log",
+    wildcard_constraints:
+        part="Part[123]",
     localrule: True
-    params:
-        origin=lambda wildcards, output: PLAN.origins[output[0]],
     shell:
-        "{JOB} archive {params.origin:q} {output} >{log}"
+        "{JOB} download {input.stamp:q} 2>&1 | tee {log:q}"
+
+
+rule download_data:
+    """A data file that a study names by its URL and SHA-256."""
+    input:
+        stamp=JOBS.stamp("download_data"),
+    output:
+        CACHE / "data/{file}",
+    log:
+        CACHE / "logs/download/{file}.log",
+    localrule: True
+    shell:
+        "{JOB} download {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule abstracts:
+    """The usable abstracts of one year."""
     input:
-        lambda wildcards: PLAN.archives[wildcards.id],
+        archive=JOBS.inputs("abstracts"),
+        stamp=JOBS.stamp("abstracts"),
     output:
-        "abstracts/{id}/{number}.json",
+        CACHE / "nsf/{year}.json",
     log:
-        "logs/abstracts/{id}-{number}.log",
+        CACHE / "logs/abstracts/{year}.log",
+    wildcard_constraints:
+        year=r"\d+",
     localrule: True
     shell:
-        "{JOB} abstracts {input} {output} >{log}"
+        "{JOB} abstracts {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule corpus:
+    """The text or the labelled strings that runs draw from."""
     input:
-        lambda wildcards: PLAN.recipes[wildcards.id]["abstracts"],
+        sources=JOBS.inputs("corpus"),
+        stamp=JOBS.stamp("corpus"),
     output:
-        "corpora/{id}/content.json",
-        "corpora/{id}/about.json",
+        content=CACHE / "corpora/{corpus}/content.json",
+        about=CACHE / "corpora/{corpus}/about.json",
     log:
-        "logs/corpus/{id}.log",
+        CACHE / "logs/corpus/{corpus}.log",
     localrule: True
-    params:
-        recipe=lambda wildcards: PLAN.recipe_file(wildcards.id),
     shell:
-        "{JOB} corpus {params.recipe} >{log}"
+        "{JOB} corpus {input.stamp:q} 2>&1 | tee {log:q}"

@@ -1,52 +1,111 @@
-def study_name(wildcards):
-    return PLAN.by_result[wildcards.id].name
+# Which figures and tables a study has depends on its results. So `figures` and `tables` make them
+# all and declare an index of them, while `figure` and `table` make one that is asked for by name.
+
+
+rule figure:
+    """One figure, with the values that it plots."""
+    input:
+        runs=RESULTS / "{study}/runs.csv",
+        provenance=RESULTS / "{study}/provenance.json",
+        stamp=JOBS.stamp("figure"),
+    output:
+        pdf=update(RESULTS / "{study}/figures/{figure}.pdf"),
+        png=update(RESULTS / "{study}/figures/{figure}.png"),
+        csv=update(RESULTS / "{study}/figures/{figure}.csv"),
+    log:
+        CACHE / "logs/figure/{study}/{figure}.log",
+    wildcard_constraints:
+        study=JOBS.study_names,
+        figure="[^/]+",
+    localrule: True
+    shell:
+        "{JOB} figures {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule figures:
+    """All of a study's figures."""
     input:
-        rules.collect.output,
+        runs=RESULTS / "{study}/runs.csv",
+        provenance=RESULTS / "{study}/provenance.json",
+        stamp=JOBS.stamp("figures"),
     output:
-        report(
-            directory("results/{id}/figures"),
-            patterns=["{name}.png"],
-            category=study_name,
-            labels={"figure": "{name}"},
-        ),
-        # A folder exists before it is whole; this file does not.
-        done=touch("results/{id}/figures.done"),
+        update(RESULTS / "{study}/figures/index.json"),
     log:
-        "logs/figures/{id}.log",
+        CACHE / "logs/figures/{study}.log",
+    wildcard_constraints:
+        study=JOBS.study_names,
     localrule: True
     shell:
-        "{JOB} figures results/{wildcards.id} >{log}"
+        "{JOB} figures {input.stamp:q} 2>&1 | tee {log:q}"
+
+
+rule table:
+    """One table, as LaTeX, Markdown and CSV."""
+    input:
+        runs=RESULTS / "{study}/runs.csv",
+        provenance=RESULTS / "{study}/provenance.json",
+        stamp=JOBS.stamp("table"),
+    output:
+        tex=update(RESULTS / "{study}/tables/{table}.tex"),
+        md=update(RESULTS / "{study}/tables/{table}.md"),
+        csv=update(RESULTS / "{study}/tables/{table}.csv"),
+    log:
+        CACHE / "logs/table/{study}/{table}.log",
+    wildcard_constraints:
+        study=JOBS.study_names,
+        table="[^/]+",
+    localrule: True
+    shell:
+        "{JOB} tables {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule tables:
+    """All of a study's tables, and its summary."""
     input:
-        rules.collect.output,
+        runs=RESULTS / "{study}/runs.csv",
+        provenance=RESULTS / "{study}/provenance.json",
+        stamp=JOBS.stamp("tables"),
     output:
-        report(
-            directory("results/{id}/tables"),
-            patterns=["{name}.csv"],
-            category=study_name,
-            labels={"table": "{name}"},
-        ),
-        summary="results/{id}/summary.csv",
+        update(RESULTS / "{study}/tables/index.json"),
+        summary=update(report(RESULTS / "{study}/summary.csv", category="{study}")),
     log:
-        "logs/tables/{id}.log",
+        CACHE / "logs/tables/{study}.log",
+    wildcard_constraints:
+        study=JOBS.study_names,
     localrule: True
     shell:
-        "{JOB} tables results/{wildcards.id} >{log}"
+        "{JOB} tables {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule report:
+    """A study's verdicts, figures and tables on one page."""
     input:
-        rules.figures.output,
-        rules.tables.output,
+        runs=RESULTS / "{study}/runs.csv",
+        provenance=RESULTS / "{study}/provenance.json",
+        figures=RESULTS / "{study}/figures/index.json",
+        tables=RESULTS / "{study}/tables/index.json",
+        stamp=JOBS.stamp("report"),
     output:
-        "results/{id}/report.html",
+        update(report(RESULTS / "{study}/report.html", category="{study}")),
     log:
-        "logs/report/{id}.log",
+        CACHE / "logs/report/{study}.log",
+    wildcard_constraints:
+        study=JOBS.study_names,
     localrule: True
     shell:
-        "{JOB} report results/{wildcards.id} >{log}"
+        "{JOB} report {input.stamp:q} 2>&1 | tee {log:q}"
+
+
+rule index:
+    """The verdicts of all shipped studies, with links to their reports."""
+    input:
+        reports=JOBS.inputs("index"),
+        stamp=JOBS.stamp("index"),
+    output:
+        page=update(RESULTS / "all/report.html"),
+        claims=update(RESULTS / "all/claims.csv"),
+    log:
+        CACHE / "logs/index.log",
+    localrule: True
+    shell:
+        "{JOB} index {input.stamp:q} 2>&1 | tee {log:q}"

@@ -1,43 +1,56 @@
 rule check:
+    """Refuse a study whose runs cannot work, before any of them starts."""
     input:
-        lambda wildcards: expand(
-            "corpora/{corpus}/{name}.json",
-            corpus=PLAN.by_plan[wildcards.id].corpora,
-            name=["content", "about"],
-        ),
+        corpora=JOBS.inputs("check"),
+        stamp=JOBS.stamp("check"),
     output:
-        touch("plans/{id}/checked"),
+        CACHE / "studies/{study}/checked",
     log:
-        "logs/check/{id}.log",
+        CACHE / "logs/check/{study}.log",
+    wildcard_constraints:
+        study=JOBS.study_names,
     localrule: True
     shell:
-        "{JOB} check plans/{wildcards.id} >{log}"
+        "{JOB} check {input.stamp:q} 2>&1 | tee {log:q}"
 
 
-# Runs are stored one by one outside Snakemake's view, so a job that is cut short loses none.
+# Each run is also stored by itself, outside Snakemake's view, so a job that is cut short loses none.
 rule runs:
+    """A batch of one learner's runs."""
     input:
-        "plans/{id}/checked",
+        corpora=JOBS.inputs("runs"),
+        checked=CACHE / "studies/{study}/checked",
+        stamp=JOBS.stamp("runs"),
     output:
-        "plans/{id}/rows-{number}.json",
+        CACHE / "studies/{study}/{learner}-{batch}.json",
     log:
-        "logs/runs/{id}-{number}.log",
-    # Once inside its cluster job, it runs in place. Slurm's executor would start yet another
-    # Snakemake in the cache folder, where the user's relative paths lead nowhere.
+        CACHE / "logs/runs/{study}/{learner}-{batch}.log",
+    wildcard_constraints:
+        study=JOBS.study_names,
+        learner="[^/]+",
+        batch=r"\d+",
+    # Once inside its cluster job, it runs in place. Slurm's executor would start another Snakemake.
     localrule: workflow.remote_exec
-    threads: PLAN.settings.threads
+    threads: JOBS.settings.threads
+    resources:
+        **JOBS.resources_by_learner(),
     shell:
-        "{JOB} runs plans/{wildcards.id}/batch-{wildcards.number}.json {threads} {output} >{log}"
+        "{JOB} runs {input.stamp:q} {threads} 2>&1 | tee {log:q}"
 
 
+# update() keeps Snakemake from deleting earlier results before the new ones are there.
 rule collect:
+    """A study's table of runs, and the record of how it was made."""
     input:
-        lambda wildcards: PLAN.by_result[wildcards.id].rows,
+        batches=JOBS.inputs("collect"),
+        stamp=JOBS.stamp("collect"),
     output:
-        "results/{id}/runs.csv",
-        "results/{id}/provenance.json",
+        runs=update(RESULTS / "{study}/runs.csv"),
+        provenance=update(RESULTS / "{study}/provenance.json"),
     log:
-        "logs/collect/{id}.log",
+        CACHE / "logs/collect/{study}.log",
+    wildcard_constraints:
+        study=JOBS.study_names,
     localrule: True
     shell:
-        "{JOB} collect results/{wildcards.id} >{log}"
+        "{JOB} collect {input.stamp:q} 2>&1 | tee {log:q}"

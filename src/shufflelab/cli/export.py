@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from shufflelab.cli.arguments import ResultsFolder
+from shufflelab.cli.arguments import Overwrite, ResultsFolder
 
 
 class SplitFormat(StrEnum):
@@ -17,21 +17,29 @@ class SplitFormat(StrEnum):
 def export(
     results: ResultsFolder,
     run_id: Annotated[str, typer.Argument(help="From the first column of runs.csv.")],
-    output: Annotated[Path | None, typer.Option(help="By default, export-RUN_ID.")] = None,
+    output: Annotated[
+        Path | None, typer.Option(help="The folder to write.  [default: export-RUN_ID]")
+    ] = None,
     split_format: Annotated[SplitFormat, typer.Option("--format")] = SplitFormat.csv,
-    cache: Annotated[Path | None, typer.Option(help="By default, the one the study used.")] = None,
+    cache: Annotated[
+        Path | None, typer.Option(help="The folder with the downloads; by default the study's.")
+    ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a run's training set, test set and target, for other tools."""
     from shufflelab.analysis.results import Results
-    from shufflelab.common.files import write_text
-    from shufflelab.experiments.learners.export import recover_split, split_files
+    from shufflelab.common.receipts import OutputFolder
+    from shufflelab.experiments.learners.export import is_exported, split_files
+    from shufflelab.experiments.learners.replay import recovered_run
 
-    read = Results.read(results)
-    used = read.folder / read.provenance.get("cache", "")
-    cache = cache or (used if (used / "plans").is_dir() else Path(".shufflelab"))
-    split = recover_split(read, run_id, cache)
-    files = split_files(split, split_format == SplitFormat.abbadingo)
+    with recovered_run(Results.read(results), run_id, cache) as (_, split):
+        files = split_files(split, split_format == SplitFormat.abbadingo)
+
+    class ExportFolder(OutputFolder):
+        def is_from_first_release(self, file: Path) -> bool:
+            is_same = file.read_bytes() == files[file.name].encode()
+            return is_same or (not self.receipt("export").outputs and is_exported(file))
+
     folder = output or Path(f"export-{run_id}")
-    for name, text in files.items():
-        write_text(folder / name, text)
+    ExportFolder(folder, overwrite).add("export", files)
     print(f"Wrote {', '.join(sorted(files))} in {folder}")

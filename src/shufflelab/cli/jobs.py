@@ -1,124 +1,166 @@
-"""What the rules call: `python -m shufflelab.cli.jobs JOB ARGUMENTS`, in the cache folder.
+"""What the rules run: `python -m shufflelab.cli.jobs RULE STAMP`.
 
 Each job imports only what it needs, because imports are most of a small job's time.
 """
 
+import json
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from shufflelab.cli.messages import plain_errors, warn
-from shufflelab.cli.progress import PUBLISHED, ProgressFile
-from shufflelab.common.errors import InputError
-from shufflelab.common.files import read_json, write_json
-from shufflelab.common.outputs import write_files
+from shufflelab.cli.messages import plain_errors
+from shufflelab.cli.progress import ProgressFile
+from shufflelab.common.errors import NOTE, InputError
+from shufflelab.common.outputs import Files
+from shufflelab.pipeline import requests
 from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.result_folder import ResultFolder
+from shufflelab.pipeline.stamps import Stamp
+
+if TYPE_CHECKING:
+    from shufflelab.analysis.results import Results
+    from shufflelab.reporting.contents import Reporter
 
 
-def archive(origin: str, output: str) -> None:
-    from shufflelab.data.archive import fetch
-
-    destination = Path(output)
-    progress = ProgressFile(f"{destination.name} (MB)", destination)
-    print(f"Fetching {origin}", file=sys.stderr)
-    fetch(
-        Path(origin) if Path(origin).is_absolute() else origin,
-        destination,
-        lambda done, total: progress(done // 10**6, total // 10**6),
-    )
-    progress.flush()
+@dataclass(frozen=True)
+class Made:
+    files: Files = field(default_factory=dict)
+    fetched: str | None = None
+    """A file that the job has put in its folder itself."""
+    sources: dict[str, tuple[str, str]] = field(default_factory=dict)
+    is_final: bool = True
+    """False if the next start should run the job again."""
 
 
-def abstracts(archive: str, output: str) -> None:
+def download(stamp: Stamp) -> Made:
+    from shufflelab.data.archive import fetch_part
+    from shufflelab.data.download import fetch_file
+
+    request = requests.FetchRequest.model_validate(stamp.request)
+    source = request.source if "://" in (request.source or "://") else Path(str(request.source))
+    path = stamp.folder / (stamp.step if request.sha256 else f"{stamp.step}.zip")
+    bar = ProgressFile("downloads (MB)", stamp.cache, path)
+
+    def progress(done: int, total: int) -> None:
+        bar(done // 10**6, total // 10**6)
+
+    if source and request.sha256:
+        fetch_file(source, request.sha256, path, progress)
+    else:
+        print(f"{NOTE}{path.name} came from {fetch_part(source, path.name, path, progress)}")
+    bar.flush()
+    return Made(fetched=path.name)
+
+
+def abstracts(stamp: Stamp) -> Made:
     from shufflelab.data.nsf import read_year
 
-    texts, about = read_year(Path(archive), int(Path(output).stem))
+    texts, about = read_year(stamp.inputs[0], int(stamp.step))
     print(about)
-    write_json(Path(output), {"about": about, "abstracts": texts})
+    return Made({f"{stamp.step}.json": json.dumps({"about": about, "abstracts": texts})})
 
 
-def corpus(recipe: str) -> None:
+def corpus(stamp: Stamp) -> Made:
     from shufflelab.pipeline.corpora import build_corpus
 
-    build_corpus(Path(recipe))
+    return Made(build_corpus(requests.CorpusRequest.model_validate(stamp.request)))
 
 
-def check(plan: str) -> None:
-    from shufflelab.pipeline.checks import check_batches
+def check(stamp: Stamp) -> Made:
+    from shufflelab.pipeline.computing import check_study
 
-    check_batches([read_json(path) for path in Path(plan).glob("batch-*.json")], Path.cwd())
+    check_study(requests.CheckRequest.model_validate(stamp.request), with_corpora=True)
+    return Made({"checked": ""})
 
 
-def runs(batch: str, threads: str, output: str) -> None:
-    from shufflelab.pipeline.batch import run_batch
+def runs(stamp: Stamp, threads: str) -> Made:
+    from shufflelab.pipeline.computing import compute
 
-    progress = ProgressFile("runs", Path(output))
-    write_json(Path(output), run_batch(Path.cwd(), read_json(Path(batch)), int(threads), progress))
+    batch, name = requests.Batch.model_validate(stamp.request), f"{stamp.step}.json"
+    progress = ProgressFile("runs", stamp.cache, stamp.folder / name)
+    finished = compute(batch, int(threads), stamp.time * stamp.recompute, progress)
     progress.flush()
-
-
-def collect(folder: str) -> None:
-    from shufflelab.pipeline.collect import collect
-
-    collect(Path.cwd(), Path(folder))
-
-
-def figures(folder: str) -> None:
-    from shufflelab.analysis.results import Results
-    from shufflelab.reporting.figures import render_figures
-
-    results = Results.read(Path(folder))
-    write_files(
-        Path(folder), render_figures(results, EXPERIMENTS[results.study["kind"]].reporter())
+    outcomes = [outcome for *_, outcome in finished.runs]
+    print(*dict.fromkeys(outcome.log for outcome in outcomes), sep="", end="")
+    return Made(
+        {name: finished.model_dump_json()},
+        sources={path: each for outcome in outcomes for path, each in outcome.sources.items()},
+        is_final=all(outcome.is_final for outcome in outcomes),
     )
 
 
-def tables(folder: str) -> None:
-    from shufflelab.analysis.results import Results
+def collect(stamp: Stamp) -> Made:
+    from shufflelab.pipeline.collect import collect
+
+    request = requests.CollectRequest.model_validate(stamp.request)
+    files, sources = collect(request, ResultFolder(stamp.folder))
+    return Made(files, sources=sources)
+
+
+def figures(stamp: Stamp) -> Made:
+    from shufflelab.reporting.figures import render_figures
+
+    return Made(render_figures(*_results(stamp), only=stamp.step.partition("-")[2] or None))
+
+
+def tables(stamp: Stamp) -> Made:
     from shufflelab.reporting.tables import render_tables
 
-    results = Results.read(Path(folder))
-    write_files(Path(folder), render_tables(results, EXPERIMENTS[results.study["kind"]].reporter()))
+    files = render_tables(*_results(stamp))
+    if only := stamp.step.partition("-")[2]:
+        names = [Path(name).stem for name in files if name.endswith(".tex")]
+        if only not in names:
+            raise InputError(f"There is no table {only!r}. Choose from: {', '.join(names)}.")
+        files = {name: files[name] for name in files if name.startswith(f"tables/{only}.")}
+    return Made(files)
 
 
-def report(folder: str) -> None:
-    from shufflelab.analysis.results import Results
+def report(stamp: Stamp) -> Made:
     from shufflelab.reporting.pages import render_report
 
-    write_files(Path(folder), render_report(Results.read(Path(folder)), Path(folder)))
+    return Made(render_report(_results(stamp)[0], stamp.folder))
 
 
-def publish(orders_file: str) -> None:
-    from shufflelab.pipeline.publish import forget_errors, publish
+def index(stamp: Stamp) -> Made:
+    from shufflelab.analysis.results import Results
+    from shufflelab.experiments.claims import claims_frame
+    from shufflelab.reporting.pages import render_index
 
-    orders, cache = read_json(Path(orders_file)), Path.cwd()
-    folders, errors = [], 0
-    for built in (cache / "results" / result for result in orders["results"]):
-        provenance = read_json(built / "provenance.json")
-        folders.append(Path(orders["output"], provenance["name"]))
-        publish(cache, built, folders[-1])
-        errors += forget_errors(cache, built)
-        print(f"Results: {folders[-1]}")
-        for warning in provenance["warnings"]:
-            warn(warning)
-    if orders["is_all"]:
-        from shufflelab.analysis.results import Results
-        from shufflelab.experiments.claims import claims_frame
-        from shufflelab.reporting.pages import render_index
-
-        index = Path(orders["output"], "all")
-        write_files(index, render_index(folders, claims_frame(map(Results.read, folders)), index))
-    Path(PUBLISHED).touch()
-    if errors:
-        raise InputError(
-            f"{errors:,} run{'s' * (errors > 1)} ended in an error; see the message column of "
-            "runs.csv. The same command tries them again."
-        )
+    folders = [report.parent for report in stamp.inputs]
+    return Made(render_index(folders, claims_frame(map(Results.read, folders)), stamp.folder))
 
 
-_STEPS = (archive, abstracts, corpus, check, runs, collect, figures, tables, report, publish)
-JOBS: dict[str, Callable[..., None]] = {job.__name__: job for job in _STEPS}
+def _results(stamp: Stamp) -> "tuple[Results, Reporter]":
+    from shufflelab.analysis.results import Results
+
+    results = Results.read(stamp.folder)
+    return results, EXPERIMENTS[results.study["kind"]].reporter()
+
+
+_JOBS: dict[str, Callable[..., Made]] = {
+    job.__name__: job
+    for job in (download, abstracts, corpus, check, runs, collect, figures, tables, report, index)
+}
+_IN_THE_CACHE = ("download", "abstracts", "corpus", "check", "runs")
+
+
+def main(rule: str, stamp_file: str, *more: str) -> None:
+    stamp = Stamp.model_validate_json(Path(stamp_file).read_bytes())
+    receipt, made = stamp.receipt(), _JOBS[rule](stamp, *more)
+    if stamp.receipt() != receipt:
+        raise InputError("A data file changed while the study was running. Run it again.")
+    # Everything in the cache is ours, whatever has become of its receipts.
+    folder = ResultFolder(stamp.folder, stamp.overwrite or rule in _IN_THE_CACHE)
+    if not made.fetched:
+        folder.replace(stamp.step, made.files)
+    sources = {folder.relative(Path(path)): known for path, (_, known) in made.sources.items()}
+    changes = {"sources": sources, "digest": receipt.digest if made.is_final else ""}
+    names = [made.fetched] if made.fetched else made.files
+    folder.sign(stamp.step, names, receipt.model_copy(update=changes))
+
 
 if __name__ == "__main__":
     with plain_errors():
-        JOBS[sys.argv[1]](*sys.argv[2:])
+        main(*sys.argv[1:])

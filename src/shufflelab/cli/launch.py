@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -26,11 +25,13 @@ from shufflelab.common.fingerprint import digest
 
 def snakemake_command(config: dict[str, Any], cache: Path, profile: str) -> list[str]:
     # A file, because `--config` would read users' paths as YAML.
-    config_file = cache / "orders" / f"config-{digest(config)}.json"
+    config_file = cache / "settings" / f"{digest(config)}.json"
     write_json(config_file, config)
     return [
-        *(sys.executable, "-m", "snakemake", "--snakefile", str(BUNDLE / "Snakefile")),
+        *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(BUNDLE / "Snakefile")),
         *("--configfile", str(config_file), "--profile", str(profile_folder(profile))),
+        # Snakemake would take ./default or ./profiles/default for a profile.
+        *("--workflow-profile", "none"),
     ]
 
 
@@ -47,24 +48,32 @@ def profile_folder(profile: str) -> Path:
 
 
 @contextmanager
-def exclusive(cache: Path) -> Iterator[IO[str]]:
+def exclusive(cache: Path, is_wanted: bool) -> Iterator[IO[str]]:
     """Wait until no other `shufflelab run` uses the cache. The system frees this lock on a kill."""
     cache.mkdir(parents=True, exist_ok=True)
     with (cache / "lock").open("w") as lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if is_wanted:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             print(f"Waiting for another run that uses {cache}", file=sys.stderr)
             fcntl.flock(lock, fcntl.LOCK_EX)
+        except OSError as error:
+            raise InputError(
+                f"The file system of {cache} cannot lock files (flock: {error.strerror}), as on "
+                "some Lustre and NFS mounts. Put the cache elsewhere with --cache or, if you start "
+                "only one run at a time, end the command with: -- --nolock"
+            ) from None
         yield lock
 
 
 def refuse_snakemake_lock(cache: Path) -> None:
-    locks = cache / ".snakemake" / "locks"
-    if any(locks.glob("*.lock")):
+    """Plain Snakemake lists the files that it is working on; those of other workflows are free."""
+    locks = Path(".snakemake", "locks").glob("*.lock")
+    if any(Path(f).is_relative_to(cache) for lock in locks for f in lock.read_text().splitlines()):
         raise InputError(
             "Snakemake has locked the cache. If no other run is using it, clear the stale lock "
-            f"with: shufflelab run --cache {shlex.quote(str(cache))} -- --unlock"
+            "with: shufflelab run -- --unlock"
         )
 
 
@@ -80,7 +89,7 @@ def supervise(
         output = stream if log else None
         # Snakemake shares the lock, in case it outlives this process. Its own would go stale.
         process = subprocess.Popen(
-            [*command[:3], "--nolock", *command[3:]],
+            [*command[:4], "--nolock", *command[4:]],
             stdout=output,
             stderr=output,
             pass_fds=[lock.fileno()],

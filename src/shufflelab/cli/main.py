@@ -5,8 +5,20 @@ import sys
 
 import typer
 
-from shufflelab.cli import compare, export, learn, plot, predict, run, studies, tools, toric
-from shufflelab.cli.messages import plain_errors
+from shufflelab.cli import (
+    compare,
+    export,
+    learn,
+    plot,
+    predict,
+    reproduce,
+    run,
+    studies,
+    tools,
+    toric,
+)
+from shufflelab.cli.messages import announce_compiling, plain_errors
+from shufflelab.cli.single_flags import SingleFlagsCommand
 
 app = typer.Typer(
     help="Reproducible experiments on learning shuffle ideals and toric grammars.",
@@ -15,17 +27,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(run.run)
-app.command()(studies.new)
-app.command()(compare.compare)
-app.command()(plot.plot)
-app.command()(export.export)
-app.command()(learn.learn)
-app.command()(predict.predict)
-app.command()(toric.toric)
-app.command()(tools.draw)
-app.command()(studies.schema)
-app.command()(tools.count_letters)
+for command in (
+    *(run.run, studies.new, plot.plot, compare.compare, reproduce.reproduce, export.export),
+    *(learn.learn, predict.predict, toric.toric),
+    *(tools.draw, studies.schema, tools.count_letters),
+):
+    app.command(cls=SingleFlagsCommand)(command)
+app.command("compile", cls=SingleFlagsCommand)(tools.compile_learners)
 
 
 def main() -> None:
@@ -35,5 +43,11 @@ def main() -> None:
     if arguments[:1] == ["run"] and "--" in arguments:
         cut = arguments.index("--")
         arguments, for_snakemake = arguments[:cut], arguments[cut + 1 :]
+    # typer has no option whose value may be left out.
+    arguments = [
+        "--recompute=" if word == "--recompute" and following.startswith("-") else word
+        for word, following in zip(arguments, [*arguments[1:], "-"], strict=False)
+    ]
+    announce_compiling()
     with plain_errors():
         app(arguments, prog_name="shufflelab", obj=for_snakemake)

@@ -1,18 +1,29 @@
 """Errors and warnings as one line each, without a traceback."""
 
 import errno
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from shufflelab.common.errors import InputError
-
-ERROR = "shufflelab: error: "
-WARNING = "shufflelab: warning: "
+from shufflelab.common.errors import ERROR, NOTE, WARNING, InputError
 
 
 def warn(message: str) -> None:
     print(WARNING + message, file=sys.stderr)
+
+
+def announce_compiling() -> None:
+    """Say once that the command must compile, since it would otherwise seem to hang."""
+    logger = logging.getLogger("shufflelab.common.compiled")
+
+    def announce(_: logging.LogRecord) -> bool:
+        print(f"{NOTE}compiling for this machine, which is needed only once.", file=sys.stderr)
+        logger.setLevel(logging.WARNING)
+        return False
+
+    logger.setLevel(logging.INFO)
+    logger.filters = [announce]
 
 
 @contextmanager

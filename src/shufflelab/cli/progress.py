@@ -10,16 +10,14 @@ from shufflelab.common.files import write_json
 from shufflelab.common.fingerprint import digest
 
 FOLDER = "progress"
-# Tells `shufflelab run` that there are results to summarise, whatever the exit code.
-PUBLISHED = "published"
 _INTERVAL_SECONDS = 0.25
 
 
 class ProgressFile:
     """A job's side. Jobs with the same label add up to one bar."""
 
-    def __init__(self, label: str, job: Path) -> None:
-        self._label, self._path = label, Path(FOLDER, f"{digest(str(job))}.json")
+    def __init__(self, label: str, cache: Path, job: Path) -> None:
+        self._label, self._path = label, cache / FOLDER / f"{digest(str(job))}.json"
         self._written, self._state = 0.0, (0, 0)
 
     def __call__(self, done: int, total: int = 0) -> None:
@@ -35,5 +33,5 @@ class ProgressFile:
 def read_progress(cache: Path) -> Iterator[tuple[str, int, int]]:
     """Each job's label, steps done and total, which is 0 where the job does not know it."""
     for path in (cache / FOLDER).glob("*.json"):
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             yield json.loads(path.read_bytes())

@@ -7,10 +7,14 @@ from typing import Annotated
 
 import typer
 
+from shufflelab.cli.arguments import Overwrite
 from shufflelab.common.errors import InputError, suggestion
 
 
-def new(name: Annotated[str, typer.Argument(help="The study's name; .yaml is added.")]) -> None:
+def new(
+    name: Annotated[str, typer.Argument(help="The study's name; .yaml is added.")],
+    overwrite: Overwrite = False,
+) -> None:
     """Write a commented study file that works as it is."""
     from shufflelab.common.bundle import BUNDLE
     from shufflelab.common.files import write_text
@@ -18,8 +22,8 @@ def new(name: Annotated[str, typer.Argument(help="The study's name; .yaml is add
 
     path = Path(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
     check_name(path.name.rpartition(".")[0])
-    if path.exists():
-        raise InputError(f"{path} exists already. Choose another name.")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists already. Choose another name, or pass --overwrite.")
     write_text(path, (BUNDLE / "config" / "template.yaml").read_text(encoding="utf-8"))
     print(f"Wrote {path}. Run it with: shufflelab run {shlex.quote(str(path))}")
 

@@ -8,13 +8,24 @@ from shufflelab.analysis.differences import differences
 from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import read_json
+from shufflelab.pipeline.settings import Settings
 
 _MAX_ROWS = 40
 _MAX_FAILURES = 5
 
 
-def print_summary(folder: Path, is_shipped: bool, brief: bool) -> None:
+def print_summaries(settings: Settings) -> None:
+    # Arguments for Snakemake may have asked for part of a study only.
+    for folder in (settings.output / path.stem for path in settings.studies):
+        if (folder / "report.html").exists():
+            _print_summary(folder, brief=settings.is_all)
+    if settings.is_all and (settings.output / "all" / "claims.csv").exists():
+        _print_claims(settings.output / "all")
+
+
+def _print_summary(folder: Path, brief: bool) -> None:
     results = Results.read(folder)
+    is_shipped = results.provenance["study_file"].startswith("shipped:")
     if not brief:
         table = read_json(folder / "tables" / "index.json")[0]
         print(f"\n{results.name}: {table['title']}")
@@ -30,7 +41,7 @@ def print_summary(folder: Path, is_shipped: bool, brief: bool) -> None:
     for (status, message), count in failures.head(_MAX_FAILURES).items():
         print(f"  {count:,} × {status}: {message}")
     reference = BUNDLE / "results" / "reference" / results.name
-    if is_shipped and reference.is_dir():
+    if is_shipped and not results.provenance.get("overrides") and reference.is_dir():
         found = differences(results, Results.read(reference))
         verdict = "differ from" if found else "agree with"
         print(f"  These results {verdict} results/reference/{results.name}, times aside.")
@@ -38,9 +49,9 @@ def print_summary(folder: Path, is_shipped: bool, brief: bool) -> None:
             print(f"    {difference}")
 
 
-def print_claims(folder: Path) -> None:
+def _print_claims(folder: Path) -> None:
     claims = pd.read_csv(folder / "claims.csv")
     print()
     for verdict, claim in zip(claims["verdict"], claims["claim"], strict=True):
-        print(f"{verdict:>9}  {claim}")
+        print(f"{verdict:>10}  {claim}")
     print(f"\nThe verdicts with their measurements are in {folder / 'report.html'}")

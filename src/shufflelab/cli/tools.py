@@ -1,37 +1,65 @@
 """Small commands."""
 
+import io
 import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from shufflelab.cli.arguments import Overwrite
 from shufflelab.common.errors import InputError
+
+_MARK = "An automaton drawn by shufflelab"
 
 
 def draw(
     pattern: Annotated[str, typer.Argument(help="Such as '(a|b|d)a(b|c)'.")],
     alphabet: Annotated[str, typer.Option(help="Symbols besides the pattern's own.")] = "",
     output: Annotated[Path, typer.Option(help="A .pdf, .png or .svg.")] = Path("automaton.pdf"),
+    overwrite: Overwrite = False,
 ) -> None:
     """Draw a pattern's automaton, as in Figure 1 of the paper."""
     import matplotlib as mpl
 
-    from shufflelab.common.outputs import write_files
+    from shufflelab.common.outputs import refuse_foreign, write_files
     from shufflelab.language.ideal import ShuffleIdeal
     from shufflelab.reporting.automaton import MAX_STEPS, draw_automaton
-    from shufflelab.reporting.figures import figure_bytes
     from shufflelab.reporting.style import rc_params
 
     ideal = ShuffleIdeal.parse(pattern)
     if len(ideal) > MAX_STEPS:
-        raise InputError(f"A drawing has room for {MAX_STEPS} steps, not {len(ideal):,}.")
-    if output.suffix.lower() not in (".pdf", ".png", ".svg"):
+        raise InputError(f"A drawing can show {MAX_STEPS} steps, not {len(ideal):,}.")
+    if (kind := output.suffix[1:].lower()) not in ("pdf", "png", "svg"):
         raise InputError(f"--output: {output} must end in .pdf, .png or .svg.")
+    refuse_foreign(output, _is_automaton, overwrite)
     with mpl.rc_context(rc_params("paper")):
         figure = draw_automaton(ideal.automaton(alphabet))
-        write_files(output.parent, {output.name: figure_bytes(figure, output.suffix[1:].lower())})
+        content = io.BytesIO()
+        figure.savefig(content, format=kind, metadata={"Title": _MARK})
+    write_files(output.parent, {output.name: content.getvalue()})
     print(f"Wrote {output}")
+
+
+def _is_automaton(path: Path) -> bool:
+    """The first release put no mark in its drawings, so they are known by their default name."""
+    content = path.read_bytes()
+    return _MARK.encode() in content or (path.stem == "automaton" and b"Matplotlib" in content)
+
+
+def compile_learners() -> None:
+    """Compile the built-in learners for this machine now, so that no later command waits for it."""
+    import numpy as np
+
+    from shufflelab.data.builtin import walk
+    from shufflelab.experiments.learners.estimators import warm_up_estimator
+    from shufflelab.experiments.learners.registry import LEARNERS, import_path
+    from shufflelab.toric import estimate_language, learn_grammar, slides
+
+    for name, learner in LEARNERS.items():
+        warm_up_estimator(import_path(name), learner.params)
+    walk(np.ones((1, 1)), np.zeros(1))
+    estimate_language(slides.SENTENCES, learn_grammar(slides.SENTENCES), steps=1)
 
 
 def count_letters(

@@ -1,30 +1,36 @@
-"""The decorator for compiled loops."""
+"""The decorator for compiled loops, and the cache that keeps their machine code."""
 
+import hashlib
+import logging
+import pickle
+import sys
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.extending import intrinsic
-from platformdirs import user_cache_path
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+from numba.extending import intrinsic, is_jitted
 
-from shufflelab.common.fingerprint import code_digest
+from shufflelab.common.files import atomic_path
+from shufflelab.common.fingerprint import code_cache, code_digest, digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_CHECKSUM_BYTES = 32
+
 
 def compiled_with(**options: Any) -> Callable[[Function], Function]:
-    """`numba.njit` with a cache on disk that notices edits to imported modules."""
+    """`numba.njit`, with the machine code kept on disk for later processes."""
 
     def decorate(function: Function) -> Function:
-        # numba checks only a function's own file, and reads this setting while it decorates.
-        configured = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = _cache_folder(function.__module__, configured)
-        try:
-            return numba.njit(cache=True, nogil=True, **options)(function)
-        finally:
-            numba.config.CACHE_DIR = configured
+        dispatcher = numba.njit(nogil=True, **options)(function)
+        if is_jitted(dispatcher):
+            dispatcher._cache = _MachineCode(function)
+        return dispatcher
 
     return decorate
 
@@ -33,9 +39,44 @@ def compiled(function: Function) -> Function:
     return compiled_with()(function)
 
 
-@cache
-def _cache_folder(module: str, configured: str) -> str:
-    return str(Path(configured or user_cache_path("shufflelab"), code_digest([module])))
+class _MachineCode(NullCache):
+    """One checked file for each signature, named by all that shapes it.
+
+    numba's own cache misses edits to imported modules, fails on a damaged or unwritable folder, and
+    numbers its files through an index that two processes can garble.
+    """
+
+    def __init__(self, function: Any) -> None:
+        self._name = f"{function.__module__}.{function.__qualname__}"
+        captured = [repr(cell.cell_contents) for cell in function.__closure__ or ()]
+        code = code_digest([function.__module__]), function.__code__.co_code.hex(), captured
+        checks = numba.config.BOUNDSCHECK
+        self._key = [self._name, code, sys.version, numba.__version__, checks]
+
+    def _entry(self, signature: Any, codegen: Any) -> tuple[Path, bytes]:
+        """The file, and the key that its checksum covers too."""
+        key = digest([self._key, repr(signature), codegen.magic_tuple()])
+        return code_cache() / "compiled" / f"{self._name}-{key}", key.encode()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        path, key = self._entry(signature, context.codegen())
+        with suppress(OSError):
+            stored = path.read_bytes()
+            checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if hashlib.sha256(key + content).digest() == checksum:
+                return CompileResult._rebuild(context, *pickle.loads(content))
+        logging.getLogger(__name__).info("Compiling %s", self._name)
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        # Such code holds addresses that are valid in this process alone.
+        if result.library.has_dynamic_globals:
+            return
+        path, key = self._entry(signature, result.codegen)
+        content = dumps(result._reduce())
+        with suppress(OSError), atomic_path(path) as scratch:
+            scratch.write_bytes(hashlib.sha256(key + content).digest() + content)
 
 
 @intrinsic

@@ -3,10 +3,17 @@
 import ast
 import hashlib
 import json
-from collections.abc import Iterable
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from platformdirs import user_cache_path
+
+from shufflelab.common.files import read_json, write_json
 
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
 
@@ -21,39 +28,77 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def code_cache() -> Path:
+    """The folder, one for each user, that keeps what is derived from source code."""
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("shufflelab"))
+
+
 def module_file(module: str, root: Path) -> Path | None:
     stem = root.joinpath(*module.split("."))
     candidates = (stem / "__init__.py", stem.parent / f"{stem.name}.py")
     return next((path for path in candidates if path.is_file()), None)
 
 
-def code_digest(modules: Iterable[str], own_root: Path | None = None) -> str:
-    """A digest of the modules and all they import from shufflelab or from under `own_root`."""
+def code_digest(modules: Iterable[str], own_roots: Iterable[Path] = ()) -> str:
+    """A digest of the modules and all they import from shufflelab or from under `own_roots`."""
     sources: dict[str, str] = {}
-    pending = list(modules)
+    pending, own_roots = list(modules), tuple(own_roots)
     while pending:
         module = pending.pop()
-        root = SOURCE_ROOT if module.partition(".")[0] == "shufflelab" else own_root
-        if module not in sources and root and (scanned := _scan(module, root)):
+        is_ours = module.partition(".")[0] == "shufflelab"
+        roots = (SOURCE_ROOT,) if is_ours else own_roots
+        if module not in sources and (scanned := _scan(module, roots)):
             sources[module], imported = scanned
-            pending += imported
+            # A user's package may run code as it is imported. Ours only export names.
+            pending += imported + [module.rpartition(".")[0]] * ("." in module and not is_ours)
     return digest(sources)
 
 
+def source_digest(source: bytes) -> str:
+    """A digest of Python source that ignores its comments, docstrings and layout."""
+    return _outline(source, "<source>")[0]
+
+
 @cache
-def _scan(module: str, root: Path) -> tuple[str, list[str]] | None:
-    """A module's own digest and the names it may import; None if it is not under `root`."""
-    path = module_file(module, root)
+def _scan(module: str, roots: tuple[Path, ...]) -> tuple[str, list[str]] | None:
+    """A module's own digest and the names it may import; None if it is under none of `roots`."""
+    path = next(filter(None, (module_file(module, root) for root in roots)), None)
     if path is None:
         return None
-    source = path.read_bytes()
     package = module.split(".") if path.stem == "__init__" else module.split(".")[:-1]
-    imported: list[str] = []
-    for node in ast.walk(ast.parse(source, path)):
+    own, imports = _outline(path.read_bytes(), str(path))
+    return own, [
+        ".".join(filter(None, [*(package[: len(package) + 1 - level] if level else []), name]))
+        for level, name in imports
+    ]
+
+
+def _outline(source: bytes, file_name: str) -> tuple[str, list[tuple[int, str]]]:
+    """The source's digest and imports. They are kept on disk, since every command needs them."""
+    kept = code_cache() / "outlines" / hashlib.sha256(sys.version.encode() + source).hexdigest()
+    with suppress(OSError, ValueError, TypeError):
+        *outline, checksum = read_json(kept)
+        if digest(outline) == checksum:
+            return outline[0], outline[1]
+    tree = ast.parse(source, file_name)
+    for node in ast.walk(tree):
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [line for line in body if not _is_docstring(line)]
+    found = digest(ast.dump(tree)), list(_imports(tree))
+    with suppress(OSError):
+        write_json(kept, [*found, digest(found)])
+    return found
+
+
+def _is_docstring(statement: ast.AST) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
+    """Each name that may be a module, after the number of its leading dots."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            imported += [alias.name for alias in node.names]
+            yield from ((0, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            parents = package[: len(package) + 1 - node.level] if node.level else []
-            base = ".".join([*parents, *filter(None, [node.module])])
-            imported += [base, *(f"{base}.{alias.name}" for alias in node.names)]
-    return hashlib.sha256(source).hexdigest(), imported
+            for name in ("", *(alias.name for alias in node.names)):
+                yield node.level, ".".join(filter(None, [node.module, name]))

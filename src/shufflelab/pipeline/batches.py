@@ -1,4 +1,4 @@
-"""Dividing runs into jobs."""
+"""Dividing one learner's runs into jobs."""
 
 import heapq
 from collections.abc import Sequence

@@ -1,57 +1,90 @@
-"""From the batches' rows to `runs.csv` and `provenance.json`."""
+"""From the batches' outcomes to `runs.csv`, `provenance.json`, `runs.log` and `code/`."""
 
+import json
 import os
-import sys
+from collections import defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from shufflelab.common.cells import csv_text
-from shufflelab.common.files import read_json, write_json, write_text
-from shufflelab.pipeline.batch import machine
+from shufflelab.common.files import read_json
+from shufflelab.common.fingerprint import file_digest
+from shufflelab.common.outputs import Files
+from shufflelab.common.receipts import OutputFolder, source_digest_now
+from shufflelab.common.records import Row
 from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.requests import CollectRequest, FinishedBatch, Outcome
+from shufflelab.pipeline.user_code import Sources, importing_from
+from shufflelab.pipeline.versions import commit, installed_versions, machine, package_versions
 
 FORMAT = 1
+_EDITED = "Code was edited while the study ran, so its runs may mix versions. Run it again."
 
 
-def row_files(cache: Path, request: dict[str, Any]) -> list[Path]:
-    return [cache / f"plans/{request['plan']}/rows-{i}.json" for i in range(request["batches"])]
-
-
-def collect(cache: Path, folder: Path) -> None:
-    request = read_json(folder / "request.json")
-    outcomes = [row for path in row_files(cache, request) for row in read_json(path)]
-    outcomes.sort(key=lambda row: row["order"])
-    axes = dict.fromkeys(name for row in outcomes for name in row["columns"])
-    rows = [row["columns"] | row for row in outcomes]
-    study = EXPERIMENTS[request["study"]["kind"]].schema().model_validate(request["study"])
-    sys.path[:0] = read_json(cache / f"plans/{request['plan']}/batch-0.json")["import_roots"]
-    rows = [study.measured(row) if row["status"] == "ok" else row for row in rows]
-    present = dict.fromkeys(name for row in rows for name in row)
-    last = ["machine", "threads"]
+def collect(request: CollectRequest, folder: OutputFolder) -> tuple[Files, Sources]:
+    """The files, and the user's modules that their metrics loaded."""
+    batches = [FinishedBatch.model_validate_json(path.read_bytes()) for path in request.batches]
+    runs = sorted((run for batch in batches for run in batch.runs), key=lambda run: run[0])
+    outcomes = {run_id: outcome for _, run_id, _, outcome in runs}
+    study = EXPERIMENTS[str(request.study["kind"])].schema().model_validate(request.study)
+    rows: list[Row] = [{"run_id": run_id} | axes | outcome.row for _, run_id, axes, outcome in runs]
+    with importing_from(request.metrics.roots) as of_metrics:
+        rows = [study.measured(row) if row["status"] == "ok" else row for row in rows]
+    axes = dict.fromkeys(name for run in runs for name in run[2])
+    present, last = [name for row in rows for name in row], ["machine", "threads"]
     names = dict.fromkeys(["run_id", "repeat", "status", "message", *axes, *present])
-    header = [name for name in names if name not in ("order", "columns", *last)] + last
-    write_text(folder / "runs.csv", csv_text([header, *(map(row.get, header) for row in rows)]))
-    corpora = {
-        name: read_json(cache / "corpora" / name / "about.json") for name in request["corpora"]
-    }
+    header = [name for name in names if name not in last] + last
+
+    sources = {*of_metrics.items(), *(s for o in outcomes.values() for s in o.sources.items())}
+    roots = [*request.metrics.roots, *(root for batch in batches for root in batch.roots)]
+    code = {_copy_name(Path(path), module, roots): Path(path) for path, (module, _) in sources}
+    code = {name: code[name] for name in sorted(code) if code[name].is_file()}
+    is_edited = not all(outcome.is_as_planned for outcome in outcomes.values()) or any(
+        source_digest_now(Path(path)) != known for path, (_, known) in sources
+    )
+    corpora = {n: read_json(request.cache / "corpora" / n / "about.json") for n in request.corpora}
     provenance = {
         "format": FORMAT,
-        **{key: request[key] for key in ("name", "study_file", "study", "commit", "packages")},
+        **request.model_dump(include={"name", "study_file", "study", "overrides"}),
+        "commit": commit(),
+        "packages": package_versions(),
+        "installed": installed_versions(),
+        "code": {name: file_digest(path) for name, path in code.items()},
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "machine": {"name": machine(), "cores": os.cpu_count()},
+        "cache": folder.relative(request.cache),
         "corpora": corpora,
-        "warnings": _warnings(corpora),
-        "notes": request["notes"],
+        "warnings": _data_warnings(corpora) + [_EDITED] * is_edited,
+        "errors": sum(row["status"] == "error" for row in rows),
+        "notes": request.report_facts,
         "axis_columns": [name for name in axes if name != "repeat"],
-        "text_columns": [
-            name for name in header if any(isinstance(row.get(name), str) for row in rows)
-        ],
+        "text_columns": [n for n in header if any(isinstance(row.get(n), str) for row in rows)],
     }
-    write_json(folder / "provenance.json", provenance, indent=2)
+    files: dict[str, str | bytes] = {f"code/{name}": code[name].read_bytes() for name in code}
+    if log := _log(outcomes):
+        files["runs.log"] = log
+    files["runs.csv"] = csv_text([header, *(map(row.get, header) for row in rows)])
+    return files | {"provenance.json": json.dumps(provenance, indent=2) + "\n"}, of_metrics
 
 
-def _warnings(corpora: dict[str, Any]) -> list[str]:
+def _copy_name(path: Path, module: str, roots: list[Path]) -> str:
+    """Where a copy of the module is found again, with `code/` in place of its root."""
+    for root in roots:
+        if path.is_relative_to(root) and ".." not in path.relative_to(root).parts:
+            return path.relative_to(root).as_posix()
+    return module.replace(".", "/") + ("/__init__.py" if path.stem == "__init__" else ".py")
+
+
+def _log(outcomes: dict[str, Outcome]) -> str:
+    """Each distinct text once, under the ids of the runs that gave it."""
+    runs = defaultdict(list)
+    for run_id, outcome in outcomes.items():
+        runs[outcome.log].append(run_id)
+    return "\n".join(f"# run_id: {' '.join(ids)}\n{text}" for text, ids in runs.items() if text)
+
+
+def _data_warnings(corpora: dict[str, Any]) -> list[str]:
     years = [year for about in corpora.values() for year in about["nsf_years"]]
     return [
         f"The abstracts of {year} do not match the known digest, so results may differ from the "

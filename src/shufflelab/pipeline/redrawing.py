@@ -3,10 +3,13 @@
 from pathlib import Path
 
 from shufflelab.analysis.results import Results
-from shufflelab.common.outputs import Files, write_files
+from shufflelab.common.outputs import Files
+from shufflelab.pipeline.result_folder import ResultFolder
 from shufflelab.reporting.pages import render_report
 
 
 def redraw(results: Results, folder: Path, files: Files, overwrite: bool) -> None:
-    write_files(folder, files)
-    write_files(folder, render_report(results, folder))
+    destination = ResultFolder(folder, overwrite)
+    destination.check([*files, "report.html"])
+    destination.add("plot", files)
+    destination.add("plot", render_report(results, folder))

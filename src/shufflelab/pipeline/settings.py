@@ -7,8 +7,9 @@ from typing import Any
 
 import yaml
 
-from shufflelab.common.bundle import BUNDLE
+from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.errors import InputError, suggestion
+from shufflelab.common.fingerprint import digest
 from shufflelab.common.sections import as_list
 from shufflelab.pipeline.study_files import find_studies
 
@@ -17,32 +18,75 @@ from shufflelab.pipeline.study_files import find_studies
 class Settings:
     studies: list[Path]
     is_all: bool
-    nsf_source: str | Path
+    overrides: list[str]
+    nsf_source: str | None
+    data_source: Path | None
     cache: Path
     output: Path
     threads: int
     overwrite: bool
+    recompute: bool | list[str]
+    resources: dict[str, dict[str, int | str]]
 
     @classmethod
     def from_config(cls, given: Mapping[str, Any]) -> "Settings":
         """Snakemake's `config` over the defaults. Paths are relative to the current folder."""
         defaults = yaml.safe_load((BUNDLE / "config" / "config.yaml").read_bytes())
+        # A workflow that includes ours has keys of its own, so only near misses are refused.
         for key in given.keys() - defaults.keys():
-            raise InputError(f"Unknown setting {key!r}. {suggestion(key, defaults)}")
+            if (hint := suggestion(key, defaults)).endswith("?"):
+                raise InputError(f"Unknown setting {key!r}. {hint}")
         config = defaults | dict(given)
-        names = list(map(str, as_list(config["study"])))
-        source = str(config["nsf_source"])
+        names, source = _texts(config["study"]), str(config["nsf_source"] or "")
         is_url = source.lower().startswith(("http://", "https://"))
+        recompute = _texts(config["recompute"] or [])
+        is_flag = len(recompute) == 1 and recompute[0].lower() in ("true", "false")
         return cls(
-            studies=find_studies(names),
+            studies=find_studies(str(_own_studies().get(name, name)) for name in names),
             is_all="all" in names,
-            nsf_source=source.rstrip("/") if is_url else _folder(source),
-            cache=_folder(config["cache"]),
-            output=_folder(config["output"]),
+            overrides=_texts(config["set"]),
+            nsf_source=source.rstrip("/") if is_url else str(_path(source)) if source else None,
+            data_source=_path(config["data_source"]) if config["data_source"] else None,
+            cache=_for_snakemake(config["cache"]),
+            output=_for_snakemake(config["output"]),
             threads=int(config["threads"]),
-            overwrite=str(config["overwrite"]).lower() in ("true", "1", "yes"),
+            overwrite=_is_true(config["overwrite"]),
+            recompute=_is_true(recompute[0]) if is_flag else recompute,
+            resources=config["resources"],
         )
 
+    def known_studies(self) -> dict[str, Path]:
+        """By name, every study whose files can be asked for."""
+        return shipped_studies() | _own_studies() | {path.stem: path for path in self.studies}
 
-def _folder(name: object) -> Path:
+
+def _own_studies() -> dict[str, Path]:
+    return {path.stem: path for path in Path.cwd().glob("config/studies/*.yaml")}
+
+
+def _texts(value: object) -> list[str]:
+    return list(map(str, as_list(value)))
+
+
+def _is_true(value: object) -> bool:
+    return str(value).lower() in ("true", "1", "yes")
+
+
+def _path(name: object) -> Path:
     return Path(str(name).removeprefix("file://")).expanduser().resolve()
+
+
+def _for_snakemake(name: object) -> Path:
+    """The folder as a user would type it in a target."""
+    path = Path(str(name).removeprefix("file://")).expanduser()
+    if path.is_relative_to(Path.cwd()):
+        path = path.relative_to(Path.cwd())
+    if not set("{}") & set(str(path)):
+        return path
+    # Snakemake takes braces for wildcards, and has no escape for them.
+    link = Path(".snakemake", f"folder-{digest(str(path.resolve()))}")
+    for folder in (path, link.parent):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not link.is_symlink():
+        link.symlink_to(path.resolve())
+    return link

@@ -2,42 +2,55 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from time import time
 
-from shufflelab.common.files import read_json, write_json
+from shufflelab.common.files import read_json, write_text
 from shufflelab.common.fingerprint import digest
+from shufflelab.common.receipts import source_digest_now
+from shufflelab.common.records import Record
+from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
+
+
+class _Stored(Record):
+    outcome: Outcome
+    timeout: float | None
+    time: float
 
 
 class RunStore:
-    def __init__(self, cache_folder: Path) -> None:
-        self.folder = cache_folder
+    """The stored runs of a batch. Those stored before the time `not_before` count as absent."""
+
+    def __init__(self, batch: Batch, not_before: float = 0) -> None:
+        self._batch, self._not_before = batch, not_before
         self._corpus_digest = cache(self._read_corpus_digest)
+        self._source_digest = cache(source_digest_now)
 
-    def load(self, run: dict[str, Any], timeout: float | None) -> dict[str, Any] | None:
-        """The run's stored outcome, unless it is a timeout under a smaller limit than this one."""
+    def load(self, run: PlannedRun) -> Outcome | None:
         try:
-            stored = read_json(self._path(run))
-        except (FileNotFoundError, ValueError):
+            stored = _Stored.model_validate_json(self._path(run).read_bytes())
+        except (OSError, ValueError):
             return None
-        deserves_retry = timeout is None or timeout > (stored["timeout"] or 0)
-        if stored["outcome"]["status"] == "timeout" and deserves_retry:
-            return None
-        return stored["outcome"]
-
-    def save(self, run: dict[str, Any], timeout: float | None, outcome: dict[str, Any]) -> None:
-        write_json(self._path(run), {"timeout": timeout, "outcome": outcome})
-
-    def count_stored(self, batches: list[dict[str, Any]]) -> int:
-        return sum(
-            self.load(run, batch["timeout"]) is not None
-            for batch in batches
-            for run in batch["runs"]
+        outcome, limit = stored.outcome, self._batch.timeout
+        has_more_time = limit is None or limit > (stored.timeout or 0)
+        is_current = stored.time >= self._not_before and all(
+            self._source_digest(Path(path)) == known for path, (_, known) in outcome.sources.items()
         )
+        is_final = outcome.row.get("status") == "ok" or not has_more_time
+        return outcome if is_current and is_final else None
 
-    def _path(self, run: dict[str, Any]) -> Path:
-        corpus = run["corpus"] and self._corpus_digest(run["corpus"])
-        key = digest([run["settings"], run["code"], corpus])
-        return self.folder / "runs" / key[:2] / f"{key}.json"
+    def save(self, run: PlannedRun, outcome: Outcome) -> None:
+        if outcome.is_final:
+            # A node's clock may lag behind that of the machine which asked for a recomputation.
+            now = max(time(), self._not_before)
+            stored = _Stored(outcome=outcome, timeout=self._batch.timeout, time=now)
+            write_text(self._path(run), stored.model_dump_json())
+
+    def _path(self, run: PlannedRun) -> Path:
+        code = self._batch.code[run.code]
+        corpus = run.corpus and self._corpus_digest(run.corpus)
+        # Equal modules in two folders may load unequal ones that no import statement shows.
+        key = digest([run.settings, code.digest, list(map(str, code.roots)), corpus])
+        return self._batch.cache / "runs" / key[:2] / f"{key}.json"
 
     def _read_corpus_digest(self, corpus: str) -> str:
-        return read_json(self.folder / "corpora" / corpus / "about.json")["digest"]
+        return read_json(self._batch.cache / "corpora" / corpus / "about.json")["digest"]

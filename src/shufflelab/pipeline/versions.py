@@ -2,16 +2,14 @@
 
 import json
 import platform
+import re
 import subprocess
-import sys
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from shufflelab.common.bundle import BUNDLE
-from shufflelab.common.errors import InputError
-from shufflelab.common.fingerprint import code_digest, digest, module_file
 
 _COMPUTING = ("numba", "numpy", "scikit-learn", "scipy")
 _OTHERS = ("shufflelab", "snakemake", "matplotlib", "pandas")
@@ -40,26 +38,16 @@ def commit() -> str | None:
     return origin.get("vcs_info", {}).get("commit_id")
 
 
-@cache
-def locate(module: str, folder: Path) -> tuple[str, Path | None]:
-    """A digest of a module's code, and the folder to import it from if it is the user's own.
+def installed_versions() -> dict[str, str]:
+    """Every installed package, since a user's learner may import any of them."""
+    found = {each.name: each.version for each in metadata.distributions()}
+    return dict(sorted(found.items()))
 
-    The user's modules are looked for beside the study file, in the current folder and on the path.
-    """
-    package = module.partition(".")[0]
-    if package in ("shufflelab", "sklearn"):
-        return code_digest([module]), None
-    for root in (folder, Path.cwd(), *(Path(entry).absolute() for entry in sys.path)):
-        if not module_file(module, root):
-            continue
-        if root.name in ("site-packages", "dist-packages"):
-            break
-        try:
-            return code_digest([module], root), root
-        except SyntaxError as error:
-            raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
-    if installed := metadata.packages_distributions().get(package):
-        return digest([[name, metadata.version(name)] for name in sorted(installed)]), None
-    raise InputError(
-        f"learners: there is no module {module!r}. Install it, or put it beside the study file."
-    )
+
+@cache
+def machine() -> str:
+    """The processor and system. Like nodes of a cluster get the same name."""
+    cpuinfo = Path("/proc/cpuinfo")
+    model = cpuinfo.exists() and re.search(r"model name\s*: (.*)", cpuinfo.read_text())
+    processor = model[1] if model else platform.processor()
+    return " ".join(filter(None, [processor, f"({platform.system()} {platform.machine()})"]))

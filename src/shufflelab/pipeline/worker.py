@@ -1,74 +1,84 @@
-"""A process that executes runs, and that can be killed when one overruns."""
+"""Supervising the process that computes runs, so that it can be killed when one overruns."""
 
-import multiprocessing
 import os
 import signal
+import subprocess
 import sys
-import threading
-from multiprocessing.connection import Connection
-from pathlib import Path
-from typing import Any
+from contextlib import suppress
+from math import inf
+from multiprocessing import Pipe
+from time import monotonic
 
-from shufflelab.pipeline.corpora import load_corpus
-from shufflelab.pipeline.experiments import EXPERIMENTS, Runner
+from shufflelab.pipeline import worker_process
+from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
 
 _WARM_UP_LIMIT_SECONDS = 900
-
-
-def runner_of(batch: dict[str, Any]) -> Runner:
-    """The batch's module in `running.kinds`, with the user's own modules made importable."""
-    sys.path[:0] = [root for root in batch["import_roots"] if root not in sys.path]
-    return EXPERIMENTS[batch["kind"]].runner()
+# Ends its whole process group once its input closes, even if the supervisor is killed outright.
+_WATCHDOG = ("/bin/sh", "-c", "read _; kill -KILL 0")
 
 
 class Worker:
     """Starts a process on first use, and another after each kill."""
 
-    def __init__(self, cache: Path, batch: dict[str, Any]) -> None:
-        self._arguments = cache, {key: batch[key] for key in ("kind", "import_roots")}
-        self._timeout = batch["timeout"]
-        self._process: Any = None
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch.model_copy(update={"runs": []})
+        self._process: subprocess.Popen[bytes] | None = None
 
-    def execute(self, run: dict[str, Any]) -> dict[str, Any]:
-        """The run's `status` and `message` and, if it is ok, its results."""
-        if self._process is None:
-            self._start()
+    def execute(self, run: PlannedRun) -> Outcome:
+        process, limit = self._process or self._start(), self._batch.timeout
         try:
             self._connection.send(run)
-            if not self._connection.poll(_WARM_UP_LIMIT_SECONDS):
-                self.stop()
-                return _failure("error", f"no start within {_WARM_UP_LIMIT_SECONDS} s")
-            if failure := self._connection.recv():
-                return failure
-            if not self._connection.poll(self._timeout):
-                self.stop()
-                return _failure("timeout", f"stopped after {self._timeout:g} s")
-            return self._connection.recv()
+            # Until a run has ended, its outcome is a timeout with the modules loaded so far.
+            outcome = self._receive(process, _WARM_UP_LIMIT_SECONDS)
+            if outcome is None:
+                return _error(f"no start within {_WARM_UP_LIMIT_SECONDS} s")
+            if outcome.row["status"] == "timeout":
+                return self._receive(process, limit or inf) or outcome
+            return outcome
         except (EOFError, ConnectionError):
-            self._process.join(5)
-            return _failure("error", _cause_of_death(self.stop()))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(5)
+            self.close()
+            return _error(_cause_of_death(process.returncode))
 
-    def _start(self) -> None:
-        # Forking after numba has started its threads crashes.
-        context = multiprocessing.get_context("spawn")
-        self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, *self._arguments))
-        self._process.start()
+    def _receive(self, process: subprocess.Popen[bytes], seconds: float) -> Outcome | None:
+        """The next message; or None, and the process is stopped, if none comes in time."""
+        deadline = monotonic() + seconds
+        while not self._connection.poll(min(1, max(0, deadline - monotonic()))):
+            # A learner's child may keep the connection open after the worker has died.
+            if process.poll() is not None:
+                raise EOFError
+            if monotonic() >= deadline:
+                self.close()
+                return None
+        return self._connection.recv()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        self._watchdog = subprocess.Popen(_WATCHDOG, stdin=subprocess.PIPE, process_group=0)
+        self._connection, theirs = Pipe()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-u", "-m", worker_process.__name__, str(theirs.fileno())],
+            stdin=subprocess.DEVNULL,
+            pass_fds=[theirs.fileno()],
+            process_group=self._watchdog.pid,
+        )
         theirs.close()
+        self._connection.send(self._batch)
+        return self._process
 
-    def stop(self) -> int:
-        """End the process, if there is one, and return its exit code."""
+    def close(self) -> None:
+        """End the process, if there is one, and every process that its learner started."""
         process, self._process = self._process, None
-        if process is None:
-            return 0
-        process.kill()
-        process.join()
-        self._connection.close()
-        return process.exitcode
+        if process:
+            os.killpg(self._watchdog.pid, signal.SIGKILL)
+            process.kill()
+            process.wait()
+            self._watchdog.communicate()
+            self._connection.close()
 
 
-def _failure(status: str, message: str) -> dict[str, Any]:
-    return {"status": status, "message": message}
+def _error(message: str) -> Outcome:
+    return Outcome(row={"status": "error", "message": message})
 
 
 def _cause_of_death(code: int) -> str:
@@ -77,30 +87,3 @@ def _cause_of_death(code: int) -> str:
     if code < 0:
         return f"the process died of signal {-code} ({signal.strsignal(-code)})"
     return f"the process exited with code {code}"
-
-
-def _serve(connection: Connection, cache: Path, batch: dict[str, Any]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    while True:
-        run = connection.recv()
-        try:
-            runner, corpus = runner_of(batch), load_corpus(cache, run["corpus"])
-            settings = runner.SETTINGS.model_validate(run["settings"])
-            runner.warm_up(settings)
-            connection.send(None)
-            results: dict[str, Any] = runner.execute(settings, corpus)
-            # numpy's scalars are not JSON.
-            plain = {k: v.item() if hasattr(v, "item") else v for k, v in results.items()}
-            connection.send({"status": "ok", "message": "", **plain})
-        except Exception as error:
-            sys.excepthook(type(error), error, error.__traceback__)
-            message = " ".join(f"{type(error).__name__}: {error}".split())
-            connection.send(_failure("error", message[:500]))
-
-
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)

@@ -4,15 +4,10 @@ executor: slurm
 jobs: 100
 local-cores: 2
 
-# A job gets the `threads` of config/config.yaml. Memory is in MB and time in minutes.
+# A job gets the `threads` of config/config.yaml. The rule `runs` sets its own memory and time.
 default-resources:
   mem_mb: 2000
   runtime: 20
-set-resources:
-  runs:
-    # A Gram matrix takes up to 2 GiB, and tuning copies most of it.
-    mem_mb: 6000
-    runtime: 60 * attempt
 # Runs are stored one by one, so a job that was cut short carries on where it stopped.
 retries: 2
 keep-going: true
@@ -23,5 +18,4 @@ latency-wait: 60
 slurm-pass-command-as-script: true
 
 scheduler: greedy
-rerun-triggers: mtime
 rerun-incomplete: true

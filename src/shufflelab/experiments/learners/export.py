@@ -1,57 +1,15 @@
-"""A finished run's data, drawn again and written for other tools."""
+"""A run's data as files for other tools."""
 
-import json
+import csv
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
-
-from shufflelab.analysis.results import Results
-from shufflelab.common.cells import csv_text
-from shufflelab.common.errors import InputError
-from shufflelab.common.files import read_json
-from shufflelab.experiments.learners.run import split_of
-from shufflelab.experiments.learners.settings import LearnerSettings
+from shufflelab.common.cells import csv_text, unguard
 from shufflelab.experiments.learners.splits.base import Split
+from shufflelab.language.hypotheses import parse_hypothesis
 from shufflelab.language.strings import String
-from shufflelab.pipeline.corpora import load_corpus
 
 _TOKEN_SEPARATORS = (" ", "|", "\x1f")
-
-
-def recover_split(results: Results, run_id: str, cache: Path) -> Split:
-    if results.study["kind"] != "learners":
-        raise InputError(f"A {results.study['kind']} study has no splits to export.")
-    rows = results.runs[results.runs["run_id"] == run_id]
-    if rows.empty:
-        example = results.runs["run_id"].iloc[0]
-        raise InputError(f"There is no run {run_id!r}. Take one from runs.csv, such as {example}.")
-    run = _planned_run(results, run_id, cache)
-    split = run and split_of(
-        LearnerSettings.model_validate(run["settings"]), load_corpus(cache, run["corpus"])
-    )
-    target = rows.iloc[0].get("target")
-    if not split or (pd.notna(target) and target != split.columns.get("target")):
-        raise InputError(
-            f"The cache {cache} does not hold the data of run {run_id}. "
-            f"Run the study {results.name} again, or name its cache with --cache."
-        )
-    return split
-
-
-def _planned_run(results: Results, run_id: str, cache: Path) -> dict[str, Any] | None:
-    """The run's entry in any plan that read the same corpus, whatever became of the study file."""
-    digests = {about["digest"] for about in results.provenance["corpora"].values()}
-    for path in sorted(cache.glob("plans/*/batch-*.json")):
-        content = path.read_bytes()
-        for run in json.loads(content)["runs"] if run_id.encode() in content else ():
-            about = cache / "corpora" / str(run["corpus"]) / "about.json"
-            if run["run_id"] == run_id and (
-                not run["corpus"] or (about.exists() and read_json(about)["digest"] in digests)
-            ):
-                return run
-    return None
 
 
 def split_files(split: Split, as_abbadingo: bool) -> dict[str, str]:
@@ -84,3 +42,26 @@ def _as_cells(strings: Sequence[String], symbols: list[str]) -> list[str]:
     used = set("".join(symbols))
     separator = next((s for s in _TOKEN_SEPARATORS if s not in used), _TOKEN_SEPARATORS[-1])
     return [x if isinstance(x, str) else separator.join(map(str, x)) for x in strings]
+
+
+def is_exported(file: Path) -> bool:
+    """Whether a file is from an export of the first release, which left no receipt.
+
+    Such an export is known by a `target.txt` that gives the labels of the test set beside it.
+    """
+    folder = file.parent
+    target = parse_hypothesis((folder / "target.txt").read_text(encoding="utf-8").strip())
+    if (
+        file.suffix == ".abbadingo"
+        or file.name == "alphabet.csv"
+        or not (folder / "test.csv").exists()
+    ):
+        return _rows(folder / "alphabet.csv")[:1] == [["code", "symbol"]]
+    header, *rows = _rows(folder / "test.csv")
+    labels = [str(int(unguard(string) in target)) for string, _ in rows]
+    return header == ["string", "label"] and labels == [label for _, label in rows]
+
+
+def _rows(path: Path) -> list[list[str]]:
+    with path.open(encoding="utf-8", newline="") as stream:
+        return list(csv.reader(stream))

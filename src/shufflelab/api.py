@@ -1,0 +1,231 @@
+"""Running studies and working with their results from Python."""
+
+import json
+import os
+import subprocess
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from shufflelab.analysis.paired import paired
+from shufflelab.analysis.results import Results
+from shufflelab.common.errors import ERROR, FAILED_RUNS, WARNING, InputError
+from shufflelab.language.strings import String
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.settings import Settings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One run's data and fitted model, as `results.replay` returns them.
+
+    Attributes
+    ----------
+    train, test : list of str, or list of lists of tokens
+        The training and the test strings.
+    train_labels, test_labels : ndarray of int
+        Their classes. The training labels are those that the learner saw, noise included.
+    model : classifier
+        The learner, seeded and fitted as in the study.
+    """
+
+    train: list[String] = field(repr=False)
+    train_labels: NDArray[np.int64] = field(repr=False)
+    test: list[String] = field(repr=False)
+    test_labels: NDArray[np.int64] = field(repr=False)
+    model: Any
+
+
+class StudyResults(Results):
+    """A finished study, as `load_results` and `run_study` return it.
+
+    Attributes
+    ----------
+    runs : DataFrame
+        A row for each run, as in `runs.csv`.
+    provenance : dict
+        The content of `provenance.json`: the study, versions and digests of the data.
+    folder : Path
+        The result folder.
+    """
+
+    def __repr__(self) -> str:
+        return f"<results of {self.name}: {len(self.runs):,} runs in {self.folder}>"
+
+    def paired(self, baseline: str | None = None, metric: str = "test_error") -> pd.DataFrame:
+        """Compare each learner with a baseline on the same data, as `tables/paired.csv` does.
+
+        Parameters
+        ----------
+        baseline : str, default=None
+            A learner's id. By default it is the study's `baseline`, or else its first learner.
+        metric : str, default="test_error"
+            A column of `runs`.
+
+        Returns
+        -------
+        DataFrame
+            For each grid point and learner: the mean difference with its interval, wins, ties and
+            losses, and Wilcoxon's p-value before and after Holm's correction.
+        """
+        return paired(self, baseline, metric)
+
+    def figure(self, name: str | None = None, **options: Any) -> "Figure":
+        """Draw a figure, to look at, change or save.
+
+        Parameters
+        ----------
+        name : str, default=None
+            One of the study's own figures, such as "main". Without it, the options describe one.
+        **options
+            Those of `figures.custom` in a study file, such as `x`, `y`, `kind` and `width`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        from shufflelab.reporting.figures import draw_figure
+
+        return draw_figure(self, EXPERIMENTS[self.study["kind"]].reporter(), name, **options)
+
+    def replay(self, run_id: str) -> Replay:
+        """Draw a run's data again, and fit its learner with the same seed.
+
+        A learner of the user's is imported from the copy in the result folder, so this runs that
+        folder's code. Downloads must still be in the cache, and data files where they were.
+
+        Parameters
+        ----------
+        run_id : str
+            A value of the column `run_id`, in a study of the kind `learners`.
+
+        Returns
+        -------
+        Replay
+        """
+        from shufflelab.experiments.learners.replay import recovered_run
+        from shufflelab.experiments.learners.run import fit_on
+
+        with recovered_run(self, run_id) as (settings, split):
+            model = fit_on(settings, split).model
+        train, test = (
+            labels.astype(np.int64) for labels in (split.train_labels, split.test_labels)
+        )
+        return Replay(list(split.train), train, list(split.test), test, model)
+
+
+def load_results(folder: PathLike) -> StudyResults:
+    """Read a folder of results, of this release or an earlier one.
+
+    Parameters
+    ----------
+    folder : str or path
+        A folder with `runs.csv` and `provenance.json`.
+
+    Returns
+    -------
+    StudyResults
+
+    Examples
+    --------
+    >>> results = load_results("results/reference/paper")
+    >>> len(results.runs), results.paired(baseline="kernel")["pairs"].max().item()
+    (180, 10)
+    """
+    return StudyResults.read(Path(folder).expanduser().absolute())
+
+
+def run_study(
+    study: PathLike,
+    *,
+    set: Mapping[str, Any] | None = None,
+    recompute: bool | Sequence[str] = False,
+    nsf_source: PathLike | None = None,
+    data_source: PathLike | None = None,
+    output: PathLike = "results",
+    cache: PathLike = ".shufflelab",
+    cores: int | None = None,
+    overwrite: bool = False,
+) -> StudyResults:
+    """Run a study as `shufflelab run` does, and return its results.
+
+    Failed runs are rows of the results, and cause a warning.
+
+    Parameters
+    ----------
+    study : str or path
+        A study file, or the name of a shipped study.
+    set : dict, default=None
+        Keys of the study to change, such as `{"repeats": 3, "grid.n": [16, 24]}`.
+    recompute : bool or list of str, default=False
+        Compute finished runs again: all of them, or those of these learners.
+    nsf_source : str or path, default=None
+        A URL, folder or zip file with the NSF archive, in place of its public addresses.
+    data_source : str or path, default=None
+        A folder with copies of the data files that the study names by URL.
+    output : str or path, default="results"
+        The study gets a folder of its own name in this one.
+    cache : str or path, default=".shufflelab"
+        The folder that keeps downloads and finished runs.
+    cores : int, default=None
+        How many jobs run at once; by default one for each core.
+    overwrite : bool, default=False
+        Replace another study's results, and files that shufflelab did not write.
+
+    Returns
+    -------
+    StudyResults
+
+    Raises
+    ------
+    ValueError
+        If the study is refused or cannot finish. The message names the cause.
+
+    Examples
+    --------
+    >>> results = run_study("quickstart", set={"repeats": 3})  # doctest: +SKIP
+    >>> results.figure(x="n", y="test_error", width=3.3).savefig("error.pdf")  # doctest: +SKIP
+    """
+    if os.fspath(study) == "all":
+        raise InputError("run_study takes one study. Name it, or use `shufflelab run all`.")
+    (path,) = Settings.from_config({"study": os.fspath(study)}).studies
+    named = [recompute] if isinstance(recompute, str) else recompute
+    options = [
+        *(("set", f"{key}={json.dumps(value)}") for key, value in (set or {}).items()),
+        *(("recompute", name) for name in ([""] * named if isinstance(named, bool) else named)),
+        *(("nsf-source", nsf_source), ("data-source", data_source)),
+        *(("output", output), ("cache", cache), ("cores", cores)),
+    ]
+    flags = [f"--{name}={value}" for name, value in options if value is not None]
+    command = [sys.executable, "-P", "-m", "shufflelab", "run", str(path), *flags]
+    command += ["--overwrite"] * overwrite
+    said = []
+    # Passed on line by line, since a notebook does not show what a child process writes.
+    pipes: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, encoding="utf-8", **pipes) as process:
+        try:
+            for line in process.stderr or ():
+                said.append(line.rstrip())
+                if not line.startswith((ERROR, WARNING)):
+                    sys.stderr.write(line)
+        except KeyboardInterrupt:
+            process.terminate()
+            raise
+    errors = [line.removeprefix(ERROR) for line in said if line.startswith(ERROR)]
+    if process.returncode and not (errors and all(FAILED_RUNS in error for error in errors)):
+        raise InputError("\n".join(errors or said[-1:]))
+    for line in (*errors, *(line for line in said if line.startswith(WARNING))):
+        warnings.warn(line.removeprefix(WARNING), stacklevel=2)
+    return load_results(Path(output, path.stem))

@@ -1,0 +1,43 @@
+"""The jobs `check` and `runs`: refusing runs that cannot work, and computing a batch."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+
+from shufflelab.pipeline.corpora import load_corpus
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.requests import Batch, CheckRequest, FinishedBatch
+from shufflelab.pipeline.store import RunStore
+from shufflelab.pipeline.user_code import importing_from
+from shufflelab.pipeline.versions import machine
+from shufflelab.pipeline.worker import Worker
+
+
+def check_study(request: CheckRequest, with_corpora: bool) -> None:
+    batches = request.batches
+    experiment, cache = EXPERIMENTS[batches[0].kind], batches[0].cache
+    runner, runs = experiment.runner(), [run for batch in batches for run in batch.runs]
+    code = [request.metrics, *(each for batch in batches for each in batch.code)]
+    with importing_from(dict.fromkeys(root for each in code for root in each.roots)):
+        experiment.schema().model_validate(request.study).check()
+        for run in sorted(runs, key=lambda run: run.corpus or ""):
+            corpus = load_corpus(cache, run.corpus) if with_corpora else None
+            runner.check(runner.SETTINGS.model_validate(run.settings), corpus)
+
+
+def compute(
+    batch: Batch, threads: int, not_before: float, progress: Callable[[int], None]
+) -> FinishedBatch:
+    """Each run's outcome, from the store if it is there."""
+    os.environ["NUMBA_NUM_THREADS"] = str(threads)
+    store, computed, runs = RunStore(batch, not_before), 0, []
+    with closing(Worker(batch)) as worker:
+        for run in batch.runs:
+            if (outcome := store.load(run)) is None:
+                outcome = worker.execute(run)
+                outcome.row.update(machine=machine(), threads=threads)
+                store.save(run, outcome)
+                computed += 1
+                progress(computed)
+            runs.append((run.order, run.run_id, run.columns, outcome))
+    return FinishedBatch(roots=[root for code in batch.code for root in code.roots], runs=runs)

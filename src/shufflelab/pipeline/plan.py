@@ -1,0 +1,92 @@
+"""From a study file to its batches of runs and the corpora that they read."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from shufflelab.common.bundle import PACKAGE
+from shufflelab.common.errors import InputError
+from shufflelab.common.fingerprint import digest
+from shufflelab.pipeline.batches import divide
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.requests import Batch, CorpusRequest, PlannedRun
+from shufflelab.pipeline.runs import Download, Recipe, Run
+from shufflelab.pipeline.study import Study, check_run_count
+from shufflelab.pipeline.user_code import find_code
+
+
+class StudyPlan:
+    def __init__(self, study: Study, folder: Path, cache: Path) -> None:
+        """Paths in the study are relative to `folder`."""
+        self.study, self._folder, self._cache = study, folder, cache
+        self.corpora: dict[str, Recipe] = {}
+        self._corpus_names: dict[str, str] = {}
+        by_learner: dict[str, list[tuple[int, Run]]] = defaultdict(list)
+        for order, run in enumerate(study.plan(folder)):
+            check_run_count(order + 1)
+            by_learner[str(run.columns.get("learner", study.kind))].append((order, run))
+        if not by_learner:
+            raise InputError("up_to leaves no learner anything to run. Raise it.")
+        self.learners = list(by_learner)
+        self.batches = {
+            (safe_name(learner), str(number)): self._batch([runs[index] for index in indices])
+            for learner, runs in by_learner.items()
+            for number, indices in enumerate(divide([run for _, run in runs]))
+        }
+        self.resolved = study.model_dump(mode="json", exclude_none=True)
+        self.metrics = find_code(study.measuring_modules(), folder)
+        self.report_facts = study.report_facts(folder)
+
+    def _batch(self, runs: list[tuple[int, Run]]) -> Batch:
+        kind, modules = self.study.kind, list(dict.fromkeys(run.modules for _, run in runs))
+        runner = EXPERIMENTS[kind].module("run")
+        planned = [
+            PlannedRun.model_construct(
+                order=order,
+                run_id=run.id_in(kind),
+                columns=run.columns,
+                settings=run.settings.as_json(),
+                code=modules.index(run.modules),
+                corpus=run.recipe and self._corpus(run.recipe),
+            )
+            for order, run in runs
+        ]
+        code = [find_code((runner, *names), self._folder) for names in modules]
+        timeout = self.study.timeout
+        return Batch(kind=kind, timeout=timeout, cache=self._cache, code=code, runs=planned)
+
+    def _corpus(self, recipe: Recipe) -> str:
+        """The corpus's folder. A few digits are added where its name leaves something unsaid."""
+        if (key := repr(recipe)) not in self._corpus_names:
+            arguments = [v if isinstance(v, list) else [v] for v in recipe.arguments.values()]
+            spelt = "-".join("_".join(map(str, values)) for values in arguments)
+            files = [f for f in recipe.files if isinstance(f, Download) or PACKAGE not in f.parents]
+            is_whole = recipe.name.endswith(spelt) and not files
+            name = safe_name(recipe.name if is_whole else f"{recipe.name}-{digest(key)[:8]}")
+            self._corpus_names[key], self.corpora[name] = name, recipe
+        return self._corpus_names[key]
+
+
+def corpus_request(recipe: Recipe, cache: Path) -> CorpusRequest:
+    return CorpusRequest(
+        builder=recipe.builder,
+        arguments=recipe.arguments,
+        abstracts=[cache / "nsf" / f"{year}.json" for year in recipe.years],
+        files=[f if isinstance(f, Path) else cache / "data" / copy_name(f) for f in recipe.files],
+    )
+
+
+def copy_name(download: Download) -> str:
+    """The path of a downloaded file in `CACHE/data`. Two URLs may end in one file name."""
+    return f"{download.sha256[:8]}/{re.sub('[{}/]', '-', url_name(download))}"
+
+
+def url_name(download: Download) -> str:
+    return Path(unquote(urlsplit(download.url).path)).name.strip(".") or "file"
+
+
+def safe_name(text: str) -> str:
+    """A spelling for paths. Digits are added if it differs, so that two texts never share one."""
+    spelt = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-")[:60]
+    return spelt if spelt == text else f"{spelt}.{digest(text)[:8]}".lstrip(".")

@@ -1,0 +1,109 @@
+"""Setting a finished study up again from its result folder alone."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from shufflelab.analysis.results import Results
+from shufflelab.common.bundle import BUNDLE
+from shufflelab.common.errors import InputError
+from shufflelab.common.fingerprint import file_digest
+from shufflelab.pipeline.study_files import check_name
+
+
+@dataclass(frozen=True)
+class Restored:
+    study_file: Path
+    changed_files: list[str]
+    """The user's data files and modules whose content is not what the results were made from."""
+
+
+def restore(results: Results, scratch: Path, data_source: Path | None = None) -> Restored:
+    """Write the study file into `scratch`, beside its code and links to the user's data files.
+
+    The study's `figures` are left out, since they may name files that no run depends on.
+    """
+    study = {key: value for key, value in results.study.items() if key != "figures"}
+    known: dict[str, list[str]] = {}
+    for corpus in results.provenance["corpora"].values():
+        for file in corpus["files"]:
+            known.setdefault(file["name"], []).append(file["sha256"])
+    typed = {text for text in _data_files(study) if Path(text).name in known}
+    # Deep enough that every ../ stays inside.
+    folder = scratch.joinpath(*["study"] * (1 + max((t.count("..") for t in typed), default=0)))
+    folder.mkdir(parents=True)
+    changed = _copy_code(results, folder)
+    for number, text in enumerate(sorted(typed)):
+        digests, path = known[Path(text).name], Path(text).expanduser()
+        found = _find(path, digests, _original_folder(results), data_source)
+        changed += [text] * (file_digest(found) not in digests)
+        link = scratch / str(number) / path.name if path.is_absolute() else folder / path
+        if path.is_absolute() and found != path:
+            study = _replaced(study, text, str(link))
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(found.resolve())
+    check_name(results.name)
+    study_file = folder / f"{Path(results.name).name}.yaml"
+    study_file.write_text(json.dumps(study, ensure_ascii=False), "utf-8")
+    return Restored(study_file, changed)
+
+
+def _original_folder(results: Results) -> Path:
+    study_file = results.provenance["study_file"]
+    if study_file.startswith("shipped:"):
+        return BUNDLE / "config" / "studies"
+    return (results.folder.resolve() / study_file).resolve().parent
+
+
+def _copy_code(results: Results, folder: Path) -> list[str]:
+    if "code" not in results.provenance:
+        # The first release kept no copy, so the modules beside the study file must do.
+        for module in _original_folder(results).glob("*.py"):
+            shutil.copyfile(module, folder / module.name)
+        return []
+    code, copies = results.provenance["code"], results.folder / "code"
+    for name in code:
+        if not (copies / name).is_file():
+            raise InputError(f"{copies / name} is missing. Ask for the whole result folder.")
+    if code:
+        shutil.copytree(copies, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    return [f"code/{name}" for name in code if file_digest(copies / name) != code[name]]
+
+
+def _find(path: Path, digests: list[str], original: Path, data_source: Path | None) -> Path:
+    """The file with the right content if there is one, under any name in `data_source`."""
+    named = [original / path, Path.cwd() / path, Path.cwd() / path.name]
+    named = [file for file in [*_in(data_source, path), *named] if file.is_file()]
+    others = sorted(filter(Path.is_file, data_source.iterdir())) if data_source else []
+    right = (file for file in (*named, *others) if file_digest(file) in digests)
+    if found := next(right, named[0] if named else None):
+        return found
+    raise InputError(
+        f"The study reads {path} (SHA-256 {digests[0]}), and result folders hold no copy of data "
+        "files. Put it in the current folder, or name its folder with --data-source."
+    )
+
+
+def _in(folder: Path | None, path: Path) -> list[Path]:
+    return [folder / path, folder / path.name] if folder else []
+
+
+def _data_files(value: Any, key: str = "") -> list[str]:
+    """The texts under the keys that name files."""
+    if isinstance(value, dict):
+        return [text for inner in value for text in _data_files(value[inner], inner)]
+    if isinstance(value, list):
+        return [text for item in value for text in _data_files(item, key)]
+    names_file = key.endswith(("file", "files", "negatives", "grammar"))
+    return [value] if names_file and isinstance(value, str) and "://" not in value else []
+
+
+def _replaced(value: Any, old: str, new: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _replaced(inner, old, new) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_replaced(item, old, new) for item in value]
+    return new if value == old else value

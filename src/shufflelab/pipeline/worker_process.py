@@ -1,0 +1,69 @@
+"""The process that computes runs. It takes a batch, and then one run at a time."""
+
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from shufflelab.common.records import Row
+from shufflelab.pipeline.corpora import load_corpus
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
+from shufflelab.pipeline.user_code import Sources, digest_now, importing_from
+
+
+def serve(connection: Connection) -> None:
+    batch: Batch = connection.recv()
+
+    @cache
+    def is_as_planned(index: int) -> bool:
+        code = batch.code[index]
+        return digest_now(code.modules, code.roots) == code.digest
+
+    with importing_from(root for code in batch.code for root in code.roots) as sources:
+        while True:
+            run: PlannedRun = connection.recv()
+            with warnings.catch_warnings(record=True) as caught:
+                try:
+                    for row in _steps(batch, run):
+                        log = "".join(map(_warning_text, caught))
+                        known = {"sources": sources, "is_as_planned": is_as_planned(run.code)}
+                        connection.send(Outcome.model_validate({"row": row, "log": log} | known))
+                except (Exception, SystemExit) as error:
+                    log = "".join(map(_warning_text, caught)) + traceback.format_exc()
+                    row = {"status": "error", "message": _one_line(error, sources)}
+                    connection.send(Outcome(row=row, log=log, sources=sources))
+
+
+def _steps(batch: Batch, run: PlannedRun) -> Iterator[Row]:
+    """The row that stands if the run overruns, as its clock starts; then the finished row."""
+    runner, corpus = EXPERIMENTS[batch.kind].runner(), load_corpus(batch.cache, run.corpus)
+    settings = runner.SETTINGS.model_validate(run.settings)
+    runner.warm_up(settings)
+    if hasattr(runner, "split_of"):
+        runner.split_of(settings, corpus)
+    yield {"status": "timeout", "message": f"stopped after {batch.timeout or 0:g} s"}
+    measured: dict[str, Any] = runner.execute(settings, corpus)
+    # numpy's scalars are not JSON.
+    plain = {name: v.item() if hasattr(v, "item") else v for name, v in measured.items()}
+    yield {"status": "ok", "message": "", **plain}
+
+
+def _warning_text(caught: warnings.WarningMessage) -> str:
+    return warnings.formatwarning(caught.message, caught.category, caught.filename, caught.lineno)
+
+
+def _one_line(error: BaseException, sources: Sources) -> str:
+    """The error, with the last line of the user's code on its way, or else where it was raised."""
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = next((each for each in reversed(frames) if each.filename in sources), frames[-1])
+    text = " ".join(f"{type(error).__name__}: {error}".split())
+    return f"{text:.500} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+if __name__ == "__main__":
+    serve(Connection(int(sys.argv[1])))

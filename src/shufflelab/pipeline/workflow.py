@@ -1,0 +1,216 @@
+"""The job behind each rule's wildcards: what it reads, what it is told, and if it is current."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from shufflelab.common.bundle import PACKAGE, shipped_studies
+from shufflelab.common.errors import InputError, suggestion
+from shufflelab.common.fingerprint import code_digest, file_digest
+from shufflelab.common.receipts import OutputFolder
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.plan import StudyPlan, copy_name, corpus_request, safe_name, url_name
+from shufflelab.pipeline.requests import Batch, CheckRequest, CollectRequest, FetchRequest
+from shufflelab.pipeline.result_folder import ResultFolder
+from shufflelab.pipeline.runs import Download, Recipe
+from shufflelab.pipeline.settings import Settings
+from shufflelab.pipeline.stamps import Job
+from shufflelab.pipeline.study_files import load_study
+from shufflelab.pipeline.versions import library_versions, package_versions
+
+# The modules whose source shapes each rule's output, besides those that a study names.
+_CODE = {
+    "abstracts": "shufflelab.data.nsf",
+    "corpus": "shufflelab.pipeline.corpora",
+    "runs": "shufflelab.pipeline.computing",
+    "collect": "shufflelab.pipeline.collect",
+    "figures": "shufflelab.reporting.figures",
+    "tables": "shufflelab.reporting.tables",
+    "report": "shufflelab.reporting.pages",
+    "index": "shufflelab.experiments.claims",
+}
+_IN_EVERY_RESULT = ("runs.csv", "provenance.json", "summary.csv", "report.html")
+_INDEXES = ("figures/index.json", "tables/index.json")
+
+
+class Workflow:
+    """A method that returns a `Job` is named after its rule, and takes the rule's wildcards."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.studies = settings, settings.known_studies()
+        self._cache, self._output = settings.cache, settings.output
+        self._recipes: dict[str, Recipe] = {}
+        self.plan = cache(self._plan)
+
+    def _plan(self, name: str) -> StudyPlan:
+        path = self.studies[name]
+        study = load_study(path, self.settings.overrides)
+        try:
+            plan = StudyPlan(study, path.parent, self._cache)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        self._recipes |= plan.corpora
+        return plan
+
+    def _known_recipes(self) -> Iterator[tuple[str, Recipe]]:
+        """Those of the studies planned so far, then, if a file is asked for by name, the rest."""
+        yield from list(self._recipes.items())
+        for name in self.studies:
+            yield from self.plan(name).corpora.items()
+
+    def download(self, part: str) -> Job:
+        folder, source = self._cache / "nsf", self.settings.nsf_source
+        local = Path(source) if source and "://" not in source else None
+        zips = sorted(local.glob("*.zip")) if local and local.is_dir() else [local] if local else []
+        state = [(p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in zips if p.exists()]
+        # With no source named, a copy from anywhere will do.
+        earlier = "" if source else OutputFolder(folder).receipt(part).digest
+        return Job("download", folder, part, (), FetchRequest(source=source), state, earlier)
+
+    def download_data(self, file: str) -> Job:
+        files = (f for _, recipe in self._known_recipes() for f in recipe.files)
+        found = next((f for f in files if isinstance(f, Download) and copy_name(f) == file), None)
+        if found is None:
+            raise InputError(f"No study reads a file {file!r}.")
+        mirror, path = self.settings.data_source, self._cache / "data" / file
+        source = str(mirror / url_name(found)) if mirror else found.url
+        request = FetchRequest(source=source, sha256=found.sha256)
+        return Job("download_data", path.parent, path.name, (), request, None, found.sha256)
+
+    def abstracts(self, year: str) -> Job:
+        archive = self._cache / "nsf" / f"{part_of(int(year))}.zip"
+        return Job("abstracts", archive.parent, year, [archive], None, _code("abstracts"))
+
+    def corpus(self, corpus: str) -> Job:
+        recipe = next((each for name, each in self._known_recipes() if name == corpus), None)
+        if recipe is None:
+            raise InputError(f"No study reads {corpus!r}. {suggestion(corpus, self._recipes)}")
+        request = corpus_request(recipe, self._cache)
+        code = [_code("corpus", recipe.builder.partition(":")[0]), library_versions()]
+        inputs = [*request.abstracts, *request.files]
+        return Job("corpus", self._cache / "corpora" / corpus, "corpus", inputs, request, code)
+
+    def check(self, study: str) -> Job:
+        plan = self.plan(study)
+        batches, folder = list(plan.batches.values()), self._cache / "studies" / study
+        request = CheckRequest(study=plan.resolved, metrics=plan.metrics, batches=batches)
+        inputs = list(dict.fromkeys(path for batch in batches for path in self._corpora(batch)))
+        return Job("check", folder, "check", inputs, request)
+
+    def runs(self, study: str, learner: str, batch: str) -> Job:
+        batches = self.plan(study).batches
+        if (learner, batch) not in batches:
+            hint = suggestion(f"{learner}-{batch}", map("-".join, batches))
+            raise InputError(f"{study} has no batch {learner}-{batch}. {hint}")
+        request, folder = batches[learner, batch], self._cache / "studies" / study
+        inputs = self._corpora(request)
+        return Job("runs", folder, f"{learner}-{batch}", inputs, request, _code("runs"))
+
+    def is_recomputed(self, learner: str) -> bool:
+        asked = self.settings.recompute
+        return asked if isinstance(asked, bool) else learner in map(safe_name, asked)
+
+    def _corpora(self, batch: Batch) -> list[Path]:
+        names = dict.fromkeys(run.corpus for run in batch.runs if run.corpus)
+        folders = [self._cache / "corpora" / name for name in names]
+        return [folder / name for folder in folders for name in ("content.json", "about.json")]
+
+    def collect(self, study: str) -> Job:
+        plan, folder, path = self.plan(study), self._output / study, self.studies[study].resolve()
+        is_shipped = path == shipped_studies().get(study)
+        request = CollectRequest(
+            name=study,
+            study_file=f"shipped:{study}"
+            if is_shipped
+            else os.path.relpath(path, folder.resolve()),
+            study=plan.resolved,
+            overrides=self.settings.overrides,
+            report_facts=plan.report_facts,
+            metrics=plan.metrics,
+            cache=self._cache,
+            batches=[self._cache / "studies" / study / f"{a}-{b}.json" for a, b in plan.batches],
+            corpora=list(plan.corpora),
+        )
+        self._check_destination(ResultFolder(folder, self.settings.overwrite), request)
+        code = _code("collect", EXPERIMENTS[plan.study.kind].module("schema"))
+        inputs = [
+            *request.batches,
+            *(self._cache / "corpora" / c / "about.json" for c in plan.corpora),
+        ]
+        return Job("collect", folder, "collect", inputs, request, [code, package_versions()])
+
+    def _check_destination(self, folder: ResultFolder, request: CollectRequest) -> None:
+        folder.check((*_IN_EVERY_RESULT, *_INDEXES))
+        before = folder.provenance()
+        if self.settings.overwrite or not before or before["study"] == request.study:
+            return
+        way_out = "choose another --output, or pass --overwrite."
+        if before.get("study_file") != request.study_file and not _is_within(
+            before["study"], request.study
+        ):
+            raise InputError(
+                f"{folder.path} holds the results of another study file of the same name. "
+                f"Rename the study, {way_out}"
+            )
+        if request.overrides and not before.get("overrides"):
+            raise InputError(
+                f"{folder.path} holds the results of the study without --set. To vary it, {way_out}"
+            )
+
+    def figures(self, study: str) -> Job:
+        return self._drawing("figures", study)
+
+    def tables(self, study: str) -> Job:
+        return self._drawing("tables", study)
+
+    def figure(self, study: str, figure: str) -> Job:
+        return self._one_of("figures", study, figure)
+
+    def table(self, study: str, table: str) -> Job:
+        return self._one_of("tables", study, table)
+
+    def report(self, study: str) -> Job:
+        return self._drawing("report", study, *_INDEXES)
+
+    def index(self) -> Job:
+        inputs = [self._output / name / "report.html" for name in shipped_studies()]
+        code = [_code("index"), _code("report"), _templates()]
+        return Job("index", self._output / "all", "index", inputs, None, code)
+
+    def _drawing(self, rule: str, study: str, *more: str) -> Job:
+        folder, kind = self._output / study, self.plan(study).study.kind
+        inputs = [folder / name for name in ("runs.csv", "provenance.json", *more)]
+        code = _code(rule, EXPERIMENTS[kind].module("report"))
+        return Job(rule, folder, rule, inputs, None, [code, _templates() if more else None])
+
+    def _one_of(self, rule: str, study: str, name: str) -> Job:
+        """A single figure or table is current too if the job that makes them all is."""
+        whole = self._drawing(rule, study)
+        is_made = f"{rule}/{name}.csv" in OutputFolder(whole.folder).receipt(rule).outputs
+        step, is_made = f"{rule}-{name}", is_made and whole.is_current
+        return replace(whole, rule=rule.removesuffix("s"), step=step, is_made_already=is_made)
+
+
+def part_of(year: int) -> str:
+    """The part of the NSF archive that holds a year."""
+    return f"Part{(year - 1990) // 5 + 1}"
+
+
+def _is_within(old: object, new: object) -> bool:
+    """Whether two resolved studies are equal, but for keys that later releases added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in new and _is_within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_is_within, old, new))
+    return old == new
+
+
+def _code(rule: str, *modules: str) -> str:
+    return code_digest([_CODE[rule], *modules])
+
+
+@cache
+def _templates() -> list[str]:
+    return list(map(file_digest, sorted((PACKAGE / "reporting" / "templates").iterdir())))
