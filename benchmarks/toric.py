@@ -1,4 +1,4 @@
-"""The toric chain on sentences of the plain grammar."""
+"""The toric chain and the learner of its grammar."""
 
 import random
 from collections import Counter, defaultdict
@@ -8,9 +8,10 @@ from itertools import accumulate
 import numpy as np
 
 from benchmarks.harness import Ratio, growth_seconds, seconds, seconds_once
-from shufflelab.toric import Grammar, estimate_language
+from shufflelab.toric import Grammar, estimate_language, learn_grammar
 from shufflelab.toric.exact import ExactChain
 from shufflelab.toric.known import NAMED, draw_sentences
+from shufflelab.toric.languages import draw_sample
 
 STEPS = 100
 
@@ -66,3 +67,9 @@ def measure():
     yield Ratio("Toric chain, 100 steps on 2,000 sentences: plain Python / ours", plain, small)
     many, one = (seconds(recursive_labels(count)) for count in (20, 1))
     yield Ratio("Toric chain: 20 recursive labels / 1", many, one)
+    scan = draw_sample("scan", 3000, np.random.default_rng(0)).text
+    for name, sentences in (("the plain grammar", text[:10_000]), ("SCAN", scan)):
+        part = sentences[: len(sentences) // 10]
+        large, small = (seconds_once(partial(learn_grammar, each)) for each in (sentences, part))
+        what = f"Toric learner on {name}: {len(sentences):,} sentences / {len(part):,}"
+        yield Ratio(what, large, small, at_most=15)

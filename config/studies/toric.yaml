@@ -9,8 +9,13 @@ slides: {steps: [50, 1000, 5000]}
 known:
   - {grammar: [plain, ambiguous], train_size: [125, 500, 2000, 8000]}
   - {grammar: [plain, ambiguous], steps: [1, 10, 100, 400]}
-  # Each repeat draws a grammar of its own. The learner's penalty was not tuned on these.
+  # Each repeat draws a grammar of its own.
   - {grammar: random, train_size: [125, 500, 2000], repeats: 30}
+languages:
+  - {language: scan, train_size: [30, 100, 300, 1000]}
+  - {language: adjectives, train_size: [12, 25, 50, 100]}
+  - {language: anbn, train_size: [12, 50, 200]}
+  - {language: [grid-4, grid-5, grid-6, grid-8]}
 texts:
   - kind: nsf
     train_years: [1993]
@@ -19,3 +24,114 @@ texts:
     train_size: [750, 3000]
     steps: [100, 1000]
     repeats: 3
+
+# Our targets for the learner. They are set for the means over these repeats, so they have no interval.
+claims:
+  - text: From each grid less its diagonal, the toric learner's recall is 1.
+    learner: chain-learned
+    metric: recall
+    at_least: 1
+    at: {source: [grid-4, grid-5, grid-6, grid-8]}
+    every: source
+    interval: false
+    see: tables/languages
+  - text: From each grid less its diagonal, the toric learner's precision is 1.
+    learner: chain-learned
+    metric: precision
+    at_least: 1
+    at: {source: [grid-4, grid-5, grid-6, grid-8]}
+    every: source
+    interval: false
+    see: tables/languages
+  - text: From 200 sentences of aⁿbⁿ, the toric learner's recall is 1.
+    learner: chain-learned
+    metric: recall
+    at_least: 1
+    at: {source: anbn, train_size: 200}
+    interval: false
+    see: tables/languages
+  - text: From 200 sentences of aⁿbⁿ, the toric learner's precision is 1.
+    learner: chain-learned
+    metric: precision
+    at_least: 1
+    at: {source: anbn, train_size: 200}
+    interval: false
+    see: tables/languages
+  - text: From 50 sentences with adjectives, the toric learner's recall is at least 0.98.
+    learner: chain-learned
+    metric: recall
+    at_least: 0.98
+    at: {source: adjectives, train_size: 50}
+    interval: false
+    see: tables/languages
+  - text: From 50 sentences with adjectives, the toric learner's precision is at least 0.99.
+    learner: chain-learned
+    metric: precision
+    at_least: 0.99
+    at: {source: adjectives, train_size: 50}
+    interval: false
+    see: tables/languages
+  - text: From 100 of SCAN's commands, the toric learner's recall is at least 0.8.
+    learner: chain-learned
+    metric: recall
+    at_least: 0.8
+    at: {source: scan, train_size: 100}
+    interval: false
+    see: tables/languages
+  - text: From 100 of SCAN's commands, the toric learner's precision is at least 0.95.
+    learner: chain-learned
+    metric: precision
+    at_least: 0.95
+    at: {source: scan, train_size: 100}
+    interval: false
+    see: tables/languages
+  - text: From 300 of SCAN's commands, the toric learner's recall is at least 0.98.
+    learner: chain-learned
+    metric: recall
+    at_least: 0.98
+    at: {source: scan, train_size: 300}
+    interval: false
+    see: tables/languages
+  - text: From 300 of SCAN's commands, the toric learner's precision is at least 0.99.
+    learner: chain-learned
+    metric: precision
+    at_least: 0.99
+    at: {source: scan, train_size: 300}
+    interval: false
+    see: tables/languages
+  - text: On random grammars, the toric estimate with a learned grammar has a total variation of at most 0.15.
+    learner: chain-learned
+    metric: total_variation
+    at_most: 0.15
+    at: {source: random, train_size: 2000, steps: 100}
+    interval: false
+    see: tables/total-variation
+  # The bounds below are the figures of shufflelab 0.1's learner.
+  - text: On 2,000 sentences of the plain grammar, the toric learner is no worse than in version 0.1.
+    learner: chain-learned
+    metric: total_variation
+    at_most: 0.068
+    at: {source: plain, train_size: 2000, steps: 100}
+    interval: false
+    see: tables/total-variation
+  - text: On 2,000 sentences of the ambiguous grammar, the toric learner is no worse than in version 0.1.
+    learner: chain-learned
+    metric: total_variation
+    at_most: 0.102
+    at: {source: ambiguous, train_size: 2000, steps: 100}
+    interval: false
+    see: tables/total-variation
+  - text: The learned grammar parses at least 74 of the slides' 79 listed sentences.
+    learner: chain-learned
+    metric: listed_parsed
+    at_least: 74
+    at: {source: slides, steps: 5000}
+    interval: false
+    see: tables/slides
+  - text: In 5,000 steps with the learned grammar, the chain reaches at least 74 of the slides' 79 listed sentences.
+    learner: chain-learned
+    metric: listed_reached
+    at_least: 74
+    at: {source: slides, steps: 5000}
+    interval: false
+    see: tables/slides

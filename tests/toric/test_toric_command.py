@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 import typer
@@ -34,7 +35,7 @@ def new_sentences(output):
 
 def test_the_seed_alone_decides_the_output(command, shufflelab):
     output = command(TEXT).stdout
-    assert "13 [0 ]1 ]2 ." in output.splitlines()
+    assert "10 [0 ]1 is ]2 ." in output.splitlines()
     assert new_sentences(output)["I am walking ."] == pytest.approx(0.045, abs=0.02)
     assert command(TEXT, "--seed", "1").stdout != output
     assert (
@@ -42,11 +43,64 @@ def test_the_seed_alone_decides_the_output(command, shufflelab):
     )
 
 
-def test_a_saved_grammar_gives_the_same_sentences_and_is_never_overwritten(command):
+def test_a_saved_grammar_gives_the_same_sentences(command):
     learned = command(TEXT, "--save-grammar", "g.txt").stdout
     assert command(TEXT, "--grammar", "g.txt").stdout == learned.replace("learned", "given")
-    with pytest.raises(InputError, match="exists"):
-        command(TEXT, "--save-grammar", "g.txt")
+
+
+def test_only_an_unedited_saved_grammar_is_replaced(command, tmp_path):
+    path, save = tmp_path / "g.txt", ("--save-grammar", "g.txt")
+    command("a b", *save)
+    command("c d", *save, "--rules")
+    assert path.read_text().endswith("\nS -> c d [1]\n")
+    for content in (path.read_bytes() + b"S -> mine\n", b"1 [0 mine\n", b"\xff\xfe"):
+        path.write_bytes(content)
+        with pytest.raises(InputError, match="--overwrite"):
+            command("e f", *save)
+        assert path.read_bytes() == content
+    command("e f", *save, "--overwrite")
+    assert path.read_text().endswith("\n1 [0 e f\n")
+    with pytest.raises(InputError, match="holds the sentences"):
+        command("e f", "--save-grammar", "text.txt", "--overwrite")
+    path.write_text(path.read_text().replace("format 1", "format 2"))
+    with pytest.raises(InputError, match="later shufflelab"):
+        command("e f", "--grammar", "g.txt")
+
+
+def test_parsing(command, tmp_path):
+    (tmp_path / "g.txt").write_text("S -> NP runs | NP VP\nNP -> Ann | Bob")
+    result = command("Ann runs\nruns Ann\nEve runs", "--grammar", "g.txt", "--parse", "text.txt")
+    assert result.stdout.splitlines() == [
+        "# 3 sentences: 1 parsed, 1 with an unknown word, 1 with no parse",
+        "-1.38629\tAnn runs\t(S (NP Ann) runs)",
+        "-inf\truns Ann\tno parse",
+        "-inf\tEve runs\tunknown word: Eve",
+    ]
+    assert "no rule for VP" in result.stderr
+
+
+def test_a_paragraph_is_noticed_and_can_be_split(command):
+    typed = TEXT.replace(" .", ".").replace(" ,", ",")
+    assert "--running-text" in command(typed.replace("\n", " ")).stderr
+    assert "--running-text" not in command("Dr. Who is here.\nIt is 3.5 m. long... or so.").stderr
+    pytest.importorskip("sacremoses")
+    wrapped = typed.replace("\n", " ").replace("clever ", "clever\r\n")
+    result = command(wrapped, "--running-text", "en")
+    assert (result.stdout, result.stderr) == (command(TEXT).stdout, "")
+    german = command(
+        "Titel\n\n„Der Hund schläft.“ Dr. Müller kommt.", "--running-text", "de"
+    ).stdout
+    assert {"1 [0 Titel", "1 [0 „ Der Hund schläft . “", "1 [0 \\Dr. Müller kommt ."} <= {
+        *german.splitlines()
+    }
+    with pytest.raises(InputError, match="language code"):
+        command(TEXT, "--running-text", "English")
+
+
+def test_running_text_names_its_extra(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sacremoses", None)
+    with pytest.raises(InputError, match=r"shufflelab\[text\]"):
+        command(TEXT, "--running-text", "en")
 
 
 @pytest.mark.parametrize(

@@ -1,126 +1,149 @@
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import combinations
-from math import fsum, log
+from math import lgamma, log
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shufflelab.common.errors import InputError
 from shufflelab.toric import Grammar, learn_grammar, log_probabilities, slides
-from shufflelab.toric.known import NAMED, draw_sentences
+from shufflelab.toric.coding import Vocabulary
+from shufflelab.toric.induction import moves
+from shufflelab.toric.induction.draft import FRAME, Budget, Draft, Prices, head_of, is_slot
+from shufflelab.toric.induction.parses import Parses
+from shufflelab.toric.known import draw_sentences, from_rules
+from shufflelab.toric.languages import draw_sample
+
+words = st.lists(st.sampled_from(["a", "b", "C", "]1", ".", ")"]), min_size=1, max_size=6)
 
 
-def cut(pieces, span, label):
-    result = Counter()
-    for (own, body), weight in pieces.items():
-        new, at = [], 0
-        while at < len(body):
-            is_match = body[at : at + len(span)] == span and (own, body) != (label, span)
-            new.append(label if is_match else body[at])
-            result[label, span] += weight * is_match
-            at += len(span) if is_match else 1
-        result[own, tuple(new)] += weight
-    return +result
+def share_parsed(sentences, grammar):
+    return np.isfinite(log_probabilities(sentences, grammar)).mean()
 
 
-def identify(pieces, *labels):
-    result, rename = Counter(), {max(labels): min(labels)}
-    for (own, body), weight in pieces.items():
-        result[rename.get(own, own), tuple(rename.get(s, s) for s in body)] += weight
-    del result[min(labels), (min(labels),)]
-    return result
+def plain_cost(weights, prices):
+    """The cost as the manual states it."""
+    symbols = Counter(symbol for piece in weights for symbol in ("end", *piece[1:]))
+    totals = Counter()
+    for piece, weight in weights.items():
+        totals[piece[0]] += weight
+    return (
+        prices.entropy * sum(n * log(symbols.total() / n) for n in symbols.values())
+        + prices.symbol * symbols.total()
+        + sum(prices.label + lgamma(total + 1) for total in totals.values())
+        - sum(map(lgamma, weights.values()))
+    )
 
 
-def is_slot(span):
-    return len(span) == 1 and isinstance(span[0], int)
+def unmatched(weights):
+    """The words, and any slots or labels without a partner."""
+    counts = Counter()
+    for piece, weight in weights.items():
+        counts[piece[0]] -= weight
+        for symbol in piece[1:]:
+            counts[head_of(symbol) if is_slot(symbol) else symbol] += weight
+    return {symbol: count for symbol, count in counts.items() if count}
 
 
-def spelt(span):
-    return [f"]{s}" if isinstance(s, int) else s for s in span]
+def every_change(parses):
+    draft = parses.draft
+    bodies = [piece[1:] for piece in draft.weights if piece[0] != FRAME]
+    spans = sorted(
+        {body[at : at + n] for body in bodies for at in range(len(body)) for n in (1, 2)}
+    )
+    yield [change for pair in combinations(spans[:7], 2) for change in moves.join(draft, *pair)]
+    yield [change for span in spans if span[1:] for change in moves.chunk(draft, span)]
+    for move in (moves.inline, moves.absorb, lambda _, slot: parses.narrowings(slot)):
+        yield [change for slot in draft.bodies for change in move(draft, slot)]
+    for move in (moves.merge, moves.share):
+        yield [change for pair in combinations(draft.bodies, 2) for change in move(draft, *pair)]
+    yield [
+        c for s in draft.bodies for b in draft.bodies[s] if b[1:] for c in moves.fold(draft, s, b)
+    ]
 
 
-def ranked_pairs(pieces):
-    contexts = defaultdict(list)
-    for label, body in pieces:
-        stop = len(body) - (label == 0)
-        for i, j in combinations(range(stop + 1), 2):
-            if j - i <= 5 and (i, j) != (0, stop):
-                contexts[label, body[:i], body[j:]].append(body[i:j])
-    shared = Counter(p for s in contexts.values() for p in combinations(sorted(s, key=spelt), 2))
-    return sorted(shared, key=lambda p: (-shared[p], len(p[0] + p[1]), *map(spelt, p)))
+@pytest.mark.parametrize("seed", range(12))
+def test_any_move_keeps_the_text_and_gains_what_it_says(seed):
+    rng, vocabulary, prices = np.random.default_rng(seed), Vocabulary(), Prices(0.8, 0.3, 1.0)
+    lines = [rng.choice(list("abc"), rng.integers(1, 6)).tolist() for _ in range(12)]
+    text = Counter(vocabulary.encode((*line, ".")) for line in lines)
+    weights = {head_of("\1") + line[:-1]: count for line, count in text.items()}
+    draft = Draft(weights | {f"{FRAME}\1{vocabulary['.']}": 12}, prices, Budget(0))
+    start = unmatched(draft.weights)
+    for _ in range(10):
+        parses = Parses(draft, text)
+        draft = parses.draft
+        for other in (draft, parses.without(list(draft.bodies)[1:])):
+            assert unmatched(other.weights) == start
+        kinds = [[c for c in kind if not draft.has_unit_cycle(c)] for kind in every_change(parses)]
+        drawn = [kind[rng.integers(len(kind))] for kind in kinds if kind]
+        for change in drawn:
+            after = draft.after(change)
+            assert min(after.weights.values()) > 0
+            assert unmatched(after.weights) == start
+            assert after.cost == pytest.approx(plain_cost(after.weights, prices))
+            assert draft.gain(change) == pytest.approx(draft.cost - after.cost, abs=1e-5)
+        draft = draft.after(drawn[rng.integers(len(drawn))])
 
 
-def joined(pieces, a, b):
-    if is_slot(a) and is_slot(b):
-        pieces = identify(pieces, a[0], b[0])
-    elif is_slot(a) or is_slot(b):
-        pieces = cut(pieces, b, a[0]) if is_slot(a) else cut(pieces, a, b[0])
-    else:
-        fresh = max(label for label, _ in pieces) + 1
-        for span in sorted((a, b), key=len, reverse=True):
-            pieces = cut(pieces, span, fresh)
-    while units := [(label, body[0]) for label, body in pieces if label and is_slot(body)]:
-        pieces = identify(pieces, *units[0])
-    return pieces
-
-
-def plain_learner(text):
-    """The method as the manual states it, with every cost and rank computed afresh."""
-    price = 0.5 * log(len({word for sentence in text for word in sentence}) + 1)
-
-    def cost(pieces):
-        totals = Grammar(pieces).label_totals()
-        return fsum(price * (len(b) + 1) - w * log(w / totals[i]) for (i, b), w in pieces.items())
-
-    pieces = Counter((0, sentence) for sentence in text)
-    while True:
-        trials, now = [joined(pieces, *pair) for pair in ranked_pairs(pieces)[:30]], cost(pieces)
-        best = min(trials, key=lambda trial: round(cost(trial) - now, 9), default=pieces)
-        if cost(best) >= now - 1e-6:
-            break
-        pieces = best
-    number = {label: n for n, label in enumerate(sorted({label for label, _ in pieces}))}
-    return {(number[i], tuple(number.get(s, s) for s in b)): w for (i, b), w in pieces.items()}
-
-
-words = st.lists(st.sampled_from(["a", "b", "C", "]1"]), min_size=1, max_size=6)
-
-
-@given(st.lists(words.map(lambda each: (*each, ".")), min_size=1, max_size=15))
-def test_it_agrees_with_the_plain_method(text):
-    text = [tuple(word.replace("]1", "d") for word in sentence) for sentence in text]
-    assert dict(learn_grammar(text)) == plain_learner(text)
-
-
-@pytest.mark.parametrize("name", NAMED)
-def test_it_agrees_with_the_plain_method_on_a_language(name):
-    text = draw_sentences(NAMED[name], 150, np.random.default_rng(1))
-    assert dict(learn_grammar(text)) == plain_learner(text)
-
-
+@settings(max_examples=40)
 @given(st.lists(words, min_size=1, max_size=20), st.sampled_from([0.1, 0.5, 3]))
 def test_the_grammar_is_balanced_holds_the_words_and_parses_the_text(text, penalty):
-    grammar = learn_grammar(text, penalty=penalty)
+    grammar = learn_grammar(text, penalty=penalty, effort=0.1)
     assert grammar.is_balanced()
     assert grammar.word_counts() == Counter(word for sentence in text for word in sentence)
     assert grammar.label_totals()[0] == len(text)
-    assert np.isfinite(log_probabilities(text, grammar)).all()
+    assert share_parsed(text, grammar) == 1
     assert Grammar.parse(str(grammar)) == grammar
 
 
-@pytest.mark.parametrize(("penalty", "parsed"), [(0.25, 17), (0.5, 74), (0.75, 74), (1, 55)])
-def test_listed_sentences_parsed_on_the_slides(penalty, parsed):
-    grammar = learn_grammar(slides.SENTENCES, penalty=penalty)
-    assert np.isfinite(log_probabilities(slides.LISTED, grammar)).sum() == parsed
+@pytest.mark.parametrize(
+    ("language", "size"),
+    [("grid-4", None), ("grid-8", None), ("anbn", 200), ("adjectives", 50), ("scan", 300)],
+)
+def test_it_finds_the_language(language, size):
+    rng = np.random.default_rng(0)
+    sample = draw_sample(language, size, rng)
+    grammar = learn_grammar(sample.text)
+    assert share_parsed(sample.test, grammar) == 1
+    assert share_parsed(draw_sentences(grammar, 500, rng), sample.truth) == 1
 
 
-def test_full_stops_make_no_difference():
+def test_a_closing_bracket_is_not_taken_for_a_full_stop():
+    truth = from_rules({"T": ["S"], "S": {"( )": 4, "( S )": 2, "S S": 1}})
+    grammar = learn_grammar(draw_sentences(truth, 200, np.random.default_rng(0)))
+    assert set(grammar) == set(truth)
+
+
+def test_the_languages_are_as_described():
+    rng = np.random.default_rng(0)
+    scan, grid = draw_sample("scan", 30_000, rng), draw_sample("grid-5", None, rng)
+    assert len(scan.text) == len(set(scan.text)) == 20_910
+    assert share_parsed(["turn around left thrice after jump"], scan.truth) == 1
+    assert share_parsed(["turn", "walk around", "run twice twice"], scan.truth) == 0
+    assert (len(grid.text), len(set(grid.text)), len(grid.test)) == (60, 20, 5)
+    for sample in (grid, draw_sample("scan", 300, rng), draw_sample("adjectives", 50, rng)):
+        assert set(sample.text).isdisjoint(sample.test)
+
+
+def test_the_slides_whatever_the_order_and_the_full_stops():
     with_stops = learn_grammar(slides.SENTENCES)
-    without = learn_grammar([sentence[:-1] for sentence in slides.SENTENCES])
-    assert len(with_stops) == 17
+    without = learn_grammar([sentence[:-1] for sentence in reversed(slides.SENTENCES)])
+    assert share_parsed(slides.LISTED, with_stops) == 74 / 79
     assert str(without) == str(with_stops).replace(" .", "")
+
+
+def test_a_lower_penalty_generalises_less():
+    assert share_parsed(slides.LISTED, learn_grammar(slides.SENTENCES, penalty=0.2)) < 0.5
+
+
+def test_effort_bounds_the_search():
+    text, rounds = draw_sample("scan", 100, np.random.default_rng(0)).text, {0.01: [], 0.2: []}
+    for effort, done in rounds.items():
+        assert share_parsed(text, learn_grammar(text, effort=effort, progress=done.append)) == 1
+    assert 0 < 3 * len(rounds[0.01]) < len(rounds[0.2])
 
 
 @pytest.mark.parametrize(
@@ -134,6 +157,7 @@ def test_full_stops_make_no_difference():
         (["a " * 101], {}, "limit of 100"),
         ([f"{n} " * 100 for n in range(5001)], {}, "learner's limit"),
         (["a"], {"penalty": float("nan")}, "penalty"),
+        (["a"], {"effort": 0}, "effort"),
     ],
 )
 def test_bad_input(text, options, message):

@@ -11,7 +11,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.sentences import nsf_sentences
 from shufflelab.experiments.toric.claims import claims
-from shufflelab.experiments.toric.report import figures, summary, tables
+from shufflelab.experiments.toric.report import figures, introduction, summary, tables
 from shufflelab.experiments.toric.run import check, execute
 from shufflelab.experiments.toric.schema import EXACT_CASES, ToricStudy
 from shufflelab.experiments.toric.settings import ToricSettings
@@ -116,6 +116,17 @@ def test_held_out_sentences_are_counted(tmp_path):
         check(ToricSettings(part="text", source="a", train_size=13), corpus | {"test": []})
 
 
+def test_recall_and_precision_can_fail():
+    """With no price on size the learner keeps the sentences whole; with a high one it mixes all."""
+    language = [{"language": "scan", "train_size": 40, "steps": 5}]
+    timid, bold = (
+        rows_of(languages=language, learner={"penalty": penalty, "effort": 0.2}).iloc[0]
+        for penalty in (0.001, 20)
+    )
+    assert (timid["recall"], timid["precision"]) == (0, None)
+    assert bold["precision"] < 0.9
+
+
 def test_a_bare_study_needs_no_data():
     runs = list(ToricStudy().plan(None))
     assert {run.columns["part"] for run in runs} == {"exact", "slides"}
@@ -136,22 +147,32 @@ def test_a_study_runs_through_the_workflow(shufflelab, tmp_path):
     (tmp_path / "small.yaml").write_text(
         "kind: toric\nrepeats: 1\nexact: true\nslides: {steps: 20}\n"
         "known: [{grammar: [random, g.txt], train_size: [20, 40], steps: [1, 5]}]\n"
+        "languages: [{language: anbn, train_size: [5, 30]}, {language: grid-4}]\n"
+        "learner: {effort: 0.1}\n"
+        "claims: [{text: Whole., metric: recall, at_least: 1, at: {source: grid-4}, "
+        "interval: false}]\n"
         "texts: [{kind: text, train_files: mine.txt}]\n"
     )
     shufflelab("run", "small.yaml", "--cores", "1")
     folder = tmp_path / "results" / "small"
-    assert {path.stem for path in folder.glob("figures/*.png")} == {"sample-size", "chain-length"}
+    assert {path.stem for path in folder.glob("figures/*.png")} == {
+        "sample-size",
+        "chain-length",
+        "languages",
+    }
     assert {path.stem for path in folder.glob("tables/*.md")} == {
-        *("total-variation", "missing-mass", "slides", "learned", "text", "examples", "exact")
+        *("total-variation", "missing-mass", "slides", "learned", "text", "examples", "exact"),
+        *("languages", "claims"),
     }
     results = Results.read(folder)
-    assert [finding.verdict for finding in decide(list(claims(results)))] == ["holds", "holds"]
+    assert list(pd.read_csv(folder / "tables" / "claims.csv")["verdict"]) == ["holds"] * 3
     # Any one part is a study too.
     for part, runs in results.runs.groupby("part"):
         alone = Results(runs.dropna(axis="columns", how="all"), results.provenance)
         assert summary(alone)["runs"].sum() == len(runs)
         assert list(tables(alone))
-        assert bool(list(figures(alone, PlotOptions()))) == (part == "known")
+        assert bool(list(figures(alone, PlotOptions()))) == (part in ("known", "language"))
+        assert ("recall" in introduction(alone).glossary) == (part == "language")
     # Chains that all time out leave the baselines to show.
     late = results.runs.copy()
     late.loc[late["steps"].notna(), ["status", "total_variation"]] = "timeout", np.nan

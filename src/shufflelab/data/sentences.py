@@ -5,25 +5,55 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.files import write_text
+from shufflelab.common.fingerprint import digest
 from shufflelab.common.sheets import line_error, read_text
 from shufflelab.data.corpus import Corpus, CorpusSources, distinct_documents
+from shufflelab.data.running_text import sentences_of
 from shufflelab.toric.grammar import Grammar
-from shufflelab.toric.text import Sentence, numbered_lines, parse_sentences, words_of
+from shufflelab.toric.text import Sentence, numbered_lines, sentences_by_line, words_of
 
 _BOUNDARY = re.compile(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])")
 _PLAIN_SENTENCE = re.compile(r"[A-Z][A-Za-z ,'-]*\.")
 # A full stop after these does not end a sentence.
 _ABBREVIATION = re.compile(r"\b(?:Drs|Mrs|Profs?|Inc|Univ|Dept|Co|al|vs)\.$")
 _LEAST_WORDS = 4
+_GRAMMAR_FORMAT = 1
+_HEADER = re.compile(r"# Saved by shufflelab, grammar format ([0-9]{1,9})")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 
 
-def read_sentences(path: Path, encoding: str, option: str = "--encoding") -> list[Sentence]:
-    return parse_sentences(_read(path, encoding, option), str(path))
+def read_sentences(
+    path: Path, encoding: str, option: str = "--encoding", language: str | None = None
+) -> list[Sentence]:
+    """One sentence a line or, given its `language`, running text."""
+    text = _read(path, encoding, option)
+    if language is None:
+        return sentences_by_line(text, str(path))
+    return sentences_of(text, language, str(path))
 
 
 def read_grammar(path: Path, encoding: str, balanced: bool, option: str = "--encoding") -> Grammar:
-    return Grammar.parse(_read(path, encoding, option), balanced=balanced, source=str(path))
+    text = _read(path, encoding, option)
+    if (header := _HEADER.match(text)) and int(header[1]) > _GRAMMAR_FORMAT:
+        raise InputError(f"{path} was saved by a later shufflelab. Upgrade to read it.")
+    return Grammar.parse(text, balanced=balanced, source=str(path))
+
+
+def write_grammar(path: Path, written: str) -> None:
+    """Save a grammar in either notation, under a comment by which `is_saved_grammar` knows it."""
+    write_text(path, f"{_header(written)}\n{written}\n")
+
+
+def is_saved_grammar(path: Path) -> bool:
+    """Whether `write_grammar` wrote the file, and nobody has edited it since."""
+    with path.open(encoding="utf-8") as file:
+        header = file.readline(200).rstrip()
+        return bool(_HEADER.match(header)) and header == _header(file.read().removesuffix("\n"))
+
+
+def _header(written: str) -> str:
+    return f"# Saved by shufflelab, grammar format {_GRAMMAR_FORMAT}, checksum {digest(written)}"
 
 
 def _read(path: Path, encoding: str, option: str) -> str:

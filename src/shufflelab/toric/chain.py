@@ -23,16 +23,33 @@ MAX_MERGED_SYMBOLS = 100_000_000
 
 @dataclass(frozen=True)
 class Estimate:
+    """What `estimate_language` found. A sentence is a tuple of words.
+
+    Attributes
+    ----------
+    probabilities : dict of tuple to float
+        Every sentence that the chain visited, the most probable first.
+    new : dict of tuple to float
+        Those of them that are not in the text.
+    unparsed : int
+        How many sentences of the text have no parse. They stay as they are.
+    steps_given_up : int
+        How many steps kept the previous text, for cycles or for too long a sentence.
+    acyclic_share : float
+        The share of the merges of recursive labels that had no cycle; 1 if there were none.
+
+    Examples
+    --------
+    >>> estimate = estimate_language(["Ann runs", "It rains"], Grammar.parse("S -> Ann runs"))
+    >>> estimate.probabilities["It", "rains"], estimate.unparsed
+    (0.5, 1)
+    """
+
     probabilities: dict[Sentence, float]
-    """Every sentence that the chain visited, the most probable first."""
     new: dict[Sentence, float]
-    """Those of them that are not in the text."""
     unparsed: int
-    """How many sentences of the text have no parse. They stay as they are."""
     steps_given_up: int
-    """How many steps kept the previous text, for cycles or for too long a sentence."""
     acyclic_share: float
-    """Of the draws of recursive components; 1 if there were none."""
 
 
 class Chain:
@@ -67,6 +84,25 @@ def estimate_language(
 ) -> Estimate:
     """Split and merge the text `steps` times, and average over the texts reached.
 
+    Parameters
+    ----------
+    text : iterable of str or of sequences of str
+        The sentences, each a line of text or its words.
+    grammar : Grammar
+        Says how sentences split. It stays fixed.
+    steps : int, default=100
+        The length of the chain.
+    seed : int or numpy.random.Generator, default=0
+        The source of every draw.
+    progress : callable, optional
+        Called with the number of steps done.
+
+    Returns
+    -------
+    Estimate
+
+    Examples
+    --------
     >>> grammar = Grammar.parse("[0 ]1 runs\\n [0 ]1 sleeps\\n [1 Ann\\n [1 Bob")
     >>> sorted(estimate_language(["Ann runs", "Bob sleeps"], grammar).new)
     [('Ann', 'sleeps'), ('Bob', 'runs')]
@@ -86,18 +122,56 @@ def estimate_language(
 
 
 def split(text: Text, grammar: Grammar, *, seed: Seed = 0) -> Grammar:
-    """The pieces of one posterior draw for each sentence. One without a parse stays whole."""
+    """Cut each sentence into pieces, by a parse drawn in proportion to its probability.
+
+    Parameters
+    ----------
+    text : iterable of str or of sequences of str
+        The sentences. One without a parse stays whole, as a frame.
+    grammar : Grammar
+        Gives the parses and their probabilities.
+    seed : int or numpy.random.Generator, default=0
+        The source of the draws.
+
+    Returns
+    -------
+    Grammar
+        The pieces, each with the number of its uses.
+
+    Examples
+    --------
+    >>> print(split(["Ann runs", "Ann runs"], Grammar.parse("S -> N runs \\n N -> Ann | Bob")))
+    2 [0 ]N runs
+    2 [N Ann
+    """
     parser = Parser(grammar)
     coded = list(map(parser.vocabulary.encode, as_sentences(text)))
     used, unparsed = parser.draw(coded, np.random.default_rng(seed))
     counts = np.bincount(used, minlength=len(grammar)).tolist()
     pieces: Counter[Piece] = Counter(dict(zip(grammar, counts, strict=True)))
     pieces.update((0, parser.vocabulary.decode(sentence)) for sentence in unparsed)
-    return Grammar(+pieces)
+    return Grammar(+pieces, grammar.names)
 
 
 def merge(pieces: Grammar, *, seed: Seed = 0) -> list[Sentence]:
-    """A text that uses each piece as often as its weight, uniform over the ways without a cycle."""
+    """Put pieces together into a text, uniformly over the ways that use them all.
+
+    Parameters
+    ----------
+    pieces : Grammar
+        Balanced. Each piece is used as often as its weight.
+    seed : int or numpy.random.Generator, default=0
+        The source of the draws.
+
+    Returns
+    -------
+    list of tuple of str
+
+    Examples
+    --------
+    >>> sorted(merge(Grammar.parse("2 [0 ]1 runs \\n [1 Ann \\n [1 Bob")))
+    [('Ann', 'runs'), ('Bob', 'runs')]
+    """
     if not pieces.is_balanced():
         raise InputError("Only a balanced grammar can be merged: every slot needs one piece.")
     if sum(len(body) * weight for (_, body), weight in pieces.items()) > MAX_MERGED_SYMBOLS:
@@ -111,5 +185,23 @@ def merge(pieces: Grammar, *, seed: Seed = 0) -> list[Sentence]:
 
 
 def log_probabilities(text: Text, grammar: Grammar) -> NDArray[np.float64]:
-    """Each sentence's natural log probability under the grammar as a PCFG; -inf without a parse."""
+    """Score sentences under the grammar, read as a probabilistic context-free grammar.
+
+    Parameters
+    ----------
+    text : iterable of str or of sequences of str
+        The sentences.
+    grammar : Grammar
+        A piece's probability is its share of its label's weight.
+
+    Returns
+    -------
+    ndarray of float
+        Natural logarithms, summed over all parses; -inf without one. `parse_sentences` says why.
+
+    Examples
+    --------
+    >>> log_probabilities(["yes", "maybe"], Grammar.parse("S -> yes | no")).round(2).tolist()
+    [-0.69, -inf]
+    """
     return Parser(grammar).log_probabilities(as_sentences(text))

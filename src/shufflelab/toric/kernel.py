@@ -24,8 +24,25 @@ def kernel_estimate(
 ) -> dict[Item, float]:
     """Each item's share of the samples after steps 1 to `steps`, the most probable first.
 
-    `step(sample, rng)` draws the next sample. `progress` gets the number of steps done.
+    Parameters
+    ----------
+    sample : sequence of hashable
+        Where the chain starts.
+    step : callable
+        `step(sample, rng)` draws the next sample.
+    steps : int, default=100
+        The length of the chain.
+    seed : int or numpy.random.Generator, default=0
+        The source of every draw.
+    progress : callable, optional
+        Called with the number of steps done.
 
+    Returns
+    -------
+    dict
+
+    Examples
+    --------
     >>> sorted(kernel_estimate([("x", 1), ("y", 2)], shuffle_pairs))
     [('x', 1), ('x', 2), ('y', 1), ('y', 2)]
     """
@@ -45,6 +62,23 @@ def kernel_estimate(
 def shuffle_pairs(
     sample: Sequence[tuple[First, Second]], rng: np.random.Generator
 ) -> list[tuple[First, Second]]:
-    """The step for an independent pair (X, Y): permute the Ys uniformly."""
+    """The step for an independent pair (X, Y): permute the Ys uniformly.
+
+    Parameters
+    ----------
+    sample : sequence of pairs
+        Draws of (X, Y).
+    rng : numpy.random.Generator
+        The source of the permutation.
+
+    Returns
+    -------
+    list of pairs
+
+    Examples
+    --------
+    >>> sorted(y for _, y in shuffle_pairs([("a", 1), ("b", 2)], np.random.default_rng(0)))
+    [1, 2]
+    """
     order = rng.permutation(len(sample))
     return [(x, sample[index][1]) for (x, _), index in zip(sample, order, strict=True)]

@@ -1,7 +1,8 @@
 """Grammars of our own with which to draw texts from a known law."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 
 import numpy as np
@@ -24,18 +25,19 @@ _PLAIN = {
 _AMBIGUOUS = _PLAIN | {"N": _PLAIN["N"] | {"likes": 2, "runs": 2}, "V": _PLAIN["V"] | {"fox": 2}}
 
 
-def _from_rules(rules: dict[str, dict[str, int]]) -> Grammar:
+def from_rules(rules: Mapping[str, Iterable[str]]) -> Grammar:
+    """From each label's bodies, with weights or without. The first label is the frames'."""
     label = {name: number for number, name in enumerate(rules)}
     return Grammar(
         {
             (label[name], tuple(label.get(symbol, symbol) for symbol in body.split())): weight
             for name, bodies in rules.items()
-            for body, weight in bodies.items()
+            for body, weight in Counter(bodies).items()
         }
     )
 
 
-NAMED = {"plain": _from_rules(_PLAIN), "ambiguous": _from_rules(_AMBIGUOUS)}
+NAMED = {"plain": from_rules(_PLAIN), "ambiguous": from_rules(_AMBIGUOUS)}
 
 
 def random_grammar(rng: np.random.Generator) -> Grammar:

@@ -1,6 +1,6 @@
 """Parsing by a draw from the posterior. Each distinct sentence's chart is built once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, repeat
 from math import log
 
@@ -8,21 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
-from shufflelab.toric.chart_loops import (
-    FRAME_ROOT,
-    INNER_ROOT,
-    NONE,
-    Trie,
-    build_charts,
-    draw_pieces,
-)
+from shufflelab.toric.chart_loops import NONE, Trie, build_charts, draw_pieces
 from shufflelab.toric.coding import Integers, Pieces, Vocabulary, code_pieces, to_array
 from shufflelab.toric.grammar import Grammar
 from shufflelab.toric.text import Sentence
+from shufflelab.toric.trie import SHARPEST, UnitChain, make_trie
 
 # A kept edge takes 20 bytes.
 MAX_EDGES = 20_000_000
 _NO_CHART = NONE - 1
+# A chart's work is at worst the cube of its sentence's length.
+_BATCH_WORK = 300_000
 
 
 class Parser:
@@ -31,7 +27,7 @@ class Parser:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.vocabulary = grammar, Vocabulary()
         self.pieces = code_pieces(grammar, self.vocabulary)
-        self._trie = _make_trie(grammar, self.pieces)
+        self._trie, self._chains = _make_trie(grammar, self.pieces)
         self.charts_built = 0
         self._forget()
 
@@ -52,16 +48,25 @@ class Parser:
         else:
             raise _too_ambiguous()
         words = sum(map(len, text))
-        pieces = draw_pieces(tops[tops != NONE], self._links, self._thresholds, words, rng)
-        return pieces, [text[index] for index in np.flatnonzero(tops == NONE).tolist()]
+        rules = draw_pieces(tops[tops != NONE], self._links, self._thresholds, words, rng)
+        unparsed = [text[index] for index in np.flatnonzero(tops == NONE).tolist()]
+        return self._pieces_of(rules), unparsed
+
+    def best_pieces(self, sentences: Iterable[Sentence]) -> Integers:
+        """Those of each parsed sentence's most probable derivation, in `best_rules`' order."""
+        coded = list(map(self.vocabulary.encode, sentences))
+        return self._pieces_of(best_rules(self._trie, coded)[0])
+
+    def _pieces_of(self, rules: Integers) -> Integers:
+        if len(self._chains[-1]) == 1:
+            return rules
+        return np.array([p for rule in rules.tolist() for p in self._chains[rule]], np.int32)
 
     def log_probabilities(self, sentences: Iterable[Sentence]) -> NDArray[np.float64]:
         """Of sentences as words, summed over all derivations; -inf where there is none."""
         coded, found = list(map(self.vocabulary.encode, sentences)), [np.empty(0)]
-        # These charts are not kept, so small batches bound the memory.
-        for start in range(0, len(coded), 100):
-            words = to_array(coded[start : start + 100])
-            fits, _, log_masses, _, _ = build_charts(self._trie, words, 0, MAX_EDGES)
+        for batch in _batches(coded):
+            fits, _, log_masses, _, _ = build_charts(self._trie, to_array(batch), 0, MAX_EDGES)
             if not fits:
                 raise _too_ambiguous()
             found.append(log_masses)
@@ -95,25 +100,38 @@ def _too_ambiguous() -> InputError:
     )
 
 
-def _make_trie(grammar: Grammar, pieces: Pieces) -> Trie:
-    arcs: list[dict[int, int]] = [{}, {}]
-    endings: list[list[int]] = [[], []]
-    symbols = pieces.symbols.tolist()
-    for piece, (start, end) in enumerate(pairwise(pieces.start.tolist())):
-        node = INNER_ROOT if pieces.label[piece] else FRAME_ROOT
-        for symbol in symbols[start:end]:
-            node = arcs[node].setdefault(symbol, len(arcs))
-            if node == len(arcs):
-                arcs.append({})
-                endings.append([])
-        endings[node].append(piece)
-    totals = grammar.label_totals()
-    return Trie(
-        np.cumsum([0, *map(len, arcs)], dtype=np.int32),
-        np.array([symbol for out in arcs for symbol in sorted(out)], np.int32),
-        np.array([out[symbol] for out in arcs for symbol in sorted(out)], np.int32),
-        np.cumsum([0, *map(len, endings)], dtype=np.int32),
-        np.array([piece for ending in endings for piece in ending], np.int32),
-        pieces.label,
-        np.array([log(weight) - log(totals[label]) for (label, _), weight in grammar.items()]),
+def best_rules(trie: Trie, text: Sequence[str]) -> tuple[Integers, int]:
+    """The rules of each coded sentence's most probable derivation, and the edges that it took.
+
+    A rule comes before those that fill its slots, and they come from the right.
+    """
+    sharp = trie._replace(log_probability=trie.log_probability * SHARPEST)
+    # The draw only breaks ties.
+    rng, found, edges = np.random.default_rng(0), [np.empty(0, np.int32)], 0
+    for batch in _batches(text):
+        words = to_array(batch)
+        fits, tops, _, links, thresholds = build_charts(sharp, words, 0, MAX_EDGES)
+        if not fits:
+            raise _too_ambiguous()
+        found.append(draw_pieces(tops[tops != NONE], links, thresholds, len(words), rng))
+        edges += len(links)
+    return np.concatenate(found), edges
+
+
+def _batches(text: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Parts that are quick to parse, which bounds the memory and lets Ctrl-C through."""
+    start = work = 0
+    for end, sentence in enumerate(text, 1):
+        work += len(sentence) ** 3
+        if work > _BATCH_WORK or end == len(text):
+            yield text[start:end]
+            start, work = end, 0
+
+
+def _make_trie(grammar: Grammar, pieces: Pieces) -> tuple[Trie, list[UnitChain]]:
+    symbols, totals = pieces.symbols.tolist(), grammar.label_totals()
+    return make_trie(
+        pieces.label.tolist(),
+        [symbols[start:end] for start, end in pairwise(pieces.start.tolist())],
+        [log(weight) - log(totals[label]) for (label, _), weight in grammar.items()],
     )

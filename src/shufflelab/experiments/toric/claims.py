@@ -11,7 +11,7 @@ _SOURCE = "Catoni and Mainguy's slides, Proposition"
 _GIVEN = "given the independence assumption and the true posterior"
 # Where the comparisons are made.
 _SIZE, _STEPS = 2000, 100
-_TUNED, _UNTUNED = ("plain", "ambiguous"), ("random",)
+_NAMED, _RANDOM = ("plain", "ambiguous"), ("random",)
 
 
 def claims(results: Results) -> Iterator[Claim]:
@@ -23,7 +23,9 @@ def claims(results: Results) -> Iterator[Claim]:
             ("The toric estimate is unbiased", "biased_sentences", "sentences"),
         ):
             finding = _exactly(exact, failed, tried)
-            yield Claim(f"{statement}, {_GIVEN}.", _SOURCE, results.name, finding)
+            yield Claim(
+                f"{statement}, {_GIVEN}.", _SOURCE, results.name, finding, "paper", "tables/exact"
+            )
     if "total_variation" not in runs:
         return
     known = runs[(runs["part"] == "known") & (runs["train_size"] == _SIZE)]
@@ -31,22 +33,24 @@ def claims(results: Results) -> Iterator[Claim]:
     distance = known.pivot(
         index=["source", "repeat"], columns="estimator", values="total_variation"
     )
-    untuned = "on random grammars that the learner was not tuned on"
     for chain, rival, sources, words in (
-        ("chain-true", "empirical", _TUNED, "the true grammar beats the empirical measure"),
-        ("chain-learned", "empirical", _TUNED, "a learned grammar beats the empirical measure"),
-        ("chain-learned", "empirical", _UNTUNED, "a learned grammar beats the empirical measure"),
-        ("chain-learned", "ngram", _UNTUNED, "a learned grammar beats an n-gram model"),
-        ("chain-learned", "pcfg-learned", _UNTUNED, "a learned grammar beats that grammar's PCFG"),
+        ("chain-true", "empirical", _NAMED, "the true grammar beats the empirical measure"),
+        ("chain-learned", "empirical", _NAMED, "a learned grammar beats the empirical measure"),
+        ("chain-learned", "empirical", _RANDOM, "a learned grammar beats the empirical measure"),
+        ("chain-learned", "ngram", _RANDOM, "a learned grammar beats an n-gram model"),
+        ("chain-learned", "pcfg-learned", _RANDOM, "a learned grammar beats that grammar's PCFG"),
     ):
         paired = distance[distance.index.isin(sources, level="source")]
         if len(paired) and chain in paired:
-            where = untuned if sources == _UNTUNED else "on the plain and ambiguous grammars"
+            where = (
+                "on random grammars"
+                if sources == _RANDOM
+                else "on the plain and ambiguous grammars"
+            )
             what = f"{rival}'s total variation minus {chain}'s, {_SIZE:,} sentences"
             evidence = mean_within(paired[rival] - paired[chain], what, above=0)
-            yield Claim(
-                f"The toric estimate with {words}, {where}.", "ours", results.name, evidence
-            )
+            statement = f"The toric estimate with {words}, {where}."
+            yield Claim(statement, "ours", results.name, evidence, see="tables/total-variation")
 
 
 def _exactly(exact: pd.DataFrame, failed: str, tried: str) -> Finding:

@@ -1,4 +1,4 @@
-"""Figures and tables for a toric study."""
+"""The report of a toric study: its tables, and the other parts from their modules."""
 
 from collections.abc import Iterator
 
@@ -6,27 +6,21 @@ import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.common.numbers import number
-from shufflelab.reporting.contents import Plot, Table
-from shufflelab.reporting.options import PlotOptions
+from shufflelab.experiments.toric.claims import claims
+from shufflelab.experiments.toric.figures import LOOKS, MONTE_CARLO, TITLES, figures
+from shufflelab.experiments.toric.introduction import introduction
+from shufflelab.experiments.toric.selection import runs_of_part, with_baselines
+from shufflelab.reporting.contents import Table
+
+__all__ = ["claims", "figures", "introduction", "summary", "tables"]
 
 _KEYS = ["part", "source", "train_size", "estimator", "steps"]
 _MEASURES = (
     *("total_variation", "missing_mass", "outside_mass", "new_sentences", "new_mass"),
     *("listed_reached", "test_seen", "test_reached", "test_reached_new", "test_parsed"),
-    *("irreversible_moves", "biased_sentences"),
+    *("irreversible_moves", "biased_sentences", "recall", "precision"),
 )
-_TITLES = {"total_variation": "Total variation", "missing_mass": "Missing mass"}
-_AXES = {"train_size": "sentences in the text", "steps": "steps of the chain"}
-_LOOKS = {
-    "empirical": ("#777777", "o", "-"),
-    "ngram": ("#E69F00", "D", "-"),
-    "pcfg-refitted": ("#009E73", "^", "--"),
-    "pcfg-learned": ("#009E73", "v", "-"),
-    "chain-true": ("#0072B2", "P", "--"),
-    "chain-learned": ("#0072B2", "s", "-"),
-}
 _CHOICES = {"likeliest_new": "most probable", "random_new": "at random"}
-_MONTE_CARLO = "The n-gram model and the PCFGs are scored on 20,000 draws from the true law."
 
 
 def summary(results: Results) -> pd.DataFrame:
@@ -37,40 +31,53 @@ def summary(results: Results) -> pd.DataFrame:
 
 
 def tables(results: Results) -> Iterator[Table]:
-    parts = {"known": _known_tables, "slides": _slides_tables, "text": _text_tables}
-    for part, make in (parts | {"exact": _exact_tables}).items():
-        if len(runs := _part(results, part)):
+    parts = {
+        "known": _known_tables,
+        "language": _language_tables,
+        "slides": _slides_tables,
+        "text": _text_tables,
+        "exact": _exact_tables,
+    }
+    for part, make in parts.items():
+        if len(runs := runs_of_part(results, part)):
             yield from make(runs)
 
 
-def _part(results: Results, part: str) -> pd.DataFrame:
-    """Its runs that are ok. Known grammars keep the others too, which have no measures."""
-    runs = results.runs[results.runs["part"] == part]
-    is_ok = runs["status"] == "ok"
-    if part != "known" or not is_ok.any():
-        runs = runs[is_ok]
-    return runs.astype({name: "Int64" for name in _AXES if name in runs})
-
-
 def _known_tables(runs: pd.DataFrame) -> Iterator[Table]:
-    paired = _with_baselines(runs)
-    for measure, title in _TITLES.items():
+    paired = with_baselines(runs)
+    for measure, title in TITLES.items():
         means = paired.pivot_table(measure, ["source", "train_size", "steps"], "estimator")
-        frame = means[[name for name in _LOOKS if name in means]].map("{:.3f}".format)
+        frame = means[[name for name in LOOKS if name in means]].map("{:.3f}".format)
         frame = frame.reindex(runs["source"].unique(), level="source").replace("nan", "")
         yield Table(
             measure.replace("_", "-"),
             f"{title} on known grammars",
-            f"Means over the repeats. Steps matter to the chains alone. {_MONTE_CARLO}",
+            f"Means over the repeats. Steps matter to the chains alone. {MONTE_CARLO}",
             frame.reset_index().rename(columns={"source": "grammar", "train_size": "sentences"}),
         )
 
 
-def _with_baselines(runs: pd.DataFrame) -> pd.DataFrame:
-    """Runs on known grammars, with the baselines' repeated for each length of chain."""
-    chains, baselines = runs[runs["steps"].notna()], runs[runs["steps"].isna()]
-    lengths = chains[["source", "train_size", "steps"]].drop_duplicates()
-    return pd.concat([chains, baselines.drop(columns="steps").merge(lengths)], ignore_index=True)
+def _language_tables(runs: pd.DataFrame) -> Iterator[Table]:
+    keys = ["source", "train_size", "steps"]
+    groups = runs.reindex(columns=[*keys, "recall", "precision"]).groupby(keys)
+    frame = groups.agg(
+        recall=("recall", "mean"),
+        least_recall=("recall", "min"),
+        precision=("precision", "mean"),
+        least_precision=("precision", "min"),
+    )
+    frame = frame.astype(float).map("{:.3f}".format).replace("nan", "").reset_index()
+    caption = (
+        "Means over the repeats, and the least of any repeat. Precision leaves out the repeats in "
+        "which the chain made no new sentence."
+    )
+    yield Table(
+        "languages",
+        "Recall and precision of the learner",
+        caption,
+        frame.rename(columns={"source": "language", "train_size": "sentences"}),
+        headings={"least_recall": "least recall", "least_precision": "least precision"},
+    )
 
 
 def _slides_tables(runs: pd.DataFrame) -> Iterator[Table]:
@@ -147,51 +154,3 @@ def _exact_tables(runs: pd.DataFrame) -> Iterator[Table]:
     )
     frame = runs[list(names)].rename(columns=names)
     yield Table("exact", "Exact checks of the chain", caption, frame)
-
-
-def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    runs = _part(results, "known")
-    if len(runs):
-        paired = _with_baselines(runs)
-        for x, fixed in (("train_size", "steps"), ("steps", "train_size")):
-            if len(sweep := _longest_sweep(paired, x, fixed)):
-                yield _curves(sweep, x, fixed)
-
-
-def _longest_sweep(runs: pd.DataFrame, x: str, fixed: str) -> pd.DataFrame:
-    """The runs at the value of `fixed` with most values of `x`, of the grammars that vary there."""
-    at_value = runs[runs[fixed] == runs.groupby(fixed)[x].nunique().idxmax()]
-    return at_value[at_value.groupby("source")[x].transform("nunique") > 1]
-
-
-def _curves(runs: pd.DataFrame, x: str, fixed: str) -> Plot:
-    from shufflelab.reporting.style import legend_above, log_axis, panels
-
-    groups = runs.groupby(["source", "estimator", x])[list(_TITLES)]
-    statistics = {"mean": groups.mean(), "q1": groups.quantile(0.25), "q3": groups.quantile(0.75)}
-    data = pd.concat([f.add_suffix(f"_{name}") for name, f in statistics.items()], axis="columns")
-    data, sources = data.reset_index(), list(runs["source"].unique())
-    figure, grid = panels(2 * len(sources), len(sources), sharex=True, sharey="row")
-    for column, source in enumerate(sources):
-        top, bottom = grid[column], grid[len(sources) + column]
-        for axes, measure in zip((top, bottom), _TITLES, strict=True):
-            for estimator, (colour, marker, line) in _LOOKS.items():
-                curve = data[(data["source"] == source) & (data["estimator"] == estimator)]
-                at = curve[x].to_numpy(float)
-                mean, low, high = (curve[f"{measure}_{name}"] for name in statistics)
-                marker = marker if x == "train_size" or estimator.startswith("chain") else ""
-                axes.plot(at, mean, color=colour, marker=marker, linestyle=line, label=estimator)
-                axes.fill_between(at, low, high, color=colour, alpha=0.12, linewidth=0)
-            log_axis(axes.xaxis, sorted(data[x].unique()))
-            axes.set_ylabel("" if column else _TITLES[measure].lower())
-        top.set_title(source)
-        bottom.set_xlabel(_AXES[x])
-    for axes in grid:
-        axes.set_ylim(bottom=0)
-    legend_above(figure)
-    caption = (
-        f"Means and quartiles over the repeats, with {runs[fixed].iloc[0]:,} {_AXES[fixed]}. "
-        f"Dashed estimators are given the true rules. {_MONTE_CARLO}"
-    )
-    name = "sample-size" if x == "train_size" else "chain-length"
-    return Plot(name, f"Distance from the true law against the {_AXES[x]}", caption, figure, data)

@@ -18,6 +18,7 @@ from shufflelab.toric.chain import Estimate, estimate_language
 from shufflelab.toric.exact import CASES, audit
 from shufflelab.toric.grammar import Grammar
 from shufflelab.toric.known import NAMED, draw_sentences, random_grammar
+from shufflelab.toric.languages import draw_sample
 from shufflelab.toric.learner import learn_grammar
 from shufflelab.toric.parser import Parser
 from shufflelab.toric.text import Sentence
@@ -49,11 +50,17 @@ def warm_up(settings: ToricSettings) -> None:
 
 @cache
 def _compile() -> None:
-    estimate_language(slides.SENTENCES, learn_grammar(slides.SENTENCES), steps=1)
+    estimate_language(slides.SENTENCES, slides.GRAMMAR, steps=1)
 
 
 def execute(settings: ToricSettings, corpus: Any) -> Row:
-    parts: dict[str, Any] = {"exact": _exact, "slides": _slides, "known": _known, "text": _text}
+    parts: dict[str, Any] = {
+        "exact": _exact,
+        "slides": _slides,
+        "known": _known,
+        "language": _language,
+        "text": _text,
+    }
     row = parts[settings.part](settings, corpus)
     # Six digits hide the last bits of exp and log, which differ between machines.
     return {name: float(f"{v:.6g}") if isinstance(v, float) else v for name, v in row.items()}
@@ -79,7 +86,7 @@ def _slides(settings: ToricSettings, corpus: None) -> Row:
     grammar = _learned(slides.SENTENCES, settings) if is_learned else slides.GRAMMAR
     estimate, row = _chain(slides.SENTENCES, grammar, settings)
     return row | {
-        "listed_parsed": int(np.isfinite(Parser(grammar).log_probabilities(slides.LISTED)).sum()),
+        "listed_parsed": _parsed(slides.LISTED, grammar),
         "listed_reached": sum(sentence in estimate.new for sentence in slides.LISTED),
         "grammar": str(grammar) if is_learned and not settings.repeat else None,
     }
@@ -134,6 +141,23 @@ def _rest(masses: NDArray[np.float64]) -> float:
     return max(0.0, round(1 - masses.sum(), 12))
 
 
+def _language(settings: ToricSettings, corpus: None) -> Row:
+    sample = draw_sample(settings.source, settings.train_size, _generator(settings, "text"))
+    grammar = _learned(sample.text, settings)
+    estimate, row = _chain(sample.text, grammar, settings)
+    new = estimate.new
+    return row | {
+        "train_size": len(sample.text),
+        "test_size": len(sample.test),
+        "recall": _parsed(sample.test, grammar) / len(sample.test),
+        "precision": _parsed(new, sample.truth) / len(new) if new else None,
+    }
+
+
+def _parsed(sentences: Iterable[Sentence], grammar: Grammar) -> int:
+    return int(np.isfinite(Parser(grammar).log_probabilities(sentences)).sum())
+
+
 def _text(settings: ToricSettings, corpus: dict[str, list[str]]) -> Row:
     pool, test = ([tuple(line.split()) for line in corpus[part]] for part in ("train", "test"))
     pool = [pool[index] for index in _generator(settings, "text").permutation(len(pool))]
@@ -150,7 +174,7 @@ def _text(settings: ToricSettings, corpus: dict[str, list[str]]) -> Row:
         "test_seen": sum(sentence in seen for sentence in test),
         "test_reached": sum(sentence in estimate.probabilities for sentence in test),
         "test_reached_new": sum(sentence in estimate.new for sentence in test),
-        "test_parsed": int(np.isfinite(Parser(grammar).log_probabilities(test)).sum()),
+        "test_parsed": _parsed(test, grammar),
         "likeliest_new": None if settings.repeat else _lines(new[:_EXAMPLES]),
         "random_new": None if settings.repeat else _lines(new[index] for index in drawn),
     }

@@ -19,9 +19,12 @@ _BASELINES = ("empirical", "ngram", "pcfg-refitted", "pcfg-learned")
 _CHAINS = ("chain-true", "chain-learned")
 _BUILDERS = "shufflelab.data.sentences"
 _SECONDS_A_SENTENCE_AND_STEP = 1.5e-6
+# For each run; the runs of one text learn only once.
+_SECONDS_TO_LEARN = {"slides": 0.02, "known": 0.5, "language": 0.6, "text": 2.5}
 
 Size = Annotated[int, Field(ge=1, le=1_000_000)]
 Steps = Axis[Size]
+Language = Literal["scan", "adjectives", "anbn", "grid-4", "grid-5", "grid-6", "grid-7", "grid-8"]
 
 
 class GrammarLearning(Section):
@@ -30,6 +33,11 @@ class GrammarLearning(Section):
     penalty: Annotated[float, Field(gt=0)] = 0.5
     max_span: Count = 5
     candidates: Count = 30
+    effort: Annotated[float, Field(gt=0)] = 1.0
+
+    def arguments(self) -> dict[str, int | float]:
+        """Without the default effort, which the stored run ids do not hold."""
+        return self.model_dump(exclude={"effort"} if self.effort == 1 else None)
 
 
 class Slides(Section):
@@ -45,6 +53,22 @@ class Known(Section):
     steps: Steps = [100]
     repeats: Count | None = None
     encoding: Encoding = "utf-8-sig"
+
+
+class Languages(Section):
+    """Languages that test the learner's recall and precision, at every combination of the lists."""
+
+    language: Axis[Language]
+    train_size: Axis[Annotated[int, Field(ge=1, le=19_000)]] | None = None
+    """100 by default. A grid has one fixed text, and takes no size."""
+    steps: Steps = [100]
+    repeats: Count | None = None
+
+    @model_validator(mode="after")
+    def _grids_have_no_size(self) -> Self:
+        if self.train_size and any(name.startswith("grid") for name in self.language):
+            raise ValueError("a grid has a fixed text; give it an entry without train_size")
+        return self
 
 
 class RealText(Section):
@@ -104,13 +128,14 @@ class OwnText(RealText):
 
 
 class ToricStudy(Study):
-    """With none of `exact`, `slides`, `known` and `texts`, it runs the first two."""
+    """With none of `exact`, `slides`, `known`, `languages` and `texts`, it runs the first two."""
 
     kind: Literal["toric"] = "toric"
     learner: GrammarLearning = GrammarLearning()
     exact: bool = False
     slides: Slides | None = None
     known: list[Known] = []
+    languages: list[Languages] = []
     texts: list[Annotated[NsfText | OwnText, Field(discriminator="kind")]] = []
 
     @model_validator(mode="after")
@@ -121,7 +146,7 @@ class ToricStudy(Study):
         return self
 
     def plan(self, folder: Path) -> Iterator[Run]:
-        is_bare = not (self.exact or self.slides or self.known or self.texts)
+        is_bare = not (self.exact or self.slides or self.known or self.languages or self.texts)
         for case in EXACT_CASES if self.exact or is_bare else ():
             settings = ToricSettings(part="exact", source=case)
             yield Run({"repeat": 0, "part": "exact", "source": case}, settings, cost=0.3)
@@ -130,7 +155,7 @@ class ToricStudy(Study):
             yield from self._runs("slides", "slides", 15, variants, self.repeats)
         # Entries may cross, as a sweep of sizes and a sweep of steps do.
         seen = set()
-        for run in self._known_runs(folder):
+        for run in (*self._known_runs(folder), *self._language_runs()):
             if (key := digest(run.columns)) not in seen:
                 seen.add(key)
                 yield run
@@ -159,6 +184,14 @@ class ToricStudy(Study):
                 for size in entry.train_size:
                     yield from self._runs("known", name, size, variants, repeats, recipe)
 
+    def _language_runs(self) -> Iterator[Run]:
+        for entry in self.languages:
+            variants = _variants((), ("chain-learned",), entry)
+            for name in entry.language:
+                for size in entry.train_size or [0 if name.startswith("grid") else 100]:
+                    repeats = entry.repeats or self.repeats
+                    yield from self._runs("language", name, size or None, variants, repeats)
+
     def _runs(
         self,
         part: str,
@@ -172,19 +205,24 @@ class ToricStudy(Study):
             point: Row = {"repeat": repeat, "part": part, "source": source, "train_size": size}
             for variant in variants:
                 learns = variant["estimator"].endswith("learned")
-                settings = {"seed": self.seed, "learner": dict(self.learner) if learns else None}
+                settings = {
+                    "seed": self.seed,
+                    "learner": self.learner.arguments() if learns else None,
+                }
                 work = (size or 3000) * (variant["steps"] or 0) * _SECONDS_A_SENTENCE_AND_STEP
                 yield Run(
                     columns=point | variant,
                     settings=ToricSettings.model_validate(point | variant | settings),
                     recipe=recipe,
-                    cost=work + {"slides": 0.02, "known": 0.06, "text": 0.5}[part],
+                    cost=work + 0.06 + learns * _SECONDS_TO_LEARN[part],
                     group=digest([part, source, repeat]),
                 )
 
 
 def _variants(
-    baselines: tuple[str, ...], chains: tuple[str, ...], entry: Slides | Known | RealText
+    baselines: tuple[str, ...],
+    chains: tuple[str, ...],
+    entry: Slides | Known | Languages | RealText,
 ) -> list[dict[str, Any]]:
     return [
         *({"estimator": name, "steps": None} for name in baselines),
