@@ -61,11 +61,24 @@ def text_corpus(train: str, test: str, **counts: tuple[int, int]) -> Corpus:
 def nsf_text(
     sources: CorpusSources, train_years: list[int], test_years: list[int], alphabet: str
 ) -> Corpus:
-    train, test = (
-        [abstract for year in years for abstract in sources.abstracts[year]]
-        for years in (train_years, test_years)
+    """The abstracts of each part, joined into one text."""
+    return _from_documents(
+        _of_years(sources, train_years), _of_years(sources, test_years), alphabet
     )
-    return _from_documents(train, test, alphabet)
+
+
+def nsf_abstracts(
+    sources: CorpusSources, train_years: list[int], test_years: list[int], alphabet: str
+) -> Corpus:
+    """The same abstracts as in `nsf_text`, kept apart."""
+    parts = distinct_documents(_of_years(sources, train_years), _of_years(sources, test_years))
+    train, test = ([keep_letters(abstract, alphabet) for abstract in part] for part in parts)
+    statistics = nsf_text(sources, train_years, test_years, alphabet).statistics
+    return Corpus({"train": train, "test": test}, statistics)
+
+
+def _of_years(sources: CorpusSources, years: list[int]) -> list[str]:
+    return [abstract for year in years for abstract in sources.abstracts[year]]
 
 
 def own_text(sources: CorpusSources, train_files: int, alphabet: str, encoding: str) -> Corpus:

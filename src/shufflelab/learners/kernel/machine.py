@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from shufflelab.language.strings import Alphabet, EncodedStrings, Strings, encode
+from shufflelab.language.strings import Alphabet, EncodedStrings, Strings
 from shufflelab.learners.base import StringClassifier, is_count, is_positive, require
 from shufflelab.learners.folds import held_out_masks
 from shufflelab.learners.kernel.counting import Floats
@@ -45,7 +45,7 @@ class KernelMachine(StringClassifier):
             As in scikit-learn, a margin is positive for `classes_[1]`.
         """
         self._check_fitted()
-        return self._margins(encode(X)) * (1 if self._outputs[1] == self.classes_[-1] else -1)
+        return self._margins(self._encode(X)) * (1 if self._outputs[1] == self.classes_[-1] else -1)
 
     def _training_grams(self, strings: EncodedStrings) -> Iterator[tuple[dict[str, Any], Floats]]:
         """Each candidate kernel: the fitted attributes that define it, and its Gram matrix.

@@ -4,7 +4,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import JsonValue, model_validator
 
 from shufflelab.common.bundle import PACKAGE
 from shufflelab.common.errors import InputError
@@ -19,6 +19,8 @@ class NsfCorpus(PlantedCorpus):
     kind: Literal["nsf"]
     train_years: Axis[Year] = [1993]
     test_years: Axis[Year] = [1992]
+    strings: Literal["windows", "starts"] = "windows"
+    """Cut the joined abstracts into windows of n letters, or take the first n of each abstract."""
     splitter = "text"
 
     @model_validator(mode="after")
@@ -29,17 +31,21 @@ class NsfCorpus(PlantedCorpus):
 
     def describe(self) -> str:
         train, test = (", ".join(map(str, years)) for years in (self.train_years, self.test_years))
-        return f"NSF abstracts, trained on {train} and tested on {test}"
+        what = "starts of NSF abstracts" if self.strings == "starts" else "NSF abstracts"
+        return f"{what}, trained on {train} and tested on {test}"
+
+    def settings(self, alphabet: str, n: int) -> dict[str, JsonValue]:
+        return {"strings": "starts"} if self.strings == "starts" else {}
 
     def recipe(self, alphabet: str, folder: Path) -> Recipe:
         if alphabet != alphabet.lower():
             raise InputError(f"alphabet: abstracts are lower-cased; write {alphabet.lower()!r}.")
         train, test = sorted(self.train_years), sorted(self.test_years)
-        name = "-".join(map(str, ["nsf", *train, *test, alphabet]))
+        is_starts = self.strings == "starts"
+        name = "-".join(map(str, ["nsf-starts" if is_starts else "nsf", *train, *test, alphabet]))
+        builder = f"shufflelab.data.corpus:{'nsf_abstracts' if is_starts else 'nsf_text'}"
         arguments: dict[str, Any] = {"train_years": train, "test_years": test, "alphabet": alphabet}
-        return Recipe(
-            "shufflelab.data.corpus:nsf_text", arguments, years=(*train, *test), name=name
-        )
+        return Recipe(builder, arguments, years=(*train, *test), name=name)
 
 
 class BuiltinCorpus(PlantedCorpus):

@@ -19,6 +19,10 @@ _MAX_DRAWS = 20_000
 _LARGEST_SET = 3
 
 
+class NoTargetError(InputError):
+    """No random target divides the strings as was asked."""
+
+
 def planted_split(
     point: Point, first_training: Callable[[int], list[str]], test: list[str]
 ) -> Split:
@@ -43,13 +47,16 @@ def _draw_target(point: Point, probe: list[str]) -> tuple[Hypothesis, int]:
     rng = point_generator(point, "target", symbols=symbols, length=length)
     least, most = point.positive_rate or (0, 1)
     encoded = encode(probe)
+    refused: set[ShuffleIdeal] = set()
     for redraws in range(_MAX_DRAWS):
         target = _random_ideal(rng, symbols, length, point.target_kind == "extended")
-        rate = target.accepts(encoded).mean()
-        if 0 < rate < 1 and least <= rate <= most:
-            return target, redraws
+        if target not in refused:
+            rate = target.accepts(encoded).mean()
+            if 0 < rate < 1 and least <= rate <= most:
+                return target, redraws
+            refused.add(target)
     wanted = f"a positive_rate of {least:g} to {most:g}" if point.positive_rate else "two classes"
-    raise InputError(
+    raise NoTargetError(
         f"None of {_MAX_DRAWS:,} targets of length {length} gave {wanted} at n = {point.n}. "
         "Change target_length or n."
     )

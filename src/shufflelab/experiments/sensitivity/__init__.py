@@ -1,0 +1,1 @@
+"""How far the paper's comparison depends on the details that we had to reconstruct."""
