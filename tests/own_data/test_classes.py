@@ -25,6 +25,7 @@ def read(write):
         ("-1 0 1 1 0 -1", ("-1", "0", "1"), [0, 1, 2, 2, 1, 0]),
         ("Yes yes no NO maybe maybe", ("maybe", "no", "Yes"), [2, 2, 1, 1, 0, 0]),
         ("none dos scan none dos scan", ("dos", "none", "scan"), [1, 0, 2, 1, 0, 2]),
+        ("caf\xe9 cafe\u0301 ｂ b c c", ("ｂ", "c", "caf\xe9"), [2, 2, 0, 0, 1, 1]),
         ("spam ham", ("ham", "spam"), [1, 0]),
     ],
 )
@@ -61,6 +62,8 @@ def test_a_row_of_totals_is_no_class(read, row):
     ("labels", "cause"),
     [
         ("yes no yes no yess", "line 6: the label 'yess' makes a third class"),
+        ("a b c a b c c.", "line 8: the label 'c.' makes one more class"),
+        ("inf 1 0 0", "line 2: the label 'inf' makes a third class"),
         ("yes no yes no 1 1", "line 6: the label '1' makes a third class"),
         ("1 0 1 0 None None", "line 6: the label 'None' marks a missing value"),
         (" ".join(f"0.{i}5" for i in range(20)), "20 of 20 strings have a label of their own"),

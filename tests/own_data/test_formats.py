@@ -170,6 +170,16 @@ def test_a_workbook_is_read_as_it_is_shown(write):
         read_sample(path, None, Layout(sheet="Date"))
 
 
+def test_leading_zeros_that_a_workbook_shows_count_and_an_uncomputed_formula_is_named(write):
+    path = write("book.xlsx", workbook(a=[["string"], [11], ['="a"&"b"']]))
+    book = openpyxl.load_workbook(path)
+    book.active["A2"].number_format = "0000"
+    book.save(path)
+    records = read_strings(path, Layout())
+    assert records.strings == ["0011"]
+    assert "Formulas without a stored value" in records.warnings[0]
+
+
 def test_event_logs_and_lists_in_binary_tables(write):
     start = pd.Timestamp("2024-01-01")
     log = pd.DataFrame({"case": [1, 1], "event": pd.Categorical(["pack", "scan"])})

@@ -1,6 +1,7 @@
 """Excel workbooks. One sheet is read as a table, with each formula's stored value."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from shufflelab.data.inputs.source import Source
 from shufflelab.data.inputs.xml_safety import safe_parser
 
 _MAX_ROWS = 1 << 20  # Excel's own limit.
+_FORMULA_WITHOUT_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 
 def recognises(source: Source) -> bool:
@@ -34,13 +36,14 @@ def read(source: Source) -> Records:
     except ImportError:
         raise source.missing_extra("an Excel workbook", "excel") from None
     try:
-        _check_members(source)
+        notes = _check_members(source)
         # openpyxl warns of styles and extensions that it drops, which hold no cells.
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(
                 io.BytesIO(source.content), read_only=True, data_only=True
             )
-            sheet, notes = _choose(book.worksheets, source)
+            sheet, about_sheets = _choose(book.worksheets, source)
+            notes += about_sheets
             text = "".join(_lines(sheet, source))
     except InputError:
         raise
@@ -59,8 +62,11 @@ def read(source: Source) -> Records:
     return replace(records, warnings=[f"{source.path}: {note}" for note in notes])
 
 
-def _check_members(source: Source) -> None:
-    """Refuse a workbook that is too large unpacked, or has XML entities for openpyxl to expand."""
+def _check_members(source: Source) -> list[str]:
+    """Refuse a workbook that is too large unpacked, or has XML entities for openpyxl to expand.
+
+    Returns a note if the workbook was written by a program that does not compute formulas.
+    """
 
     def stop(*_: object) -> None:
         raise StopIteration  # Entities are declared before the first element.
@@ -72,6 +78,12 @@ def _check_members(source: Source) -> None:
             parser.StartElementHandler = stop
             with archive.open(member) as stream, suppress(StopIteration, expat.ExpatError):
                 parser.ParseFile(stream)
+        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        if any(_FORMULA_WITHOUT_VALUE.search(archive.read(name)) for name in sheets):
+            return [
+                "Formulas without a stored value are read as empty. Save the workbook in Excel."
+            ]
+    return []
 
 
 def _choose(sheets: list[Any], source: Source) -> tuple[Any, list[str]]:
@@ -79,7 +91,7 @@ def _choose(sheets: list[Any], source: Source) -> tuple[Any, list[str]]:
     wanted, option = source.layout.sheet, source.layout.option("sheet")
     if wanted is None:
         first, *others = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
-        titles = [sheet.title for sheet in others if any(map(any, _values(sheet)))]
+        titles = [sheet.title for sheet in others if not all(map(_is_blank, _rows(sheet)))]
         if not titles:
             return first, []
         return first, [
@@ -95,27 +107,32 @@ def _choose(sheets: list[Any], source: Source) -> tuple[Any, list[str]]:
     return chosen, []
 
 
-def _values(sheet: Any) -> Iterator[tuple[Any, ...]]:
+def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would hide rows.
-    return sheet.iter_rows(max_row=_MAX_ROWS, values_only=True)
+    return sheet.iter_rows(max_row=_MAX_ROWS)
 
 
 def _lines(sheet: Any, source: Source) -> Iterator[str]:
     size = 0
-    for row in _values(sheet):
-        is_blank = all(value is None for value in row)
-        line = "\n" if is_blank else csv_text([map(_text, row)])
+    for row in _rows(sheet):
+        line = "\n" if _is_blank(row) else csv_text([map(_text, row)])
         size += max(len(line), len(row))
         check_size(source.path, size)
         yield line
 
 
-def _text(value: Any) -> str:
-    match value:
+def _is_blank(row: tuple[Any, ...]) -> bool:
+    return all(cell.value is None for cell in row)
+
+
+def _text(cell: Any) -> str:
+    match value := cell.value:
         case None:
             return ""
         case bool():
             return str(value).upper()
+        case int() if set(cell.number_format) == {"0"}:
+            return str(value).zfill(len(cell.number_format))  # Shown with leading zeros.
         case float() if value.is_integer() and abs(value) < 1e15:
             return str(int(value))
         case datetime() if value.time() == time():

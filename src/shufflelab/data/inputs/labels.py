@@ -1,6 +1,7 @@
 """From labels as typed to classes."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -67,7 +68,7 @@ def spell(label: str) -> str:
     >>> [spell(label) for label in (" Yes", "+1", "2.0", "2,0", "−1", "Class  A")]
     ['yes', '1', '2', '2', '-1', 'class a']
     """
-    text = " ".join(label.replace("−", "-").split())
+    text = " ".join(unicodedata.normalize("NFKC", label).replace("−", "-").split())
     if re.fullmatch(r"[+-]?[0-9]{1,18}[.,]0+|\+[0-9]{1,18}", text):
         text = str(int(Decimal(text.replace(",", "."))))
     return spelling(text)
@@ -202,11 +203,17 @@ def _check_strays(
     is_mixed = set(counts) <= KNOWN_LABELS | {"y", "n", "t", "f"} and (
         set(counts) & {"yes", "no", "true", "false"}
     )
-    if is_mixed or (known_positive(ranked[:2]) and counts[ranked[2]] == 1):
+    pair = next((pair for pair in KNOWN_PAIRS if counts.keys() >= set(pair)), ())
+    rest = [label for label in ranked if label not in pair]
+    slips = [label for label in lone if label.endswith(".") and label[:-1] in counts]
+    if is_mixed or (pair and counts[rest[0]] == 1):
+        slips = rest if pair else ranked[2:]
+    if slips:
+        place = "a third" if len(counts) == 3 else "one more"
         found = ", ".join(f"{shorten(typed[s])} ({counts[s]:,})" for s in ranked[:_LISTED])
         raise records.error(
-            spelt.index(ranked[2]),
-            f"the label {shorten(typed[ranked[2]])} makes a third class, but looks like a slip. "
+            spelt.index(slips[0]),
+            f"the label {shorten(typed[slips[0]])} makes {place} class, but looks like a slip. "
             f"The labels are {found}. Correct it, or remove the row.",
         )
     if not lone:
