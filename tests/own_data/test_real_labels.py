@@ -1,0 +1,76 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from shufflelab.analysis.results import Results
+from shufflelab.common.bundle import BUNDLE
+from shufflelab.common.fingerprint import file_digest
+from shufflelab.data.corpus import CorpusSources
+from shufflelab.data.labelled_corpus import labelled_strings
+from shufflelab.experiments.learners import tasks_report
+from shufflelab.pipeline.study_files import load_study
+from shufflelab.reporting.options import PlotOptions
+
+# For each part of each task: its strings and its classes.
+SIZES = {
+    "promoters": [(106, 2)],
+    "splice": [(3190, 3)],
+    "peptides": [(1424, 2), (1424, 2)],
+    "clicks": [(2000, 2)],
+    "hdfs": [(4962, 2)],
+    "sepsis": [(782, 2)],
+    "production": [(220, 2)],
+    "aslbu": [(424, 7)],
+    "context": [(240, 5)],
+    "unix": [(5472, 4)],
+}
+
+
+def test_the_study_reads_its_ten_pinned_files_unchanged(shared):
+    study, sizes = load_study(BUNDLE / "config" / "studies" / "real-labels.yaml"), {}
+    for corpus in study.grid.corpus:
+        recipe = corpus.recipe("", Path())
+        files = [shared("real") / file.url.rpartition("/")[2] for file in recipe.files]
+        assert list(map(file_digest, files)) == [file.sha256 for file in recipe.files]
+        built = labelled_strings(CorpusSources({}, files), **recipe.arguments)
+        assert not any(row["warning"] for row in built.statistics)
+        parts = (part.values() for part in built.content.values())
+        sizes[corpus.label] = [(len(strings), len(set(labels))) for strings, labels in parts]
+    assert sizes == SIZES
+
+
+def results_of(*rows):
+    runs = pd.DataFrame(rows, columns=["corpus", "learner", "test_error", "model_size"])
+    status = runs["test_error"].notna().map({True: "ok", False: "error"})
+    learners = [{"name": "scorecard", "id": "small"}, {"name": "scorecard"}, {"name": "majority"}]
+    return Results(
+        runs.assign(status=status, train_strings=10),
+        {"notes": {"axes": {"": ["corpus"]}}, "study": {"learners": learners}},
+    )
+
+
+RUNS = (
+    *(("z", "small", 0.2, 2), ("z", "small", 0.4, 4), ("z", "scorecard", 0.1, 20)),
+    *(("z", "majority", 0.5, None), ("a", "small", 0.1, 5), ("a", "scorecard", 0.0, 40)),
+    ("a", "majority", None, None),
+)
+
+
+def test_tasks_count_equally_in_the_mean_and_a_missing_one_leaves_none():
+    accuracy, size = tasks_report.tables(results_of(*RUNS))
+    assert accuracy.frame.to_dict("list") == {
+        "task": ["z", "a", "mean"],
+        "small": ["0.700", "0.900", "0.800"],
+        "scorecard": ["0.900", "1.000", "0.950"],
+        "majority": ["0.500", "missing", "missing"],
+    }
+    assert "1 of 7 runs are missing" in accuracy.caption
+    assert size.frame.iloc[-1].tolist() == ["mean", "4", "30"]
+
+
+def test_the_settings_of_one_learner_make_one_line():
+    overall, by_task = tasks_report.figures(results_of(*RUNS), PlotOptions())
+    (line,) = overall.figure.axes[0].lines
+    assert line.get_xydata().ravel() == pytest.approx([4, 0.8, 30, 0.95])
+    assert [axes.get_title() for axes in by_task.figure.axes] == ["z", "a"]
