@@ -18,26 +18,29 @@ _LOOKS = {
     WORSE: ("kernel machine more accurate", _COLOURS["kernel"], "s"),
     IMPOSSIBLE: ("impossible", "black", "x"),
 }
-_CURVE_INCHES, _ROW_INCHES = 2.3, 0.135
+_CURVE_INCHES, _ROW_INCHES = 2.2, 0.125
 
 
 def specification_curve(ranked: pd.DataFrame, options: dict[str, list[str]]) -> Figure:
     """`ranked` has a row for each reading, with its `rank`. `options` are in the order to show."""
-    grid_inches = _ROW_INCHES * sum(len(labels) + 0.5 for labels in options.values())
+    grid_inches = _ROW_INCHES * sum(len(labels) + 1 for labels in options.values())
     figure = blank_figure(7.2, _CURVE_INCHES + grid_inches + 0.8)
+    # Text grows a little between layout and print, which would clip the longest label.
+    figure.set_layout_engine("constrained", w_pad=0.1, hspace=0.01)
     heights = [_CURVE_INCHES, max(grid_inches, _ROW_INCHES)]
     curve, grid = figure.subplots(2, sharex=True, height_ratios=heights)
     _draw_curve(curve, ranked)
     _draw_grid(grid, ranked, options)
     for rank in ranked.loc[ranked["design"] == REFERENCE, "rank"]:
-        for axes, label in (curve, "reference reading"), (grid, None):
-            axes.axvspan(rank - 0.5, rank + 0.5, color="#F0E442", lw=0, zorder=0, label=label)
+        for axes in curve, grid:
+            axes.axvspan(rank - 0.5, rank + 0.5, color="#F7F0A0", lw=0, zorder=0)
     grid.set(xlim=(0, len(ranked) + 1), xlabel="readings, sorted by the difference")
     legend_above(figure, [label for label, _, _ in _LOOKS.values()])
     footnote(
         figure,
-        "Each column is one reading. Bars are 95% intervals of the mean paired difference, pooled "
-        "over n. A hollow mark lacks some pairs, as its data could not be drawn or a run failed.",
+        "Each column is a reading, and the yellow one is the reference. Bars are 95% intervals of "
+        "the mean paired difference, pooled over n. A hollow mark rests on fewer pairs, as some "
+        "were impossible or failed; its bar may leave the panel.",
     )
     return figure
 
@@ -62,23 +65,30 @@ def _draw_curve(axes: Axes, ranked: pd.DataFrame) -> None:
         lacks = (part["impossible_pairs"] + part["failed_pairs"] > 0).to_numpy()
         axes.plot(at[lacks], means[lacks], markerfacecolor="white", **look)
     axes.set_ylabel("test error,\ngreedy − kernel")
+    # The bar of a reading with two or three pairs would flatten all the others.
+    is_whole = ranked["impossible_pairs"] + ranked["failed_pairs"] == 0
+    ends = np.r_[0, ranked["mean_difference"], ranked["low"][is_whole], ranked["high"][is_whole]]
+    axes.set_ylim(max(np.nanmin(ends), -1) - 0.03, min(np.nanmax(ends), 1) + 0.03)
 
 
 def _draw_grid(axes: Axes, ranked: pd.DataFrame, options: dict[str, list[str]]) -> None:
     colours = ranked["accuracy"].map(lambda verdict: _LOOKS[verdict][1])
-    ticks: dict[float, str] = {}
-    row = 0.0
-    for index, (choice, labels) in enumerate(options.items()):
-        if index % 2 == 0:
-            axes.axhspan(row - 0.75, row + len(labels) - 0.25, color="#F2F2F2", lw=0, zorder=-1)
+    rows: list[str] = []
+    headings = []
+    for choice, labels in options.items():
+        if len(headings) % 2 == 0:
+            ends = len(rows) - 0.5, len(rows) + len(labels) + 0.5
+            axes.axhspan(*ends, color="#F2F2F2", lw=0, zorder=-1)
+        headings.append(len(rows))
+        rows.append(HEADINGS[choice])
         for label in labels:
             made = ranked[choice] == label
             at = ranked.loc[made, "rank"]
-            axes.scatter(at, [row] * len(at), s=22, c=list(colours[made]), marker="|", lw=1.8)
-            ticks[row] = f"{HEADINGS[choice]}: {label}"
-            row += 1
-        row += 0.5
-    axes.set_yticks(list(ticks), list(ticks.values()), fontsize="small")
-    axes.set_ylim(max(row, 1) - 0.75, -0.75)
+            axes.scatter(at, [len(rows)] * len(at), 22, list(colours[made]), marker="|", lw=1.8)
+            rows.append(label)
+    axes.set_yticks(range(len(rows)), rows, fontsize="small")
+    for row in headings:
+        axes.get_yticklabels()[row].set_fontweight("bold")
+    axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.grid(visible=False)

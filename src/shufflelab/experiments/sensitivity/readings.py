@@ -25,7 +25,7 @@ HEADINGS = {
     "years": "years",
     "recount": "greedy's ratio",
     "drop": "greedy drops",
-    "normalize": "kernel",
+    "normalize": "kernel scaling",
     "C": "kernel's C",
 }
 

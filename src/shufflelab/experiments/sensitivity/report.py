@@ -49,11 +49,13 @@ def introduction(results: Results) -> Introduction:
         "This study repeats the comparison under different readings of those details. "
         f"{_accuracy_in_words(readings)} It is faster in {(readings['speed'] == BETTER).sum()}."
     )
-    explained = influence(readings)["explained"].dropna()
-    if len(explained):
+    model = influence(readings).dropna()
+    if len(model):
+        _, explained, p_value = model.iloc[0]
+        doubt = "" if p_value * len(model) < table.ALPHA else ", though chance could do as much"
         text += (
-            f" The choice that matters most is “{HEADINGS[explained.index[0]]}”, which explains "
-            f"{explained.iloc[0]:.0%} of the variance between the drawn readings."
+            f" The choice that matters most is “{HEADINGS[model.index[0]]}”. It explains "
+            f"{explained:.0%} of the variance between the drawn readings{doubt}."
         )
     return Introduction(text, _GLOSSARY)
 

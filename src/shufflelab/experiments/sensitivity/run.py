@@ -4,15 +4,12 @@ from typing import Any
 
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners import run as learners
-from shufflelab.experiments.learners.settings import LearnerSettings, Point
+from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.experiments.learners.splits.planted import NoTargetError
 from shufflelab.experiments.learners.splits.text import capacity
 
 SETTINGS = LearnerSettings
 warm_up = learners.warm_up
-
-# Finding that there is no target takes seconds, and the second learner need not find it again.
-_without_target: tuple[Point, Any] | None = None
 
 
 def check(settings: LearnerSettings, corpus: Any) -> None:
@@ -20,15 +17,12 @@ def check(settings: LearnerSettings, corpus: Any) -> None:
 
 
 def execute(settings: LearnerSettings, corpus: Any) -> Row:
-    global _without_target
     point = settings.point
     for part, wanted in zip(("train", "test"), point.sizes, strict=True):
         if (available := capacity(corpus[part], point.n)) < wanted:
             return {"impossible": f"the {part} year gives only {available:,} strings"}
-    if _without_target != (point, corpus):
-        try:
-            return learners.execute(settings, corpus) | {"impossible": None}
-        except NoTargetError:
-            _without_target = point, corpus
-    wanted_split = "10 to 90% positives" if point.positive_rate else "two classes"
-    return {"impossible": f"no target was found that gives {wanted_split}"}
+    try:
+        return learners.execute(settings, corpus) | {"impossible": None}
+    except NoTargetError:
+        division = "10 to 90% positives" if point.positive_rate else "two classes"
+        return {"impossible": f"no target was found that gives {division}"}

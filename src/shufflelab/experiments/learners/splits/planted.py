@@ -1,8 +1,11 @@
 """Labelling strings by a planted target."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
@@ -10,13 +13,14 @@ from shufflelab.experiments.learners.settings import Point
 from shufflelab.experiments.learners.splits.base import Split, point_generator, with_noise
 from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
 from shufflelab.language.ideal import ShuffleIdeal
-from shufflelab.language.strings import encode
+from shufflelab.language.strings import EncodedStrings, encode
 
 # Targets are judged on the first this many training strings, whatever the training size, so that
 # all sizes share their target.
 PROBE_SIZE = 1024
 _MAX_DRAWS = 20_000
 _LARGEST_SET = 3
+_MAX_TABLE_ENTRIES = 2_000_000
 
 
 class NoTargetError(InputError):
@@ -46,15 +50,17 @@ def _draw_target(point: Point, probe: list[str]) -> tuple[Hypothesis, int]:
     symbols, length = sorted(point.alphabet), point.target_length
     rng = point_generator(point, "target", symbols=symbols, length=length)
     least, most = point.positive_rate or (0, 1)
-    encoded = encode(probe)
-    refused: set[ShuffleIdeal] = set()
+    encoded = encode(probe, tuple(symbols))
+    positive_rate = _rate_finder(encoded)
     for redraws in range(_MAX_DRAWS):
-        target = _random_ideal(rng, symbols, length, point.target_kind == "extended")
-        if target not in refused:
-            rate = target.accepts(encoded).mean()
-            if 0 < rate < 1 and least <= rate <= most:
-                return target, redraws
-            refused.add(target)
+        if point.target_kind == "extended":
+            steps: Iterable[Any] = _random_sets(rng, symbols, length)
+            rate = ShuffleIdeal(steps).accepts(encoded).mean()
+        else:
+            codes = tuple(rng.integers(len(symbols), size=length).tolist())
+            steps, rate = (symbols[code] for code in codes), positive_rate(codes)
+        if 0 < rate < 1 and least <= rate <= most:
+            return ShuffleIdeal(steps), redraws
     wanted = f"a positive_rate of {least:g} to {most:g}" if point.positive_rate else "two classes"
     raise NoTargetError(
         f"None of {_MAX_DRAWS:,} targets of length {length} gave {wanted} at n = {point.n}. "
@@ -62,11 +68,34 @@ def _draw_target(point: Point, probe: list[str]) -> tuple[Hypothesis, int]:
     )
 
 
-def _random_ideal(
-    rng: np.random.Generator, symbols: list[str], length: int, with_sets: bool
-) -> ShuffleIdeal:
-    if not with_sets:
-        return ShuffleIdeal(symbols[code] for code in rng.integers(len(symbols), size=length))
+def _random_sets(rng: np.random.Generator, symbols: list[str], length: int) -> list[list[str]]:
     largest = max(1, min(_LARGEST_SET, len(symbols) - 1))
     sizes = rng.integers(1, largest + 1, size=length)
-    return ShuffleIdeal([symbols[c] for c in rng.permutation(len(symbols))[:k]] for k in sizes)
+    return [[symbols[code] for code in rng.permutation(len(symbols))[:size]] for size in sizes]
+
+
+def _rate_finder(strings: EncodedStrings) -> Callable[[tuple[int, ...]], float]:
+    """A function from a pattern's codes to the share of the strings that hold it.
+
+    A hopeless search tries thousands of patterns, so short strings get tables to jump by.
+    """
+    total = len(strings.codes)
+
+    @cache
+    def past_next(code: int) -> NDArray[np.intp]:
+        """From each place in the joined strings, the place just past the symbol's next copy."""
+        places = np.full(total + 2, total + 1)
+        copies = np.flatnonzero(strings.codes == code)
+        places[copies] = copies + 1
+        return np.minimum.accumulate(places[::-1])[::-1].copy()
+
+    @cache
+    def rate(codes: tuple[int, ...]) -> float:
+        if total * len(strings.alphabet) > _MAX_TABLE_ENTRIES:
+            return ShuffleIdeal(strings.alphabet[code] for code in codes).accepts(strings).mean()
+        places = strings.offsets[:-1]
+        for code in codes:
+            places = past_next(code).take(places)
+        return np.count_nonzero(places <= strings.offsets[1:]) / len(strings)
+
+    return rate
