@@ -1,6 +1,7 @@
 """Descents to a local optimum, and restarts from part of the best draft."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
@@ -15,7 +16,8 @@ Option = TypeVar("Option")
 _LEAST_GAIN = 1e-3
 # A round also makes the further moves that gain at least this share of its best.
 _SHARE_OF_BEST = 0.3
-_LEAST_ODDS = 1.0
+# A word class needs these log odds, and may lose this many nats: about what its own pieces cost.
+_LEAST_ODDS, _CREDIT = 2.0, 15.0
 _PIECES_A_ROUND = 500
 # After a restart, each gain is lowered by a random share of up to this, to find another path.
 _NOISE = 0.7
@@ -85,18 +87,21 @@ class Search:
 
         In a small text few sentences differ in one word, so a class pays only with the next ones.
         """
+        prices = draft.prices
+        # At this price, a class neither gains nor loses in the sentences that stand alone.
+        draft = Draft(draft.weights, replace(prices, entropy=1.0), draft.budget)
         while not draft.budget.is_spent:
             joined: set[str] = set()
             for odds, pair in Spans(draft, 1).with_same_neighbours(self._candidates, True):
                 if odds > _LEAST_ODDS and joined.isdisjoint(pair):
                     change = moves.join_everywhere(draft, *pair)
-                    if draft.gain(change) + odds > 0 and not draft.has_unit_cycle(change):
+                    if draft.gain(change) + odds > -_CREDIT and not draft.has_unit_cycle(change):
                         joined.update(pair, draft.fresh_slot)
                         draft = draft.after(change)
             if not joined:
                 break
             self._on_round()
-        return draft
+        return Draft(draft.weights, prices, draft.budget)
 
     def _descend(self, draft: Draft) -> Draft:
         """Make moves until none gains. Those that need a parse of the text come last."""
