@@ -195,6 +195,15 @@ def test_a_mistake_gets_one_line_before_any_run(run_study, own_module, keys, mes
     assert "\n" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(("name", "variant"), [("f1", "f1_macro"), ("roc_auc", "roc_auc_ovr")])
+def test_a_metric_for_two_classes_is_refused_for_three(study_of, name, variant):
+    corpus = {"all": {"strings": ["a", "b", "c"], "classes": [0, 1, 2]}}
+    study_of(metrics=[name]).check([{"train": "ab", "test": "ba"}, None])
+    study_of(metrics=[variant]).check([corpus])
+    with pytest.raises(InputError, match=f"is for two classes. Use {variant}"):
+        study_of(metrics=[name]).check([corpus])
+
+
 def test_a_module_that_exits_is_refused(run_study, own_module):
     with pytest.raises(InputError, match=r"calls sys\.exit when it is imported"):
         run_study(learners=[f"{own_module('import sys; sys.exit(0)')}:Model"])

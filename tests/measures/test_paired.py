@@ -94,6 +94,11 @@ def test_equal_entries_are_both_bold_and_few_repeats_earn_no_star(made_up):
     ]
 
 
+def test_a_table_without_runs_says_so(made_up):
+    files = render_tables(made_up(rows(2), tables={"mine": {"at": {"n": 99}}}), report)
+    assert "No run has a value of test_error" in files["tables/mine.md"]
+
+
 def test_constant_predictors_are_reported_where_they_are_common(made_up):
     def is_constant(row):
         return int(row["learner"] == "b" and row["n"] == 8 and row["repeat"] > 0)

@@ -91,7 +91,7 @@ def _column_differences(
         differs = ~((left == right) | (left.isna() & right.isna())).to_numpy()
     if not differs.any():
         return []
-    gaps = (left - right).abs()[differs].dropna() if is_numeric else []
+    gaps = (left - right).abs()[differs].dropna() if is_numeric else pd.Series()
     run = gaps.idxmax() if len(gaps) else left.index[differs][0]
     values = " against ".join("nothing" if pd.isna(v) else f"{v}" for v in (left[run], right[run]))
     extent = f"by up to {number(gaps[run])}:" if len(gaps) else "such as"

@@ -71,8 +71,8 @@ class Metric(Section):
         """
         if self.module is None:
             return self.name in SCORERS_OF_SCORES
-        roots = [folder, Path.cwd(), *sys.path] if folder else sys.path
-        files = (module_file(self.module, Path(root)) for root in roots)
+        roots = [*([folder, Path.cwd()] if folder else []), *map(Path, sys.path)]
+        files = (module_file(self.module, root) for root in roots)
         path = next(filter(None, files), None)
         try:
             statements = ast.parse(path.read_bytes()).body if path else []

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import get_scorer, make_scorer
 
@@ -81,17 +82,21 @@ def from_model(
     return _apply(name, model, list(strings), truth)
 
 
-def check_metric(name: str, needs_model: bool) -> None:
+def check_metric(name: str, needs_model: bool, classes: int = 2) -> None:
     """Refuse a metric that cannot be imported, or that fails on a small example."""
     scorer = _scorer(name)
     if needs_model:
+        if ":" not in name:
+            labels = np.arange(2 * classes) % classes
+            from_model(name, DummyClassifier().fit(labels, labels), list(labels), labels, classes)
         return
     if inspect.isfunction(scorer) or getattr(scorer, "_response_method", "predict") != "predict":
         raise InputError(
             f"metrics: {name} needs the fitted model, so name the module that defines it, "
             "and not one that imports it."
         )
-    from_confusion(name, ((5, 2), (1, 4)))
+    example = 1 + 3 * np.eye(classes, dtype=int)
+    from_confusion(name, tuple(map(tuple, example.tolist())))
 
 
 @cache

@@ -165,7 +165,7 @@ def paired(
         raise InputError(f"The study {results.name} has no learners to compare.")
     runs = with_series(planned_runs(results))
     check_measure(runs, metric)
-    named = baseline or results.study.get("baseline") or runs["learner"].iloc[0]
+    named = baseline or results.study.get("baseline") or _first_learner(results)
     reference = series_of(runs, [named], "baseline")[0]
     rivals = series_of(runs, learners, "learners") or list(runs["series"].unique())
     rivals = [name for name in rivals if name != reference]
@@ -186,3 +186,10 @@ def paired(
     ]
     frame = pd.DataFrame(rows, columns=[*axes, "learner", "baseline", *PairedSummary._fields])
     return frame.assign(p_holm=holm(frame["p_value"]))
+
+
+def _first_learner(results: Results) -> str:
+    """The first listed that has runs. With `up_to`, it need not be that of the first row."""
+    present = list(results.runs["learner"].unique())
+    listed = (entry.get("id") or entry["name"] for entry in results.study.get("learners", ()))
+    return next((name for name in listed if name in present), present[0])

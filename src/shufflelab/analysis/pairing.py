@@ -81,7 +81,10 @@ def filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:
 
 
 def varying_axes(results: Results) -> list[str]:
-    """The axes that tell the points of a study of learners apart. Other kinds have none."""
-    swept = results.provenance["notes"].get("axes", {})
+    """The axes that tell a study's points apart. MLRegTest's languages are pooled by family."""
+    swept = results.provenance["notes"].get("axes")
+    if swept is None:
+        counts = results.runs.filter(["family", "train_size"]).nunique()
+        return list(counts.index[counts > 1])
     axes = dict.fromkeys(axis for names in swept.values() for axis in names)
     return [*["grid"] * ("grid" in results.runs), *axes]

@@ -77,6 +77,9 @@ def _cases(
     if claim.not_tested is not None:
         yield claim.text, Finding("not tested", claim.not_tested)
         return
+    if claim.metric not in runs and len(results.failed):
+        yield claim.text, Finding("undecided", f"no run that finished has {claim.metric}")
+        return
     try:
         for name in (claim.metric, *claim.axes):
             if name not in runs:

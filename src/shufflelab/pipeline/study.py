@@ -37,8 +37,11 @@ class Study(Section):
         """JSON that reports need besides the runs; it is kept in the provenance."""
         return {}
 
-    def check(self) -> None:
-        """Raise `InputError` if `measured` cannot work. The user's modules must be importable."""
+    def check(self, corpora: Iterable[Any] = ()) -> None:
+        """Raise `InputError` if `measured` cannot work, on these corpora once they are built.
+
+        The user's modules must be importable.
+        """
 
     def measuring_modules(self) -> list[str]:
         """The modules that `measured` imports by name, such as those of the user's metrics."""

@@ -11,7 +11,6 @@ from shufflelab.analysis.constant import LARGE_SHARE, informative_runs
 from shufflelab.analysis.paired import paired
 from shufflelab.analysis.pairing import (
     check_measure,
-    filtered,
     overlap,
     planned_runs,
     series_of,
@@ -65,14 +64,13 @@ def constant_table(results: Results) -> Iterator[Table]:
 
 
 def learner_table(name: str, results: Results, axes: list[str], options: TableOptions) -> Table:
-    """A row for each point of the grid and, where they fit, a column for each learner."""
+    """A row for each point of the grid and, where they fit, a column for each learner.
+
+    The caller has applied `options.at` to the results.
+    """
     runs, metric = with_series(results.runs), options.metric
     check_measure(runs, metric)
     shown = series_of(runs, options.learners or runs["learner"].unique(), f"tables.{name}")
-    everyone = runs
-    if options.at:
-        runs = pd.concat(filtered(part, options.at) for _, part in runs.groupby("series"))
-        runs = everyone = runs.sort_index()
     runs = runs[runs["series"].isin(shown)].astype({metric: float})
     data = averages(runs, [*axes, "series"], [metric])
     data["text"] = [_cell(row, options) for row in data.to_dict("records")]
@@ -89,13 +87,11 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
     if options.bold and lower is not None and len(shown) > 1:
         data["bold"] = _is_best(data, options, lower)
         notes.append("The best at each point is in bold.")
-    if options.stars and len(data) and (len(shown) > 1 or options.baseline):
-        default = results.study.get("baseline")
-        is_shown = (runs["learner"] == default).any()
+    if options.stars and (len(shown) > 1 or options.baseline):
+        default: str = results.study.get("baseline", "")
+        is_shown = default in {*runs["learner"], *shown}
         baseline = options.baseline or (default if is_shown else shown[0])
-        subset = replace(results, runs=everyone.drop(columns="series"))
-        present = list(runs["series"].unique())
-        tests = paired(subset, baseline, metric, by=axes, learners=present)
+        tests = paired(results, baseline, metric, by=axes, learners=shown)
         data["starred"] = _differs(data, tests, axes)
         notes.append(
             f"A star marks a difference from {options.labels.get(baseline, baseline)} with "
@@ -103,7 +99,7 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
         )
         notes += [_OPTIMISTIC] * bool(overlap(runs))
     table = Table(name, title, " ".join(notes), data)
-    return _laid_out(table, axes, [s for s in shown if (data["series"] == s).any()], options)
+    return _laid_out(table, axes, shown, options)
 
 
 def _laid_out(table: Table, axes: list[str], shown: list[str], options: TableOptions) -> Table:
@@ -164,5 +160,6 @@ def _cell(row: dict[str, float], options: TableOptions) -> str:
     if options.spread and options.average == "median":
         text += f" ({_number(first, options)}–{_number(third, options)})"
     elif options.spread and pd.notna(error):
-        text += f" ± {_number(error, options)}"
+        decimals = len(text.partition(".")[2])
+        text += f" ± {number(error)}" if "e" in text else f" ± {error:.{decimals}f}"
     return f"{text}, {missing}" if row["missing"] else text

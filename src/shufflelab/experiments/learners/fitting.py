@@ -97,19 +97,19 @@ def fit_learner(
     start = perf_counter()
     choice = _cross_validated(make, settings.choices(), training, seed) if settings.tune else {}
     tuning_seconds = perf_counter() - start if settings.tune else 0
-    fit = fit_and_score(make(choice), training, {}, **tests)
+    fit = fit_and_score(make(choice), training, **tests)
     return replace(fit, seconds=round(fit.seconds + tuning_seconds, 7), seed=seed, tuned=choice)
 
 
 def fit_and_score(
-    model: Any, training: Examples, fit_options: Mapping[str, object] = {}, **tests: Examples
+    model: Any, training: Examples, fit_options: Any = None, **tests: Examples
 ) -> Fit:
-    """Fit `model`, and let it label each of the named sets. `fit_options` go to its `fit`."""
+    """Fit `model`, and let it label each of the named sets. `fit_options` is a dict for `fit`."""
     # Copies, so that a learner that edits its input cannot harm the next.
     strings, labels = list(training[0]), training[1].astype(int)
     classes = max(2, int(labels.max()) + 1)
     start = perf_counter()
-    model.fit(strings, labels, **fit_options)
+    model.fit(strings, labels, **(fit_options or {}))
     seconds = round(perf_counter() - start, 7)
     return Fit(model, seconds, {name: _predict(model, tests[name], classes) for name in tests})
 

@@ -7,15 +7,16 @@ from shufflelab.reporting.contents import Introduction
 
 _LEARNERS = {
     "greedy": "The paper's learner. It builds a pattern one symbol at a time, by a reward.",
+    "greedy-prefix": "Greedy, cut back to the prefix of its pattern that is best in training.",
     "greedy-cv": "Greedy, with the weight of positives in its reward chosen by cross-validation.",
     "kernel": "The paper's baseline: a support vector machine that counts shared subsequences.",
     "kernel-capped": "Our stronger kernel machine, which counts only short subsequences.",
     "kernel-universal": "A kernel machine that counts the distinct subsequences that are shared.",
     "search": "Our learner. It searches for the pattern that best fits the training strings.",
-    "rules": "Our learner of a short list of rules, each of which tests for patterns.",
-    "scorecard": "Our learner that adds up points for the patterns that a string contains.",
-    "ngram-logistic": "A baseline: logistic regression on counts of short substrings.",
-    "ngram-forest": "A baseline: a random forest on counts of short substrings.",
+    "rules": "Our learner of an ordered list of rules about patterns that a string has or lacks.",
+    "scorecard": "Our learner of weighted patterns, whose sum gives each class's probability.",
+    "ngram-logistic": "A baseline: logistic regression on counts of 1 to 3 adjacent symbols.",
+    "ngram-forest": "A baseline: a random forest on counts of 1 to 3 adjacent symbols.",
     "uniform": "The statistical-query algorithm for uniformly random strings.",
     "iid": "The paper's algorithm for strings of independent, identically distributed symbols.",
     "product": "The algorithm for independent symbols whose chances vary with the position.",
@@ -35,6 +36,7 @@ _GENERAL = {
 _BY_COLUMN = {
     "noise": "The chance that a training label is flipped. Test labels stay clean.",
     "exact_error": "The chance of a wrong label under the source of strings, computed exactly.",
+    "model_size": "The number of patterns or n-grams in a fitted model.",
     "recovered": "Whether the learned pattern accepts exactly the strings that the target does.",
 }
 

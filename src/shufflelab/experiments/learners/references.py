@@ -32,7 +32,7 @@ class Names:
             return
         if not claim.learners and len(self.learners) > 1:
             raise ValueError(f"{key}: the key 'learner' is missing: say whom the bound is for")
-        self.check_learners(key, claim.learners)
+        self.check_learners(key, claim.learners, " Or remove the claim.")
         for name in sorted({*claim.learners} & {*self.settings}):
             raise ValueError(f"{key}: name the learner of {name!r}, and its setting under at")
         self._check_axes(key, claim.axes)
@@ -47,10 +47,10 @@ class Names:
                 hint = suggestion(name, known)
                 raise ValueError(f"{key}.labels: there is no learner or axis {name!r}. {hint}")
 
-    def check_learners(self, key: str, names: Iterable[str]) -> None:
+    def check_learners(self, key: str, names: Iterable[str], way_out: str = "") -> None:
         for name in names:
             if name not in self.learners and name not in self.settings:
-                hint = suggestion(name, self.learners)
+                hint = suggestion(name, self.learners) + way_out
                 raise ValueError(f"{key}: {name!r} is not among the study's learners. {hint}")
 
     def _check_axes(self, key: str, names: Iterable[str]) -> None:

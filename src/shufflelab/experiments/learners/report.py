@@ -10,7 +10,8 @@ from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.metric_entries import Metric
 from shufflelab.analysis.pairing import filtered, with_series
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.sweep import Sweep, averages, sweeps
+from shufflelab.analysis.sweep import Sweep, averages, axis_text, sweeps
+from shufflelab.experiments.learners import tasks_report
 from shufflelab.experiments.learners.growth import growth_table
 from shufflelab.experiments.learners.introduction import introduction
 from shufflelab.reporting.comparisons import constant_table, learner_table, paired_table
@@ -42,6 +43,7 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     from shufflelab.reporting.curves import curve_plots
 
     options.check_learners({*results.runs["learner"], "majority"})
+    yield from tasks_report.figures(results, options)
     for sweep in sweeps(results):
         yield from curve_plots(results, _sized(sweep), options)
 
@@ -56,7 +58,8 @@ def _sized(sweep: Sweep) -> Sweep:
 
 def tables(results: Results) -> Iterator[Table]:
     own = {table.name: table for table in _own_tables(results)}
-    for table in _standard_tables(results):
+    # An own table takes the place of a standard one of its name.
+    for table in (*tasks_report.tables(results), *_standard_tables(results)):
         yield own.pop(table.name, table)
     yield from own.values()
     yield from paired_table(results)
@@ -96,24 +99,38 @@ def _own_tables(results: Results) -> Iterator[Table]:
     """Those under the study's `tables` key, for every grid that has some of their runs."""
     for name, keys in results.study.get("tables", {}).items():
         options = TableOptions.model_validate(keys)
-        for sweep in sweeps(results):
-            runs = with_series(sweep.runs)
-            names = {*runs["learner"], *runs["series"]}
-            shown = [learner for learner in options.learners or names if learner in names]
-            if options.metric not in runs or not shown or filtered(runs, options.at).empty:
-                continue
-            there = options.model_copy(update={"learners": shown if options.learners else None})
-            if options.baseline and options.baseline not in names:
-                there = there.model_copy(update={"stars": False})
-            yield _table(results, sweep, name, there, constant_note(sweep.runs, shown))
+        made = [_own_table(results, sweep, name, options) for sweep in sweeps(results)]
+        yield from filter(None, made)
+        if not any(made):
+            caption = f"No run has a value of {options.metric} for these learners at these points."
+            yield Table(name, name, caption, pd.DataFrame(columns=["learner"]))
+
+
+def _own_table(results: Results, sweep: Sweep, name: str, options: TableOptions) -> Table | None:
+    runs = with_series(sweep.runs)
+    if options.at:
+        runs = pd.concat(filtered(part, options.at) for _, part in runs.groupby("series"))
+        runs = runs.sort_index()
+    present = {*runs["learner"], *runs["series"]}
+    wanted = options.learners or runs["learner"].unique()
+    shown = [learner for learner in wanted if learner in present]
+    if not shown or options.metric not in runs:
+        return None
+    stars = options.stars and options.baseline in (None, *present)
+    options = options.model_copy(update={"learners": shown, "stars": stars})
+    sweep = replace(sweep, runs=runs.drop(columns="series"))
+    return _table(results, sweep, name, options, constant_note(runs, shown))
 
 
 def _table(results: Results, sweep: Sweep, name: str, options: TableOptions, caption: str) -> Table:
     runs = sweep.runs
-    axes = [axis for axis in sweep.axes if len(options.at.get(axis, "..")) > 1] or sweep.axes[:1]
+    fixed = {axis: values[0] for axis, values in options.at.items() if len(values) == 1}
+    axes = [axis for axis in sweep.axes if axis not in fixed] or sweep.axes[:1]
     axes = axes or [axis for axis in ("n", "train_size", "noise") if axis in runs][:1]
     table = learner_table(sweep.file_name(name), replace(results, runs=runs), axes, options)
-    caption = f"{table.caption} {caption}".strip()
+    unshown = [axis for axis in fixed if axis not in (*axes, "grid")]
+    place = ", ".join(f"{in_words(axis)} = {axis_text(fixed[axis])}" for axis in unshown)
+    caption = " ".join(filter(None, [place and f"At {place}.", table.caption, caption])).strip()
     return replace(table, title=sweep.title(table.title), caption=caption)
 
 

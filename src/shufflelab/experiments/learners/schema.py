@@ -1,6 +1,6 @@
 """Studies that compare learners over a grid of corpora, string lengths and sample sizes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -84,11 +84,14 @@ class LearnersStudy(Study):
             metrics=[*(metric.column for metric in self.metrics), *tuned],
         )
 
-    def check(self) -> None:
-        for metric in self.metrics:
-            from shufflelab.analysis.metrics import check_metric
+    def check(self, corpora: Iterable[Any] = ()) -> None:
+        if not self.metrics:
+            return
+        from shufflelab.analysis.metrics import check_metric
 
-            check_metric(metric.name, metric.needs_model())
+        for classes in sorted(set(map(_class_count, corpora))) or [2]:
+            for metric in self.metrics:
+                check_metric(metric.name, metric.needs_model(), classes)
 
     def measuring_modules(self) -> list[str]:
         return [metric.module for metric in self.metrics if metric.module]
@@ -179,6 +182,12 @@ class LearnersStudy(Study):
                     cost=cost + 0.005,
                     group=group,
                 )
+
+
+def _class_count(corpus: Any) -> int:
+    """Only a labelled corpus with more than two classes lists them, in each of its parts."""
+    parts = (part for part in (corpus or {}).values() if isinstance(part, dict))
+    return max((max(part.get("classes", [1])) + 1 for part in parts), default=2)
 
 
 SCHEMA = LearnersStudy
