@@ -62,6 +62,11 @@ def test_the_help_lists_every_format():
     assert set(FORMAT_NAMES.replace(" or ", ", ").split(", ")) == set(FORMATS)
 
 
+def test_an_unknown_format_is_refused(write):
+    with pytest.raises(InputError, match=r"corpus\.format: .* Did you mean 'fastq'"):
+        read_strings(write("data", "ab"), Layout(format="fasq", in_study=True))
+
+
 @pytest.mark.parametrize(("name", "text"), LABELLED)
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
 def test_a_format_is_known_by_its_content_and_may_be_compressed(write, name, text, pack):

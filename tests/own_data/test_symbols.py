@@ -99,7 +99,7 @@ def test_padding_is_dropped_with_a_warning_unless_it_is_asked_for(read, cells):
 
 
 def test_spaces_that_are_symbols_are_kept_in_prediction_too(read, write):
-    cells = [" a  b", "b a ", "ab"]
+    cells = ["   a b", "b a ", "ab"]
     sample = read(cells)
     assert sample.strings == cells
     new = write("new.csv", "string\n a\n")

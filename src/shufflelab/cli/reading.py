@@ -37,7 +37,6 @@ CaseColumn = Annotated[
 EventColumn = Annotated[
     str | None, _column("In an event log, the column or XES attribute that names each event.")
 ]
-OrderColumn = Annotated[str | None, _column("In an event log, numbers or times to sort by.")]
 OrderColumns = Annotated[
     list[str] | None,
     _column("In an event log, numbers or times to sort by. Repeat it for a date and a time."),

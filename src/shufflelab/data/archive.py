@@ -61,10 +61,6 @@ def fetch_part(source: str | Path | None, part: str, destination: Path, progress
     raise InputError("\n".join(faults) + f" {way_out}")
 
 
-def fetch(origin: str | Path, destination: Path, progress: Progress) -> None:
-    fetch_part(origin, destination.name, destination, progress)
-
-
 def verify(path: Path) -> None:
     """Raise `InputError`, with a clause for a message, unless this is a sound zip of awards."""
     with _opened(path) as archive:

@@ -26,11 +26,17 @@ def recognises(source: Source) -> bool:
     if not count or not any(len(row) > 2 for row in rows):
         return False
     labelled = sum(_length_at(row, 1) == len(row) - 2 for row in rows)
-    if 2 * labelled > len(rows) or all(_length_at(row, 0) == len(row) - 1 for row in rows):
+    if labelled == len(rows) or (head == 0 and 2 * labelled > len(rows)):
+        return True
+    if all(_length_at(row, 0) == len(row) - 1 for row in rows):
         return True
     # With wrong lengths it is still better refused as Abbadingo than read as something else.
     is_binary = all(row[0] in ("1", "0", "-1") and _length_at(row, 1) is not None for row in rows)
-    return is_binary and count > 1 and count == len(_rows(source)) - head - 1
+    return (
+        (is_binary or 2 * labelled > len(rows))
+        and count > 1
+        and count == len(_rows(source)) - head - 1
+    )
 
 
 def read(source: Source) -> Records:

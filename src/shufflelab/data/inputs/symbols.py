@@ -130,8 +130,10 @@ def _is_padding(padded: list[str], filled: list[str]) -> bool:
     inside = "\0".join(text.strip() for text in filled)
     if set("".join(runs)).isdisjoint(inside):
         return True
-    # Columns of a fixed width pad with long runs, which words do not have between them.
-    return max(map(len, runs)) > 2 and not re.search(r"\s\s", inside)
+    # A column of fixed width pads one side with long runs, which words do not have between them.
+    starts, ends = zip(*map(_edges, padded), strict=True)
+    is_aligned = len(set(map(len, filled))) == 1 and not (any(starts) and any(ends))
+    return is_aligned and max(map(len, runs)) > 2 and not re.search(r"\s\s", inside)
 
 
 def _edges(text: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-_ISO_DAYS = ["%Y %m %d", "%Y%m%d", "%G W%V %u"]
+_ISO_DAYS = ["%Y %m %d", "%Y%m%d", "%G W%V %u", "%GW%V%u"]
 _DAYS = {
     "dmy": [f"%d {month} {year}" for month in ("%m", "%b", "%B") for year in ("%Y", "%y")],
     "mdy": [f"{month} %d {year}" for month in ("%m", "%b", "%B") for year in ("%Y", "%y")],
@@ -16,9 +16,12 @@ _CLOCKS = ["%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p", "%I%p", "%H%M%S"]
 _MOMENT = re.compile(
     r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?(?P<day>.{0,30}?)"
     r"(?:(?:^|[ ,T_]{1,3}|(?<=/\d{4}):)"
-    r"(?P<clock>\d\d?:\d\d(?::\d\d)?|(?<=\dT)\d\d(?:\d\d){0,2}|\d\d?(?= ?[AP]M))"
-    r"(?:(?:(?<=:\d\d:\d\d)|(?<=T\d{6}))[.,](?P<fraction>\d+))?"
-    r" ?(?P<half>[AP]M)? ?(?P<zone>Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?",
+    r"(?P<clock>\d\d?:\d\d(?::\d\d)?|\d\d?(?= ?[AP]M)"
+    # ISO 8601 may leave the colons out.
+    r"|(?:(?<=\dT)|(?<=-\d\d-\d\d )|(?<=\d{8} )|(?<=W\d\d-\d )|(?<=W\d{3} ))"
+    r"\d\d(?:\d\d){0,2})"
+    r"(?:(?:(?<=:\d\d:\d\d)|(?<=[T ]\d{6}))[.,](?P<fraction>\d+))?"
+    r" ?(?P<half>[AP]M)? ?(?P<zone>Z|UTC|GMT|[+-]\d\d(?::?\d\d){0,2})?)?",
     re.IGNORECASE | re.ASCII,
 )
 
