@@ -19,7 +19,7 @@ class RegisteredLearner:
 
 def _kernel(path: str, effort: float = 1, **params: Any) -> RegisteredLearner:
     def cost(n: int, size: int) -> float:
-        return effort * (0.05 + size * size * (2e-7 + 2e-10 * n * n))
+        return effort * (0.02 + size * size * (8e-8 + 1.5e-10 * n * n))
 
     return RegisteredLearner(f".kernel.{path}", cost, params, MAX_GRAM_STRINGS)
 
@@ -37,7 +37,7 @@ LEARNERS = {
         ".search.estimator:SearchLearner", lambda n, size: 0.02 + 5e-7 * n * size
     ),
     "rules": RegisteredLearner(
-        ".rules.rule_list:RuleListLearner", lambda n, size: 0.1 + 1e-5 * n * size
+        ".rules.rule_list:RuleListLearner", lambda n, size: 0.05 + 5e-6 * n * size
     ),
     "scorecard": RegisteredLearner(
         ".rules.scorecard:ScorecardLearner", lambda n, size: 0.2 + 2e-5 * n * size
