@@ -40,6 +40,7 @@ reference: all
 	$(BIN)/python -m scripts.doc_tables
 
 docs: $(READY)
+	$(BIN)/python -m scripts.rule_graph
 	$(BIN)/python -m scripts.doc_tables
 
 # Run it on the oldest Python that the project supports.

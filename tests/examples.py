@@ -38,6 +38,7 @@ def run_examples(page, tmp_path, monkeypatch):
     names, printed = {}, ""
     for note, language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if note.startswith("file: "):
+            Path(note.removeprefix("file: ")).parent.mkdir(parents=True, exist_ok=True)
             Path(note.removeprefix("file: ")).write_text(code, encoding="utf-8")
         elif note == "output":
             for line in code.splitlines():

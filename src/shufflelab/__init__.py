@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from shufflelab.api import load_results as load_results
     from shufflelab.api import run_study as run_study
+    from shufflelab.common.bundle import SNAKEFILE as SNAKEFILE
     from shufflelab.language.ideal import ShuffleIdeal as ShuffleIdeal
     from shufflelab.learners.greedy import GreedyLearner as GreedyLearner
     from shufflelab.learners.greedy_cv import GreedyLearnerCV as GreedyLearnerCV
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from shufflelab.learners.statistical.estimators import UniformLearner as UniformLearner
 
 _EXPORTS = {
+    "SNAKEFILE": "common.bundle",
     "ShuffleIdeal": "language.ideal",
     "GreedyLearner": "learners.greedy",
     "GreedyLearnerCV": "learners.greedy_cv",

@@ -2,7 +2,9 @@
 
 import os
 import signal
+import subprocess
 import time
+import warnings
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -18,12 +20,14 @@ class Constant:
 
 class Raises(Constant):
     def fit(self, strings, labels):
+        warnings.warn("about to fail", stacklevel=1)
         if not (HERE / "mended").exists():
             raise RuntimeError("=not <b>today</b>")
 
 
 class Spins(Constant):
     def fit(self, strings, labels):
+        (HERE / "child").write_text(str(subprocess.Popen(["sleep", "600"]).pid))
         # One call into C that holds the interpreter's lock and looks at no signal.
         sum(range(10**15))
 
@@ -39,3 +43,10 @@ class Waits(Constant):
         (HERE / "waiting").touch()
         while not (HERE / "go").exists():
             time.sleep(0.05)
+
+
+class WaitsAtItsSecondFit(Waits):
+    def fit(self, strings, labels):
+        if (HERE / "fitted").exists():
+            super().fit(strings, labels)
+        (HERE / "fitted").touch()

@@ -1,37 +1,11 @@
 import json
-import re
 
 import jsonschema
-import pandas as pd
 import pytest
 import yaml
 
-from shufflelab import GreedyLearner, ShuffleIdeal
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.pipeline.json_schema import json_schema
-
-
-def test_export_gives_the_data_that_the_learner_saw(lab, shufflelab):
-    lab.write(learners=["greedy"], grid={"n": 12, "train_size": 60, "noise": 0.1})
-    lab.run()
-    (lab.folder / "study.yaml").unlink()
-    row = lab.rows().iloc[1]
-    for form in ("csv", "abbadingo"):
-        shufflelab("export", "results/study", row["run_id"], "--output", "out", "--format", form)
-    train, test = (pd.read_csv(lab.folder / "out" / f"{part}.csv") for part in ("train", "test"))
-    target = ShuffleIdeal.parse((lab.folder / "out" / "target.txt").read_text())
-    assert str(target) == row["target"]
-    assert (target.accepts(test["string"]) == test["label"]).all()
-    assert (target.accepts(train["string"]) != train["label"]).any()
-    model = GreedyLearner().fit(train["string"], train["label"])
-    assert 1 - model.score(test["string"], test["label"]) == pytest.approx(row["test_error"])
-
-    size, first, *_ = (lab.folder / "out" / "train.abbadingo").read_text().splitlines()
-    codes = [str("abcd".index(symbol)) for symbol in train["string"][0]]
-    assert (size, first.split()) == ("60 4", [str(train["label"][0]), "12", *codes])
-    assert "no run 'nope'" in shufflelab("export", "results/study", "nope", code=1).stderr
-    lost = shufflelab("export", "results/study", row["run_id"], "--cache", "gone", code=1)
-    assert "Run the study study again" in lost.stderr
 
 
 def test_new_writes_a_study_and_overwrites_none(shufflelab):
@@ -44,6 +18,9 @@ def test_new_writes_a_study_and_overwrites_none(shufflelab):
 def test_draw_labels_the_automaton(shufflelab, tmp_path):
     shufflelab("draw", "(a|b|d)a(b|c)", "--output", "figure.svg")
     assert "a, b, d" in (tmp_path / "figure.svg").read_text()
+    shufflelab("draw", "ab", "--output", "figure.svg")
+    (tmp_path / "mine.svg").write_text("mine")
+    assert "--overwrite" in shufflelab("draw", "ab", "--output", "mine.svg", code=1).stderr
     assert ".pdf, .png or .svg" in shufflelab("draw", "a", "--output", "a.doc", code=1).stderr
 
 
@@ -53,13 +30,3 @@ def test_the_schema_admits_the_shipped_studies_and_no_unknown_key(shufflelab):
         jsonschema.validate(study, json_schema(study.get("kind", "learners")))
     with pytest.raises(jsonschema.ValidationError, match="repeets"):
         jsonschema.validate(study | {"repeets": 1}, json.loads(shufflelab("schema").stdout))
-
-
-def test_the_manual_shows_the_real_rule_graph(shufflelab):
-    # A graph starts no job, so nothing is fetched.
-    source = "--nsf-source", "http://127.0.0.1"
-    graph = shufflelab("run", "paper", *source, "--", "--rulegraph", "dot").stdout
-    rules = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
-    edges = {(rules[a], rules[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
-    page = (BUNDLE / "docs" / "architecture.md").read_text(encoding="utf-8")
-    assert edges == set(re.findall(r"(\w+) --> (\w+)", page))

@@ -1,6 +1,8 @@
 """Failing learners and interrupted runs, on real Snakemake runs."""
 
+import errno
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -9,14 +11,18 @@ import time
 from contextlib import contextmanager, suppress
 from functools import partial
 
+import psutil
 import pytest
 
+from shufflelab.cli import launch
+from shufflelab.common.errors import InputError
 from shufflelab.common.files import read_json
 
 
 @contextmanager
 def started(lab):
     command = [sys.executable, "-m", "shufflelab", "run", "study.yaml"]
+    command += ["--cores", "1", "--", "results/study/runs.csv"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     # Tests started in the background ignore Ctrl-C, and the command would inherit that.
     heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
@@ -37,11 +43,18 @@ def wait_for_learner(lab, process):
 
 def test_failures_become_rows_and_errors_are_retried(lab):
     learners = ["probes:Raises", "probes:Spins", "probes:Killed", "probes:Constant"]
-    lab.write(learners=learners, repeats=1, timeout=2)
-    assert "2 runs ended in an error" in lab.run(code=1).stderr
+    # Less than a worker takes to start.
+    lab.write(learners=learners, repeats=1, timeout=0.5)
+    assert "2 runs ended in an error" in lab.run(whole=True, code=1).stderr
     rows, results = lab.rows(), lab.folder / "results" / "study"
     assert rows["status"].tolist() == ["error", "timeout", "error", "ok"]
+    assert re.fullmatch(r"RuntimeError: .* \(probes.py, line \d+\)", rows["message"][0])
     assert "memory" in rows["message"][2]
+    (job_log,) = lab.folder.glob(".shufflelab/logs/runs/study/probes-raises*.log")
+    for log in (results / "runs.log", job_log):
+        assert re.search("about to fail.*Traceback.*RuntimeError", log.read_text(), re.S)
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int((lab.folder / "child").read_text())).status() == "zombie"
     for name in ("tables/error.md", "tables/error.tex", "figures/index.json", "report.html"):
         assert "3 of 4 runs are missing" in (results / name).read_text()
     assert "<b>today" not in (results / "report.html").read_text()
@@ -55,9 +68,33 @@ def test_failures_become_rows_and_errors_are_retried(lab):
     assert "3 cached, 1 remaining" in lab.run("--dry-run").stdout
 
 
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("import sys\nsys.exit(0)", "sys.exit"),
+        ("class Model:\n    def __init__(self):\n        {}['key']", "KeyError.*mine.py, line 3"),
+    ],
+)
+def test_a_learner_that_cannot_be_made_is_refused(lab, source, message):
+    (lab.folder / "mine.py").write_text(source)
+    lab.write(learners=["mine:Model"])
+    assert re.search(message, lab.run(code=1).stderr)
+
+
+def test_a_file_system_without_locks_is_named_with_a_way_out(tmp_path, monkeypatch):
+    def flock(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr(launch.fcntl, "flock", flock)
+    with pytest.raises(InputError, match=r"cannot lock files.*--cache.*--nolock"):
+        launch.exclusive(tmp_path, is_wanted=True).__enter__()
+    with launch.exclusive(tmp_path, is_wanted=False) as lock:
+        assert not lock.closed
+
+
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
 def test_the_same_command_carries_on_after_an_interruption(lab, interruption):
-    lab.write(learners=["probes:Constant", "probes:Waits"], repeats=1)
+    lab.write(learners=["probes:WaitsAtItsSecondFit"])
     with started(lab) as process:
         wait_for_learner(lab, process)
         os.killpg(process.pid, interruption)
@@ -76,7 +113,7 @@ def test_the_same_command_carries_on_after_a_full_disk(lab):
         "import errno, pathlib\n"
         "whole, stored = pathlib.Path.write_text, []\n"
         "def write_text(path, text, **options):\n"
-        "    stored.extend([path] * ('runs' in path.parts))\n"
+        "    stored.extend([path] * (path.parts[-3:-2] == ('runs',) and 'stamps' not in path.parts))\n"
         "    if len(stored) < 2:\n"
         "        return whole(path, text, **options)\n"
         "    whole(path, text[:9], **options)\n"
@@ -100,14 +137,14 @@ def test_a_second_run_waits_for_the_first(lab):
             (lab.folder / "go").touch()
             assert "2 cached, 0 remaining" in second.communicate()[0]
             assert (first.wait(), second.returncode) == (0, 0)
-    assert [read_json(path)["outcome"]["status"] for path in lab.stored()] == ["ok", "ok"]
+    assert [read_json(path)["outcome"]["row"]["status"] for path in lab.stored()] == ["ok", "ok"]
 
 
 def test_a_stale_lock_is_cleared_by_the_command_in_the_message(lab):
     lab.write(learners=["probes:Constant"])
-    lock = lab.folder / ".shufflelab" / ".snakemake" / "locks" / "0.output.lock"
+    lock = lab.folder / ".snakemake" / "locks" / "0.output.lock"
     lock.parent.mkdir(parents=True)
-    lock.write_text("results\n")
+    lock.write_text(".shufflelab/studies/study/checked\n")
     remedy = lab.run(code=1).stderr.partition("with: shufflelab ")[2]
     lab.command(*shlex.split(remedy))
     assert not lock.exists()

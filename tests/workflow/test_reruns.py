@@ -2,15 +2,28 @@
 
 import os
 import shutil
-import subprocess
-import sys
 
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import read_json
+from tests.workflow.test_faults import started, wait_for_learner
+from tests.workflow.test_targets import rules_run
+
+# Its hypothesis shows which code ran. No import statement leads to `helper`.
+MINE = '''\
+"""A learner of one's own."""
+import importlib, sys
+from pathlib import Path
+from probes import Constant
+sys.path.append(str(Path(__file__).parents[1] / "lib"))
+
+class Model(Constant):
+    hypothesis_ = sys.modules["package"].NAME + importlib.import_module("helper").NAME
+'''
 
 
-def append_comment(path):
-    path.write_text(path.read_text() + "\n# edited\n")
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
 
 
 def test_only_what_is_new_is_computed(lab):
@@ -21,8 +34,9 @@ def test_only_what_is_new_is_computed(lab):
 
     grid = {"n": [12, 8], "train_size": [40], "noise": [0.0]}
     lab.write(learners=["probes:Constant", "greedy"], grid=grid, repeats=3)
+    before = lab.files()
     assert "12 runs, 2 cached, 10 remaining" in lab.run("--dry-run").stdout
-    assert lab.computed == 0
+    assert lab.files() == before
     lab.run()
     assert (lab.computed, len(lab.rows())) == (10, 12)
 
@@ -31,13 +45,12 @@ def test_only_what_is_new_is_computed(lab):
     assert lab.computed == 0
     assert lab.rows().equals(first)
 
-    lab.write("other", learners=["greedy", "probes:Constant"], figures={"average": "mean"})
-    lab.run(name="other")
-    assert lab.computed == 0
-
-    append_comment(lab.folder / "probes.py")
-    lab.run(name="other")
+    lab.write("other", learners=["greedy", "probes:Constant"])
+    lab.run("--recompute", "probes:Constant", name="other")
     assert lab.computed == 2
+    assert lab.rows("other")["fit_seconds"][::2].tolist() == first["fit_seconds"].tolist()
+    assert "0 cached" in lab.command("run", "--recompute", "other.yaml", "-n").stdout
+    assert "Did you mean 'greedy'" in lab.run("--recompute", "gredy", code=1).stderr
 
     before = (lab.folder / "book.txt").stat()
     lab.write_text(seed=1)
@@ -47,68 +60,101 @@ def test_only_what_is_new_is_computed(lab):
     assert not lab.rows()["positive_rate"].equals(first["positive_rate"])
 
 
-def test_changed_code_reruns_the_learners_that_import_it(lab):
+def test_each_study_runs_the_code_beside_it_as_it_is_now(lab):
+    for name in "ab":
+        folder = lab.folder / name
+        corpus = {"kind": "text", "train_files": ["../book.txt"], "alphabet": "abcd"}
+        lab.write(f"{name}/{name}", learners=["package.mine:Model"], repeats=1, corpus=corpus)
+        shutil.copy(lab.folder / "probes.py", folder)
+        for path, text in {
+            "package/mine.py": MINE,
+            "package/__init__.py": "NAME = 'p'",
+            "lib/helper.py": f"NAME = '{name}'",
+        }.items():
+            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).write_text(text)
+
+    def run():
+        with lab.counting():
+            targets = [f"results/{name}/runs.csv" for name in "ab"]
+            lab.command("run", "a/a.yaml", "b/b.yaml", "--", *targets)
+        return [lab.rows(name)["hypothesis"][0] for name in "ab"]
+
+    assert run() == ["pa", "pb"]
+    edit(lab.folder / "a/package/mine.py", 'of one\'s own."""', 'of mine."""\n\n# A comment.')
+    run()
+    assert "Nothing to be done" in (lab.folder / ".shufflelab/snakemake.log").read_text()
+    edit(lab.folder / "a/package/__init__.py", "'p'", "'q'")
+    edit(lab.folder / "b/lib/helper.py", "'b'", "'c'")
+    assert run() == ["qa", "pc"]
+    assert (lab.folder / "results/b/code/lib/helper.py").read_text() == "NAME = 'c'"
+
+
+def test_an_edit_during_a_run_is_not_stored_as_the_old_code(lab):
+    mine = lab.folder / "mine.py"
+    mine.write_text(
+        "from probes import Constant\nclass Model(Constant):\n    hypothesis_ = 'old'\n"
+    )
+    # The check imports this module after the runs are planned, and before any worker starts.
+    (lab.folder / "gate.py").write_text(
+        "import sys\nfrom probes import Constant, Waits\n"
+        "if 'check' in sys.argv:\n    Waits().fit([], [])\n"
+    )
+    lab.write(learners=["gate:Constant", "mine:Model"], repeats=1)
+    with started(lab) as process:
+        wait_for_learner(lab, process)
+        edit(mine, "old", "new")
+        (lab.folder / "go").touch()
+        assert "edited while the study ran" in process.communicate()[1]
+    assert lab.rows()["hypothesis"][1] == "new"
+    edit(mine, "new", "old")
+    lab.run()
+    assert lab.rows()["hypothesis"][1] == "old"
+    assert not read_json(lab.folder / "results/study/provenance.json")["warnings"]
+
+
+def test_an_edit_to_our_code_or_to_a_rule_reruns_what_depends_on_it(lab):
     checkout = lab.folder / "checkout"
     for name in ("src", "workflow", "config"):
         shutil.copytree(BUNDLE / name, checkout / name)
     shutil.copy(BUNDLE / "Snakefile", checkout)
-    source = checkout / "src" / "shufflelab"
-    # A new path would mean compiling everything afresh.
-    env = os.environ | {"PYTHONPATH": str(checkout / "src"), "NUMBA_DISABLE_JIT": "1"}
-    (source / "learners" / "helper.py").write_text("ANSWER = 1\n")
-    (source / "learners" / "fixed.py").write_text(
-        "from shufflelab.learners.base import PatternLearner\n"
-        "from shufflelab.learners.helper import ANSWER\n"
-        "from shufflelab.language.ideal import ShuffleIdeal\n"
-        "class Fixed(PatternLearner):\n"
-        "    positive_label = None\n"
-        "    def _learn(self, strings, positive):\n"
-        "        return ShuffleIdeal('a' * ANSWER)\n"
-    )
-    with (source / "experiments" / "learners" / "registry.py").open("a") as registry:
-        registry.write('LEARNERS["fixed"] = RegisteredLearner(".fixed:Fixed")\n')
-    lab.write(learners=["fixed", "majority"], repeats=1)
-    lab.run(env=env)
+    source, rules = checkout / "src" / "shufflelab", checkout / "workflow" / "rules"
+    env = os.environ | {"PYTHONPATH": str(checkout / "src")}
+    lab.write(learners=["greedy", "majority"], repeats=1)
 
-    (source / "learners" / "helper.py").write_text("ANSWER = 1 + 1\n")
-    shutil.rmtree(lab.folder / ".shufflelab" / ".snakemake")
-    lab.run(env=env)
-    assert lab.computed == 1
-    assert lab.rows()["hypothesis"][0] == "aa"
+    def snakemake(*more):
+        options = {"snakefile": checkout / "Snakefile", "env": env}
+        printed = lab.snakemake(*more, "--config", "study=study.yaml", **options)
+        shutil.rmtree(lab.folder / ".snakemake")
+        return printed
 
-    curves = source / "reporting" / "curves.py"
-    curves.write_text(curves.read_text().replace("Error and time", "A new title"))
-    lab.run(env=env)
-    assert lab.computed == 0
-    assert "A new title" in (lab.folder / "results/study/report.html").read_text()
+    def pending_after(path, old, new):
+        before = path.read_text()
+        edit(path, old, new)
+        printed = snakemake("--dry-run")
+        path.write_text(before)
+        return printed
+
+    snakemake()
+    printed = pending_after(source / "learners" / "greedy.py", "\nclass ", "\nNEW = 1\nclass ")
+    assert "learner=greedy" in printed
+    assert "learner=majority" not in printed
+    printed = pending_after(source / "reporting" / "figures.py", "\nimport io", "\nimport io, os")
+    assert {"figures", "report"} <= rules_run(printed) <= {"figures", "tables", "report", "all"}
+    printed = pending_after(rules / "reports.smk", "{JOB} tables", "nice {JOB} tables")
+    assert rules_run(printed) == {"tables", "report", "all"}
+    edit(rules / "runs.smk", "    threads:", "    # A comment.\n    threads:")
+    assert "Nothing to be done" in snakemake()
 
 
-def test_results_depend_on_neither_cores_nor_folder_nor_launcher(lab, shufflelab):
-    lab.write(learners=["greedy", "kernel"], grid={"n": [8, 12], "train_size": [40]})
-    lab.run("--cores", 1)
-    elsewhere = lab.folder / "a folder's $name {x}"
-    elsewhere.mkdir()
-    for name in ("book.txt", "study.yaml"):
-        shutil.copy(lab.folder / name, elsewhere)
-    snakemake = [sys.executable, "-m", "snakemake", "-s", BUNDLE / "Snakefile", "--cores", "2"]
-    config = ["--config", "study=study.yaml", "threads=2"]
-    for more in ([], ["--report", elsewhere / "snakemake.html"]):
-        done = subprocess.run([*snakemake, *more, *config], cwd=elsewhere, capture_output=True)
-        assert done.returncode == 0, done.stderr.decode()
-    assert "main.png" in (elsewhere / "snakemake.html").read_text()
-    assert (
-        "agree in all 8"
-        in shufflelab("compare", "results/study", elsewhere / "results/study").stdout
-    )
-
-    provenance = read_json(lab.folder / "results/study/provenance.json")
-    assert provenance["study"]["seed"] == 2014
-    assert {"numpy", "scikit-learn", "snakemake"} <= provenance["packages"].keys()
-    assert provenance["machine"]["cores"] == os.cpu_count()
-    assert bool(provenance["commit"]) == (BUNDLE / ".git").exists()
-    (corpus,) = provenance["corpora"].values()
-    assert len(corpus["files"][0]["sha256"]) == 64
-
-    lab.write(learners=["greedy"], seed=1)
-    (lab.folder / "study.yaml").replace(elsewhere / "study.yaml")
-    assert "--overwrite" in shufflelab("run", elsewhere / "study.yaml", code=1).stderr
+def test_damage_to_the_cache_or_the_results_costs_only_time(lab, shufflelab):
+    lab.write(learners=["greedy"], repeats=3)
+    lab.run()
+    first = lab.rows().drop(columns=["fit_seconds", "predict_seconds"])
+    runs = lab.folder / "results" / "study" / "runs.csv"
+    for number, path in enumerate([runs, *(lab.folder / ".shufflelab").rglob("*.json")]):
+        if ".written" not in path.parts:
+            path.write_bytes(path.read_bytes()[: number % 2 * 200])
+    lab.run()
+    assert lab.computed == 3
+    assert lab.rows()[first.columns].equals(first)

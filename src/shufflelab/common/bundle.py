@@ -4,6 +4,8 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
 BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
+SNAKEFILE = str(BUNDLE / "Snakefile")
+"""The path of the Snakefile, for `module` or `include` in a workflow of your own."""
 
 
 def shipped_studies() -> dict[str, Path]:

@@ -6,14 +6,14 @@ import warnings
 from collections.abc import Iterator
 from functools import cache
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import Any
 
 from shufflelab.common.records import Row
+from shufflelab.common.tracebacks import describe
 from shufflelab.pipeline.corpora import load_corpus
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
-from shufflelab.pipeline.user_code import Sources, digest_now, importing_from
+from shufflelab.pipeline.user_code import digest_now, importing_from
 
 
 def serve(connection: Connection) -> None:
@@ -35,7 +35,7 @@ def serve(connection: Connection) -> None:
                         connection.send(Outcome.model_validate({"row": row, "log": log} | known))
                 except (Exception, SystemExit) as error:
                     log = "".join(map(_warning_text, caught)) + traceback.format_exc()
-                    row = {"status": "error", "message": _one_line(error, sources)}
+                    row = {"status": "error", "message": describe(error)}
                     connection.send(Outcome(row=row, log=log, sources=sources))
 
 
@@ -55,14 +55,6 @@ def _steps(batch: Batch, run: PlannedRun) -> Iterator[Row]:
 
 def _warning_text(caught: warnings.WarningMessage) -> str:
     return warnings.formatwarning(caught.message, caught.category, caught.filename, caught.lineno)
-
-
-def _one_line(error: BaseException, sources: Sources) -> str:
-    """The error, with the last line of the user's code on its way, or else where it was raised."""
-    frames = traceback.extract_tb(error.__traceback__)
-    frame = next((each for each in reversed(frames) if each.filename in sources), frames[-1])
-    text = " ".join(f"{type(error).__name__}: {error}".split())
-    return f"{text:.500} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 if __name__ == "__main__":

@@ -1,0 +1,80 @@
+"""Only what shufflelab wrote is replaced or removed."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from shufflelab.common.errors import InputError
+from shufflelab.pipeline.result_folder import ResultFolder
+from shufflelab.pipeline.settings import Settings
+from shufflelab.pipeline.workflow import Workflow
+
+FIRST_RELEASE = Path(__file__).parents[1] / "formats" / "v1"
+
+
+def write(folder, **files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def names(folder):
+    return {path.name for path in folder.iterdir()}
+
+
+def destination(output, study=FIRST_RELEASE / "one.yaml", **config):
+    settings = Settings.from_config({"study": study, "output": output, "cache": output} | config)
+    return Workflow(settings).collect(Path(study).stem)
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "report.html", "runs.csv", "tables/index.json"])
+def test_a_study_is_refused_before_it_runs_if_it_would_replace_a_users_file(tmp_path, name):
+    write(tmp_path / "one", **{name: "mine"})
+    with pytest.raises(InputError, match=f"{name} exists.*--overwrite"):
+        destination(tmp_path)
+    assert destination(tmp_path, overwrite=True).folder == tmp_path / "one"
+
+
+def test_results_are_replaced_only_by_their_own_unvaried_study(tmp_path):
+    shutil.copytree(FIRST_RELEASE, tmp_path / "one")
+    assert not destination(tmp_path).is_current
+    write(tmp_path, **{"one.yaml": "corpus: {kind: builtin}\nlearners: [greedy]\n"})
+    with pytest.raises(InputError, match="another study file"):
+        destination(tmp_path, tmp_path / "one.yaml")
+    provenance = json.loads((tmp_path / "one" / "provenance.json").read_text())
+    write(
+        tmp_path / "one",
+        **{"provenance.json": json.dumps(provenance | {"study_file": "../one.yaml"})},
+    )
+    assert not destination(tmp_path, tmp_path / "one.yaml").is_current
+    with pytest.raises(InputError, match="without --set"):
+        destination(tmp_path, tmp_path / "one.yaml", set=["repeats=2"])
+
+
+def test_a_step_removes_its_own_outdated_files_and_no_others(tmp_path):
+    folder = ResultFolder(tmp_path)
+    folder.replace("figures", {f"figures/{name}": "ours" for name in ("a.pdf", "b.pdf", "c.pdf")})
+    write(tmp_path, **{"figures/c.pdf": "touched up", "figures/d.pdf": "mine"})
+    with pytest.raises(InputError, match="--overwrite"):
+        folder.replace("figures", {"figures/a.pdf": "new", "figures/d.pdf": "new"})
+    assert (tmp_path / "figures/a.pdf").read_text() == "ours"
+    folder.replace("figures", {"figures/a.pdf": "new"})
+    assert names(tmp_path / "figures") == {"a.pdf", "c.pdf", "d.pdf"}
+
+
+def test_the_first_releases_figures_are_known_by_their_index(tmp_path):
+    index = json.dumps([{"name": name, "title": "", "caption": ""} for name in ("main", "old")])
+    files = {f"figures/{name}": "" for name in ("main.pdf", "old.png", "mine.pdf")}
+    write(tmp_path, **files, **{"figures/index.json": index})
+    with pytest.raises(InputError, match="--overwrite"):
+        ResultFolder(tmp_path).check(["figures/mine.pdf"])
+    ResultFolder(tmp_path).replace("figures", {"figures/main.pdf": "", "figures/index.json": "[]"})
+    assert names(tmp_path / "figures") == {"main.pdf", "mine.pdf", "index.json"}
+
+
+def test_plot_leaves_a_users_files_alone(shufflelab, tmp_path):
+    write(tmp_path, **{"out/summary.csv": "mine"})
+    assert "--overwrite" in shufflelab("plot", FIRST_RELEASE, "--output", "out", code=1).stderr
+    assert names(tmp_path / "out") == {"summary.csv"}

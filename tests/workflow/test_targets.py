@@ -1,0 +1,99 @@
+"""The workflow as a Snakemake user meets it, on real Snakemake runs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from scripts.rule_graph import PAGE, rule_graph
+from shufflelab.common.bundle import BUNDLE
+from shufflelab.common.files import read_json
+
+
+def rules_run(printed):
+    return set(re.findall(r"^(?:local)?rule (\w+):", printed, re.M))
+
+
+def test_a_file_is_built_by_its_name_with_only_what_it_needs(lab):
+    corpus = {"kind": "text", "train_files": ["../../book.txt"], "alphabet": "abcd"}
+    lab.write("config/studies/mine", learners=["greedy"], corpus=corpus)
+    results = lab.folder / "results" / "mine"
+
+    printed = lab.snakemake("results/mine/figures/main.pdf")
+    assert rules_run(printed) == {"corpus", "check", "runs", "collect", "figure"}
+    assert not (results / "tables").exists()
+    assert rules_run(lab.snakemake("results/mine/tables/error.tex")) == {"table"}
+    assert {path.stem for path in (results / "tables").iterdir()} == {"error"}
+    (results / "figures" / "notes.txt").write_text("mine")
+    assert rules_run(lab.snakemake("results/mine/report.html")) == {"figures", "tables", "report"}
+    assert (results / "figures" / "notes.txt").read_text() == "mine"
+
+    shutil.rmtree(lab.folder / ".snakemake")
+    files = [f"results/mine/{name}" for name in ("report.html", "runs.csv", "tables/time.md")]
+    assert "Nothing to be done" in lab.snakemake(*files, "results/mine/figures/main.png")
+    summary = lab.snakemake(files[0], "--summary")
+    assert ".shufflelab/studies/mine/greedy-0.json" in summary
+    assert "update pending" not in summary
+
+    lab.snakemake("results/mine/runs.csv", "--forcerun", "runs")
+    assert lab.computed == 2
+    lab.snakemake("results/mine/figures/mian.pdf", code=1)
+    assert "'main'" in (lab.folder / ".shufflelab/logs/figure/mine/mian.log").read_text()
+
+
+def test_the_graph_reads_like_the_experiment_and_changes_nothing(lab):
+    before = lab.files()
+    resources = "resources={kernel: {mem_mb: 16000, slurm_partition: big}}"
+    printed = lab.snakemake("results/paper/report.html", "--dry-run", "--config", resources)
+    assert lab.files() == before
+    steps = {"download", "abstracts", "corpus", "check", "runs", "collect", "figures", "tables"}
+    assert rules_run(printed) == {*steps, "report"}
+    for name in ("nsf/Part1.zip", "nsf/1993.json", "corpora/nsf-1993-1992-abcdefgh/content.json"):
+        assert f".shufflelab/{name}" in printed
+    asked = dict(re.findall(r"learner=(\w+).*\n\s*resources: (.*)", printed))
+    assert re.search("mem_mb=16000.*slurm_partition=big", asked["kernel"])
+    assert "mem_mb=6000" in asked["greedy"]
+    assert "big" not in asked["greedy"]
+
+
+def test_the_manual_shows_the_real_rule_graph():
+    assert rule_graph() in PAGE.read_text(encoding="utf-8"), "Run `make docs`."
+
+
+def test_the_linter_misses_only_a_conda_environment_for_each_rule(lab):
+    findings = re.findall(r"^    \* (.*):$", lab.snakemake("--lint", code=1), re.M)
+    assert set(findings) == {"Specify a conda environment or container for each rule."}
+
+
+def test_results_depend_on_neither_cores_nor_folder_nor_launcher(lab, shufflelab):
+    name = "a study's {name} $x"
+    lab.write(name, learners=["greedy", "kernel"], grid={"n": [8, 12], "train_size": [40]})
+    (lab.folder / "default").mkdir()
+    (lab.folder / "profiles" / "default").mkdir(parents=True)
+    (lab.folder / "profiles" / "default" / "config.yaml").write_text("executor: touch\n")
+    (lab.folder / "random.py").write_text("raise SystemExit('not the standard library')\n")
+    command = [Path(sys.executable).with_name("shufflelab")]
+    places = ["--output", "out {y}", "--cache", "cache {z}", "--cores", "1"]
+    subprocess.run([*command, "run", f"{name}.yaml", *places], cwd=lab.folder, check=True)
+    first = lab.folder / "out {y}" / name
+    assert (first / "report.html").exists()
+
+    elsewhere = lab.folder / "a folder's $name {x}"
+    elsewhere.mkdir()
+    shutil.copy(lab.folder / "book.txt", elsewhere)
+    shutil.copy(lab.folder / f"{name}.yaml", elsewhere / "study.yaml")
+    config = ["--config", "study=study.yaml", "threads=2"]
+    lab.snakemake(*config, cwd=elsewhere)
+    lab.snakemake("--report", "snakemake.html", *config, cwd=elsewhere)
+    assert "summary.csv" in (elsewhere / "snakemake.html").read_text()
+    assert "agree in all 8" in shufflelab("compare", first, "results/study", cwd=elsewhere).stdout
+
+    provenance = read_json(first / "provenance.json")
+    assert provenance["study"]["seed"] == 2014
+    assert {"numpy", "scikit-learn", "snakemake"} <= provenance["packages"].keys()
+    assert provenance["machine"]["cores"] == os.cpu_count()
+    assert bool(provenance["commit"]) == (BUNDLE / ".git").exists()
+    (corpus,) = provenance["corpora"].values()
+    assert len(corpus["files"][0]["sha256"]) == 64
