@@ -29,5 +29,6 @@ def rule_graph() -> str:
 
 
 if __name__ == "__main__":
-    text = re.sub(r"(?s)(?<=```mermaid\n).*?(?=```)", rule_graph(), PAGE.read_text("utf-8"))
+    block = f"```mermaid\n{rule_graph()}```"
+    text = re.sub(r"(?s)```mermaid\n.*?```", block, PAGE.read_text("utf-8"))
     PAGE.write_text(text, "utf-8")

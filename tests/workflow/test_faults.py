@@ -113,7 +113,7 @@ def test_the_same_command_carries_on_after_a_full_disk(lab):
         "import errno, pathlib\n"
         "whole, stored = pathlib.Path.write_text, []\n"
         "def write_text(path, text, **options):\n"
-        "    stored.extend([path] * (path.parts[-3:-2] == ('runs',) and 'stamps' not in path.parts))\n"
+        "    stored.extend([path] * path.match('.shufflelab/runs/*/*'))\n"
         "    if len(stored) < 2:\n"
         "        return whole(path, text, **options)\n"
         "    whole(path, text[:9], **options)\n"

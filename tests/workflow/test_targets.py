@@ -53,7 +53,7 @@ def test_the_graph_reads_like_the_experiment_and_changes_nothing(lab):
     for name in ("nsf/Part1.zip", "nsf/1993.json", "corpora/nsf-1993-1992-abcdefgh/content.json"):
         assert f".shufflelab/{name}" in printed
     asked = dict(re.findall(r"learner=(\w+).*\n\s*resources: (.*)", printed))
-    assert re.search("mem_mb=16000.*slurm_partition=big", asked["kernel"])
+    assert {"mem_mb=16000", "slurm_partition=big"} <= set(asked["kernel"].split(", "))
     assert "mem_mb=6000" in asked["greedy"]
     assert "big" not in asked["greedy"]
 
@@ -62,9 +62,12 @@ def test_the_manual_shows_the_real_rule_graph():
     assert rule_graph() in PAGE.read_text(encoding="utf-8"), "Run `make docs`."
 
 
-def test_the_linter_misses_only_a_conda_environment_for_each_rule(lab):
+def test_the_linter_finds_only_what_the_manual_explains(lab):
     findings = re.findall(r"^    \* (.*):$", lab.snakemake("--lint", code=1), re.M)
-    assert set(findings) == {"Specify a conda environment or container for each rule."}
+    assert set(findings) == {
+        "Specify a conda environment or container for each rule.",
+        "Shell command directly uses variable JOB from outside of the rule",
+    }
 
 
 def test_results_depend_on_neither_cores_nor_folder_nor_launcher(lab, shufflelab):

@@ -13,7 +13,7 @@ from shufflelab.pipeline.workflow import Workflow, part_of
 
 def preview(workflow: Workflow) -> tuple[int, int]:
     """Refuse a study that cannot run, or say what is to be done. Returns stored and all runs."""
-    names = [path.stem for path in workflow.settings.studies]
+    names = workflow.settings.study_names()
     for name in names:
         workflow.collect(name)
         job = workflow.check(name)
@@ -39,7 +39,8 @@ def _count_runs(workflow: Workflow, study: str) -> tuple[int, int]:
         if not workflow.is_recomputed(learner):
             stored += sum(run.corpus in built and bool(store.load(run)) for run in batch.runs)
     total = sum(len(batch.runs) for batch in plan.batches.values())
-    print(f"{study}: {total} runs, {stored} cached, {total - stored} remaining", flush=True)
+    name = workflow.studies[study].stem
+    print(f"{name}: {total} runs, {stored} cached, {total - stored} remaining", flush=True)
     return stored, total
 
 

@@ -40,12 +40,11 @@ class Jobs:
 
     @property
     def study_names(self) -> str:
-        """A regular expression. Its braces are spelt as codes, lest they pass for wildcards."""
-        names = "|".join(map(re.escape, self._workflow.studies))
-        return f"(?:{names})".replace(r"\{", r"\x7b").replace(r"\}", r"\x7d")
+        """A regular expression, so that the rules leave other folders in `results` alone."""
+        return f"(?:{'|'.join(map(re.escape, self._workflow.studies))})"
 
     def default_targets(self) -> Callable[[Any], list[str]]:
-        names = [path.stem for path in self.settings.studies] + ["all"] * self.settings.is_all
+        names = self.settings.study_names() + ["all"] * self.settings.is_all
         return lambda _: [str(self.settings.output / name / "report.html") for name in names]
 
     def inputs(self, rule: str) -> Callable[[Any], list[str]]:

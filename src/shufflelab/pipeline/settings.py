@@ -56,8 +56,13 @@ class Settings:
         )
 
     def known_studies(self) -> dict[str, Path]:
-        """By name, every study whose files can be asked for."""
-        return shipped_studies() | _own_studies() | {path.stem: path for path in self.studies}
+        """Every study whose files can be asked for, by its name in the rules' wildcards."""
+        own = {name: path for name, path in _own_studies().items() if not _has_braces(name)}
+        return shipped_studies() | own | dict(zip(self.study_names(), self.studies, strict=True))
+
+    def study_names(self) -> list[str]:
+        """The wildcards of the chosen studies."""
+        return [_without_braces(self.output / p.stem, self.output).name for p in self.studies]
 
 
 def _own_studies() -> dict[str, Path]:
@@ -81,12 +86,20 @@ def _for_snakemake(name: object) -> Path:
     path = Path(str(name).removeprefix("file://")).expanduser()
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())
-    if not set("{}") & set(str(path)):
-        return path
-    # Snakemake takes braces for wildcards, and has no escape for them.
-    link = Path(".snakemake", f"folder-{digest(str(path.resolve()))}")
-    for folder in (path, link.parent):
-        folder.mkdir(parents=True, exist_ok=True)
+    return _without_braces(path, Path(".snakemake"))
+
+
+def _has_braces(text: str) -> bool:
+    return bool(set("{}") & set(text))
+
+
+def _without_braces(folder: Path, links: Path) -> Path:
+    """Snakemake takes braces for wildcards and has no escape for them, so it gets a link."""
+    if not _has_braces(str(folder)):
+        return folder
+    link = links / f".link-{digest(str(folder.resolve()))}"
+    for each in (folder, links):
+        each.mkdir(parents=True, exist_ok=True)
     if not link.is_symlink():
-        link.symlink_to(path.resolve())
+        link.symlink_to(folder.resolve())
     return link

@@ -121,7 +121,7 @@ class Workflow:
         plan, folder, path = self.plan(study), self._output / study, self.studies[study].resolve()
         is_shipped = path == shipped_studies().get(study)
         request = CollectRequest(
-            name=study,
+            name=self.studies[study].stem,
             study_file=f"shipped:{study}"
             if is_shipped
             else os.path.relpath(path, folder.resolve()),
