@@ -76,5 +76,6 @@ def test_slips_are_no_classes(read, labels, cause):
 
 def test_doubtful_classes_are_pointed_out(read):
     merged, lone = read("cat Cat dog dog cow").warnings
+    assert "line 6: the row with 'Total'" in read("1 0 0 0", "Total;1").warnings[0]
     assert "'cat' and 'Cat' are read as one class" in merged
     assert "line 6: no other string has the label 'cow'" in lone

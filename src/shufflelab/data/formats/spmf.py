@@ -19,7 +19,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Records:
-    names, rows = {}, {}
+    names: dict[str, str] = {}
+    rows: dict[int, list[str]] = {}
     for number, line in source.lines():
         if named := _ITEM_NAME.fullmatch(line):
             names[named[1]] = named[2]

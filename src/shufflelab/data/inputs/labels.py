@@ -93,7 +93,7 @@ def find_classes(
         )
     if len(counts) > 2 or positive is None:
         _refuse_missing_values(records, spelt, counts)
-    warnings = _merged_spellings(records, typed)
+    warnings = _merged_spellings(records, typed) + _possible_totals(records)
     if len(counts) > 2:
         _refuse_totals(records, spelt, counts)
         warnings += _check_strays(records, spelt, counts, typed, layout)
@@ -178,6 +178,17 @@ def _refuse_totals(records: Records, spelt: list[str], counts: Counter[str]) -> 
         if is_named or (index == len(spelt) - 1 and _is_sum(label, spelt[:-1])):
             cause = f"this looks like a row of totals, with the label {shorten(label)}."
             raise records.error(index, f"{cause} Remove the row.")
+
+
+def _possible_totals(records: Records) -> list[str]:
+    """A total can equal a real label, so a last row that is named like one gets a warning."""
+    for _, cells in records.columns:
+        if _TOTAL.fullmatch(cells[-1].strip()) and cells.count(cells[-1]) == 1:
+            cause = (
+                f"the row with {shorten(cells[-1])} is read as data. Remove it if it is a total."
+            )
+            return [str(records.error(-1, cause))]
+    return []
 
 
 def _is_sum(label: str, others: list[str]) -> bool:
