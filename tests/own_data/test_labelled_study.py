@@ -1,6 +1,10 @@
 import random
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
+from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
@@ -10,6 +14,7 @@ from hypothesis import strategies as st
 from sklearn.model_selection import StratifiedKFold
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.fingerprint import file_digest
 from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.labelled_corpus import labelled_strings
 from shufflelab.experiments.learners.settings import Point
@@ -175,15 +180,29 @@ def test_bad_keys_are_refused_in_planning(write, keys, message):
         list(load_study(study).plan(Path()))
 
 
-def test_a_study_of_own_strings_keeps_their_text_as_text(shufflelab, write):
+@pytest.fixture
+def served(tmp_path):
+    """The address of a loopback server for the test's folder."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_study_of_local_and_downloaded_strings_keeps_text_as_text(shufflelab, write, served):
     rng = random.Random(0)
     strings = ["".join(rng.choices("=%<$", k=8)) for _ in range(100)]
     labels = ["=<b>$x_%" if re.search("=.*%.*<", string) else "rest" for string in strings]
     name = "my $data_<i>.csv"
-    write(f"my study/{name}", "".join(f"{s};{y}\n" for s, y in zip(strings, labels, strict=True)))
+    lines = [f"{string};{label}\n" for string, label in zip(strings, labels, strict=True)]
+    write(f"my study/{name}", "".join(lines[:80]))
+    remote = write(f"server/test {name}", "".join(lines[80:]))
+    test_file = f"{{url: '{served}/{quote(str(remote))}', sha256: '{file_digest(remote)}'}}"
     study = write(
         "my study/own.yaml",
-        f"corpus: {{kind: labelled, file: '{name}', positive: '=<b>$x_%'}}\n"
+        f"corpus: {{kind: labelled, file: '{name}', test_file: {test_file},\n"
+        "  positive: '=<b>$x_%'}\n"
         "repeats: 3\nlearners: [search, majority]\n",
     )
     shufflelab("run", study, "--cores", 1)
