@@ -70,6 +70,14 @@ def test_counts_stay_accurate_past_32_and_53_bits(length):
     np.testing.assert_allclose(subsequence_kernel(xs), expected, rtol=1e-13)
 
 
+def test_a_few_large_counts_among_many_small_ones():
+    # These share 2^k subsequences, for each k around the point where 32 bits wrap to zero.
+    xs = [range(k) for k in range(40)] + [[k, k + 1] for k in range(100, 300, 2)]
+    expected = [[2.0 ** len({*x} & {*y}) for y in xs] for x in xs]
+    np.testing.assert_array_equal(subsequence_kernel(xs), expected)
+    np.testing.assert_array_equal(subsequence_kernel(xs[1:], xs), expected[1:])
+
+
 def test_capped_counts_stay_exact_past_32_bits():
     # All tokens differ, so the common subsequences are the subsets of the common tokens.
     expected = sum(comb(50, size) for size in range(13))

@@ -16,6 +16,7 @@ from shufflelab.learners.base import is_count, require
 from shufflelab.learners.kernel.counting import (
     MAX_LENGTH,
     UNIT,
+    Block,
     Floats,
     IndexedStrings,
     Integers,
@@ -24,11 +25,14 @@ from shufflelab.learners.kernel.counting import (
     make_block,
     make_pool,
 )
-from shufflelab.learners.kernel.lanes import VECTOR_BYTES
+from shufflelab.learners.kernel.lanes import OVERFLOW, VECTOR_BYTES
 
 MAX_ENTRIES = MAX_GRAM_STRINGS**2
 # About a twentieth of a second. Compiled code does not see Ctrl-C, so it must return this often.
 _CELLS_AT_ONCE = 50_000_000
+_UINT32_LANES, _FLOAT64_LANES = VECTOR_BYTES // 4, VECTOR_BYTES // 8
+# One row in this many shows whether uint32 is worth trying for the others.
+_TRIAL_STRIDE = 32
 
 
 def subsequence_kernel(
@@ -84,7 +88,7 @@ def gram_matrices(
     rows = indexed(xs, caps)
     own_y = rows.own if ys is xs else indexed(ys, caps).own
     grams = np.empty(shape)
-    _Counter(rows, ys.over(xs.alphabet), own_y, caps, normalize, grams).fill()
+    _Counter(rows, ys.over(xs.alphabet), own_y, caps, bool(normalize), grams).fill()
     return grams
 
 
@@ -120,10 +124,6 @@ class _Counter:
         self.xs, self.ys, self.caps, self.normalize, self.grams = xs, ys, caps, normalize, grams
         self.roots = np.sqrt(xs.own), np.sqrt(own_y)
         self.longest, self.levels = int(np.diff(xs.offsets).max()), max(int(caps.max()), 1)
-        # No pair shares more than either string has, and 32-bit counts fill twice the lanes.
-        is_small = min(xs.own.max(), own_y.max()) < 2**32 * UNIT
-        self.unit: np.number = np.uint32(1) if is_small else np.float64(UNIT)
-        self.lanes = VECTOR_BYTES // self.unit.itemsize
         pairs = (xs.offsets, ys.offsets), (xs.codes, ys.codes)
         self.is_symmetric = all(np.array_equal(*pair) for pair in pairs)
         # Strings of like length share a block, so that little of it is padding.
@@ -131,7 +131,7 @@ class _Counter:
         self.is_abandoned = False
 
     def fill(self) -> None:
-        firsts = range(0, len(self.ys), self.lanes)[::-1]
+        firsts = range(0, len(self.ys), _UINT32_LANES)[::-1]
         with ThreadPoolExecutor(_thread_count()) as threads:
             try:
                 list(threads.map(self._fill_block, firsts))
@@ -140,27 +140,41 @@ class _Counter:
                 self.is_abandoned = True
 
     def _fill_block(self, first: int) -> None:
-        columns = self.order[first : first + self.lanes]
-        block, pool = make_block(self.ys, columns), make_pool(self.longest, self.caps, self.unit)
-        _, height, _ = self.grams.shape
-        all_rows = self.order[: first + self.lanes] if self.is_symmetric else np.arange(height)
-        at_once = 1 + _CELLS_AT_ONCE // (1 + self.longest * block.columns * self.levels)
-        for start in range(0, len(all_rows), at_once):
-            if self.is_abandoned:
-                return
-            rows = all_rows[start : start + at_once]
-            counts = np.empty((len(self.caps), len(rows), VECTOR_BYTES // 8))
-            shape = self.levels, self.longest, self.unit.dtype.kind == "f"
-            count_against_block(self.xs, rows, block, self.caps, *shape, pool, counts)
-            self._store(counts.view(self.unit.dtype), rows, columns)
+        """Count in uint32, which fills twice the lanes, and again in float64 where it overflows."""
+        end, (_, height, _) = first + _UINT32_LANES, self.grams.shape
+        columns = self.order[first:end]
+        rows = self.order[:end] if self.is_symmetric else np.arange(height)
+        block, is_trial = make_block(self.ys, columns), np.arange(len(rows)) % _TRIAL_STRIDE == 0
+        trial, rest = rows[is_trial], rows[~is_trial]
+        large = self._count(trial, columns, block, np.uint32(1))
+        if len(large) <= len(trial) / 3:
+            rest = self._count(rest, columns, block, np.uint32(1))
+        large = np.concatenate((large, rest))
+        for half in np.split(columns, [_FLOAT64_LANES]):
+            if len(large) and len(half):
+                self._count(large, half, make_block(self.ys, half), np.float64(UNIT))
 
-    def _store(self, counts: NDArray[Any], rows: Integers, columns: Integers) -> None:
-        in_units = counts * (UNIT / float(self.unit))
-        if not self.normalize and in_units.max() > np.finfo(float).max * UNIT:
-            raise InputError("The counts are too large for float64. Pass normalize=True.")
-        _scatter(
-            in_units, rows, columns, *self.roots, self.normalize, self.is_symmetric, self.grams
-        )
+    def _count(self, rows: Integers, columns: Integers, block: Block, unit: np.number) -> Integers:
+        """Fill in these entries, counting in the type of `unit`. Returns the rows that overflow."""
+        pool, is_float = make_pool(self.longest, self.caps, unit), unit.dtype.kind == "f"
+        at_once = 1 + _CELLS_AT_ONCE // (1 + self.longest * block.columns * self.levels)
+        overflows = np.zeros(len(rows), bool)
+        for start in range(0, len(rows), at_once):
+            if self.is_abandoned:
+                break
+            some = rows[start : start + at_once]
+            vectors = np.empty((len(self.caps), len(some), _FLOAT64_LANES))
+            sizes = self.levels, self.longest
+            count_against_block(self.xs, some, block, self.caps, *sizes, is_float, pool, vectors)
+            counts: NDArray[Any] = vectors.view(unit.dtype)
+            if not is_float:
+                overflows[start : start + at_once] = (counts >= OVERFLOW).any(axis=(0, 2))
+                counts = counts * UNIT
+            elif not self.normalize and counts.max() > np.finfo(float).max * UNIT:
+                raise InputError("The counts are too large for float64. Pass normalize=True.")
+            layout = self.normalize, self.is_symmetric
+            _scatter(counts, some, columns, *self.roots, *layout, self.grams)
+        return rows[overflows]
 
 
 def _thread_count() -> int:

@@ -16,6 +16,9 @@ from numba.extending import intrinsic
 VECTOR_BYTES = 64
 # The columns of a strip. Under a cap two tables are in use at once, so each is half as wide.
 WIDE_STRIP, NARROW_STRIP = 8, 4
+# Set in a uint32 total that may have wrapped around. A count at most doubles from row to row, so
+# it cannot wrap without showing this bit on the way.
+OVERFLOW = 2**31
 
 
 def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
@@ -50,6 +53,7 @@ def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
         mask_starts, masks = data(3), at(data(4), column)
         # The last sum is that of the column after the strip.
         sums = [cgutils.alloca_once_value(builder, load(out, width)) for _ in range(width + 1)]
+        bits_seen = cgutils.alloca_once_value(builder, count_type(None))
         with cgutils.for_range(builder, length) as loop:
             term = load(terms, loop.index)
             matches = at(masks, load(mask_starts, load(x, loop.index)))
@@ -64,8 +68,15 @@ def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
                 builder.store(count, at(here, j), align=2)
                 term = select(load(matches, j), fresh, term)
             builder.store(term, at(terms, loop.index), align=2)
-            builder.store(add(builder.load(sums[-1]), term), sums[-1])
-        builder.store(builder.load(sums[-1]), total, align=2)
+            count = add(builder.load(sums[-1]), term)
+            builder.store(count, sums[-1])
+            if not is_float:
+                builder.store(builder.or_(builder.load(bits_seen), count), bits_seen)
+        count = builder.load(sums[-1])
+        if not is_float:
+            overflow = builder.and_(builder.load(bits_seen), count_type([OVERFLOW] * lanes))
+            count = builder.or_(count, overflow)
+        builder.store(count, total, align=2)
 
     def fill_strip(
         _context: Any, pool: Any, x: Any, previous: Any, mask_starts: Any, masks: Any, places: Any

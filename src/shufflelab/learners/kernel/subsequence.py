@@ -88,7 +88,7 @@ class SubsequenceSVC(KernelMachine):
         at_once = MAX_ENTRIES // len(strings) ** 2
         for first in range(0, len(candidates), at_once):
             caps = candidates[first : first + at_once]
-            grams = gram_matrices(strings, strings, caps, bool(self.normalize))
+            grams = gram_matrices(strings, strings, caps, self.normalize)
             if grams.diagonal(axis1=1, axis2=2).max() > _LARGEST_COUNT:
                 raise InputError(
                     "These strings have too many subsequences for an SVM on plain counts. "
@@ -98,4 +98,4 @@ class SubsequenceSVC(KernelMachine):
                 yield {"max_length_": cap}, gram
 
     def _against_support(self, strings: EncodedStrings) -> Floats:
-        return gram_matrices(self._support, strings, [self.max_length_], bool(self.normalize))[0]
+        return gram_matrices(self._support, strings, [self.max_length_], self.normalize)[0]
