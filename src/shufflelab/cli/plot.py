@@ -14,12 +14,11 @@ from shufflelab.common.errors import InputError
 if TYPE_CHECKING:
     from shufflelab.analysis.results import Results
 
-_WHAT, _AXES, _LOOK = "What to draw", "Averages and axes", "Size and wording"
 _NOT_FIGURE_OPTIONS = ("results", "output", "name", "overwrite")
 
 
-def _flag(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel=panel, metavar=metavar)
+def _flag(text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar)
 
 
 def plot(
@@ -29,71 +28,65 @@ def plot(
     ] = None,
     name: Annotated[
         str | None,
-        _flag(_WHAT, "Draw only this figure. With --kind or --y, the name of the new figure."),
+        _flag("Draw only this figure. With --kind or --y, the name of the new figure."),
     ] = None,
-    kind: Annotated[
-        str | None, _flag(_WHAT, "line, points, bars, heatmap or sample-complexity.")
-    ] = None,
-    x: Annotated[str | None, _flag(_WHAT, "The axis or parameter to plot against.")] = None,
+    kind: Annotated[str | None, _flag("line, points, bars, heatmap or sample-complexity.")] = None,
+    x: Annotated[str | None, _flag("The axis or parameter to plot against.")] = None,
     y: Annotated[
-        list[str] | None, _flag(_WHAT, "The measure, such as test_error; a heat map's second axis.")
+        list[str] | None, _flag("The measure, such as test_error; a heat map's second axis.")
     ] = None,
-    value: Annotated[str | None, _flag(_WHAT, "The measure that colours a heat map.")] = None,
+    value: Annotated[str | None, _flag("The measure that colours a heat map.")] = None,
     facet: Annotated[
-        str | None, _flag(_WHAT, "The axis that runs across panels, or none for one panel.")
+        str | None, _flag("The axis that runs across panels, or none for one panel.")
     ] = None,
     at: Annotated[
-        list[str] | None, _flag(_WHAT, "Use only these runs, as in n=24,56.", metavar="AXIS=VALUES")
+        list[str] | None, _flag("Use only these runs, as in n=24,56.", metavar="AXIS=VALUES")
     ] = None,
     learners: Annotated[
-        list[str] | None, _flag(_WHAT, "The learners to draw, with commas between.")
+        list[str] | None, _flag("The learners to draw, with commas between.")
     ] = None,
     majority: Annotated[
-        bool | None, _flag(_WHAT, "Show the error of always predicting the commoner label.")
+        bool | None, _flag("Show the error of always predicting the commoner label.")
     ] = None,
     error: Annotated[
-        float | None, _flag(_WHAT, "Sample complexity: the error to reach; by default 0.05.")
+        float | None, _flag("Sample complexity: the error to reach; by default 0.05.")
     ] = None,
     share: Annotated[
-        float | None, _flag(_WHAT, "The share of repeats that must reach it; by default 0.9.")
+        float | None, _flag("The share of repeats that must reach it; by default 0.9.")
     ] = None,
-    average: Annotated[str | None, _flag(_AXES, "median or mean, over the repeats.")] = None,
+    average: Annotated[str | None, _flag("median or mean, over the repeats.")] = None,
     band: Annotated[
-        str | None, _flag(_AXES, "quartiles, ci (95% interval), se (standard error) or none.")
+        str | None, _flag("quartiles, ci (95% interval), se (standard error) or none.")
     ] = None,
-    error_bars: Annotated[bool | None, _flag(_AXES, "Draw the band as bars, not shaded.")] = None,
-    log_x: Annotated[bool | None, _flag(_AXES, "Make the x axis logarithmic.")] = None,
-    log_y: Annotated[bool | None, _flag(_AXES, "Make the y axis logarithmic.")] = None,
-    x_limits: Annotated[
-        str | None, _flag(_AXES, "The ends of the x axis.", metavar="LEAST,MOST")
-    ] = None,
+    error_bars: Annotated[bool | None, _flag("Draw the band as bars, not shaded.")] = None,
+    log_x: Annotated[bool | None, _flag("Make the x axis logarithmic.")] = None,
+    log_y: Annotated[bool | None, _flag("Make the y axis logarithmic.")] = None,
+    x_limits: Annotated[str | None, _flag("The ends of the x axis.", metavar="LEAST,MOST")] = None,
     y_limits: Annotated[
-        str | None, _flag(_AXES, "As in 0,0.5. One may be left out.", metavar="LEAST,MOST")
+        str | None, _flag("As in 0,0.5. One may be left out.", metavar="LEAST,MOST")
     ] = None,
-    width: Annotated[float | None, _flag(_LOOK, "The exact width, in inches.")] = None,
-    height: Annotated[float | None, _flag(_LOOK, "The exact height, in inches.")] = None,
-    font_size: Annotated[float | None, _flag(_LOOK, "The size of the type, in points.")] = None,
-    columns: Annotated[int | None, _flag(_LOOK, "The number of panels in a row.")] = None,
-    style: Annotated[str | None, _flag(_LOOK, "paper, talk or a matplotlib style file.")] = None,
-    title: Annotated[str | None, _flag(_LOOK, "A title above the figure.")] = None,
+    width: Annotated[float | None, _flag("The exact width, in inches.")] = None,
+    height: Annotated[float | None, _flag("The exact height, in inches.")] = None,
+    font_size: Annotated[float | None, _flag("The size of the type, in points.")] = None,
+    columns: Annotated[int | None, _flag("The number of panels in a row.")] = None,
+    style: Annotated[str | None, _flag("paper, talk or a matplotlib style file.")] = None,
+    title: Annotated[str | None, _flag("A title above the figure.")] = None,
     labels: Annotated[
         list[str] | None,
-        _flag(_LOOK, "Your words for a learner or a column. Repeatable.", metavar="NAME=TEXT"),
+        _flag("Your words for a learner or a column. Repeatable.", metavar="NAME=TEXT"),
     ] = None,
     colors: Annotated[
-        list[str] | None, _flag(_LOOK, "A learner's colour. Repeatable.", metavar="LEARNER=COLOUR")
+        list[str] | None, _flag("A learner's colour. Repeatable.", metavar="LEARNER=COLOUR")
     ] = None,
     order: Annotated[
-        list[str] | None, _flag(_LOOK, "The learners to list first, with commas between.")
+        list[str] | None, _flag("The learners to list first, with commas between.")
     ] = None,
     footer: Annotated[
-        bool | None, _flag(_LOOK, "Explain the bands and name the data under the figure.")
+        bool | None, _flag("Explain the bands and name the data under the figure.")
     ] = None,
     formats: Annotated[
         list[str] | None,
-        _flag(
-            _LOOK, "pdf, png or svg. Repeatable; by default pdf and png.", "--format", "--formats"
-        ),
+        _flag("pdf, png or svg. Repeatable; by default pdf and png.", "--format", "--formats"),
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:

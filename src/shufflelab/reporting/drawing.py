@@ -61,7 +61,11 @@ def draw_one(results: Results, reporter: Reporter, name: str | None, given: Give
     """
     if not len(results.ok):
         raise InputError(f"No run of {results.name} finished, so there is nothing to draw.")
-    custom, spelt = _custom_options(results), file_names([name or "custom"])[0]
+    custom = _custom_options(results)
+    as_written = dict(
+        zip(results.study.get("figures", {}).get("custom") or (), custom, strict=True)
+    )
+    spelt = name if name in custom else as_written.get(name) or file_names([name or "custom"])[0]
     if name and spelt in custom:
         drawing = _custom(results, spelt, given, custom[spelt])
     elif _compares_learners(results) and (name is None or given.keys() & set(NEW_FIGURE)):

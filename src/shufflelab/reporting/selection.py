@@ -70,6 +70,7 @@ def choose_sweep(results: Results, options: PlotOptions) -> Sweep:
 
 def narrowed(sweep: Sweep, options: PlotOptions) -> Sweep:
     """The runs that `at` and `learners` leave, and the axes that still vary among them."""
+    sweep = _sized(sweep)
     runs, known = sweep.runs, [*axis_names(sweep), *["grid"] * bool(sweep.name)]
     for typed, values in options.at.items():
         name = column("at", typed, known)
@@ -88,6 +89,14 @@ def narrowed(sweep: Sweep, options: PlotOptions) -> Sweep:
     axes = [name for name in sweep.axes if name not in chosen]
     parameters = [p for p in sweep.parameters if p not in chosen and runs[p].notna().any()]
     return replace(sweep, runs=runs, axes=axes, parameters=parameters)
+
+
+def _sized(sweep: Sweep) -> Sweep:
+    """Where a study trains on all of its labelled strings, their number is the training size."""
+    sizes = sweep.runs.get("train_strings")
+    if sizes is None or sizes.nunique() != 1 or sweep.runs["train_size"].notna().any():
+        return sweep
+    return replace(sweep, runs=sweep.runs.assign(train_size=int(sizes.max())))
 
 
 def _as_in(axis: pd.Series, value: object) -> str:
