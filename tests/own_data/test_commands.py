@@ -329,7 +329,8 @@ def test_a_stray_space_is_dropped_and_pointed_out(command, write):
 def test_output_is_utf_8_in_any_locale(shufflelab, write):
     data = write("data.csv", table(labelled(target="é.*b", alphabet="ébcd")))
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
-    done = shufflelab("learn", data, "--folds", 0, "-o", "m.json", env=ascii_only)
+    flags = "--learner", "greedy", "--folds", 0, "-o", "m.json"
+    done = shufflelab("learn", data, *flags, env=ascii_only)
     assert "Pattern: éb" in done.stdout
     done = shufflelab("predict", "m.json", write("new.txt", "éb\n"), env=ascii_only)
     assert done.stdout == "string,prediction\néb,Yes\n"

@@ -68,9 +68,9 @@ class ChosenLearner:
             raise InputError(f"--set: the keys of class_weight must be {listed(classes.names)}.")
         self._numbered = {"class_weight": numbered}
 
-    def fit(self, training: Examples, stage: str = "", **tests: Examples) -> Fit:
-        """Fit a new model and score it on `tests`, showing progress at this `stage`."""
-        model = self._new_model()
+    def fit(self, training: Examples, scored: Examples | None, stage: str = "") -> Fit:
+        """Fit a new model and let it label `scored`, showing progress at this `stage`."""
+        model, tests = self._new_model(), {"scored": scored} if scored else {}
         with StatusLine(f"Fitting {self.name}{stage}") as status:
             reports = isinstance(model, PatternModelLearner)
             options = {"progress": status.note} if reports else {}

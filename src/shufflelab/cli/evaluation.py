@@ -42,13 +42,13 @@ class Trial:
     def predictions(self, learner: ChosenLearner) -> Codes:
         """A label for each scored string. With folds, it comes from a model fitted without it."""
         if not self.folds:
-            fit = learner.fit(examples(self.train), scored=examples(self.scored))
+            fit = learner.fit(examples(self.train), examples(self.scored))
             return fit.tests["scored"].predicted
         predicted = np.empty(len(self.train.strings), np.int64)
         for number, rows in enumerate(self.folds, 1):
             training = examples(self.train, np.delete(np.arange(len(predicted)), rows))
             stage = f", fold {number} of {len(self.folds)}"
-            fit = learner.fit(training, stage, scored=examples(self.train, rows))
+            fit = learner.fit(training, examples(self.train, rows), stage)
             predicted[rows] = fit.tests["scored"].predicted
         return predicted
 

@@ -34,8 +34,7 @@ def learn_and_report(learner: ChosenLearner, trial: Trial, output: Path | None) 
     for message in [*train.warnings, *(trial.test.warnings if trial.test else ())]:
         warn(message)
     try:
-        tests = {} if trial.folds else {"scored": examples(trial.scored)}
-        fit = learner.fit(examples(train), **tests)
+        fit = learner.fit(examples(train), None if trial.folds else examples(trial.scored))
     except InputError as error:
         raise InputError(f"{_names(train)}: {error}") from None
     hypothesis = _named(fit.model, train) if learner.learns_patterns else None

@@ -13,6 +13,7 @@ from shufflelab.language.rule_list import RuleList
 from shufflelab.language.scorecard import Scorecard
 
 _SCORE_WIDTH = 9
+_WIDEST_TEXT = 50
 _TERMS_SHOWN = 15
 _CLASSES_SHOWN = 20
 _NOTATION = [
@@ -94,8 +95,18 @@ def _share(value: float | None) -> str:
 
 
 def _aligned(rows: Sequence[Sequence[str]], text_columns: int) -> list[str]:
-    """The first columns are set to the left, and the numbers after them to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    """The first columns are set to the left, and the numbers after them to the right.
+
+    A first cell that is too wide gets a line to itself, so that it does not widen the rest.
+    """
+    rows = [
+        part
+        for first, *rest in rows
+        for part in ([[first, *rest]] if len(first) <= _WIDEST_TEXT else [[first], ["", *rest]])
+    ]
+    widths = [
+        max(map(len, column)) for column in zip(*(r for r in rows if len(r) > 1), strict=True)
+    ]
 
     def padded(index: int, cell: str) -> str:
         if index < text_columns:

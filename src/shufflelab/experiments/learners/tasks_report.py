@@ -123,10 +123,13 @@ def _wide(scores: pd.DataFrame, measure: str, template: str) -> pd.DataFrame:
 
 
 def _draw(axes: "Axes", points: pd.DataFrame, styles: dict[str, dict[str, Any]]) -> None:
+    from matplotlib import rcParams
+
     from shufflelab.reporting.style import log_axis
 
+    alone = {"linestyle": "none", "markersize": 1.7 * rcParams["lines.markersize"]}
     for line, part in points.sort_values("size", kind="stable").groupby("line"):
-        style = styles[str(line)] | ({"linestyle": "none"} if len(part) == 1 else {})
+        style: dict[str, Any] = styles[str(line)] | (alone if len(part) == 1 else {})
         # A logarithmic axis has no place for a model without patterns.
         axes.plot(part["size"].clip(lower=1), part["accuracy"], label=line, **style)
     log_axis(axes.xaxis)

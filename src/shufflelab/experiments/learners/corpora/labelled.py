@@ -135,10 +135,10 @@ class LabelledCorpus(CorpusSection):
     def recipe(self, alphabet: str, folder: Path) -> Recipe:
         roles = [role for role in _FILES if getattr(self, role) is not None]
         layout = self.model_dump(exclude=_NOT_LAYOUT, exclude_none=True)
+        arguments: dict[str, Any] = {"roles": roles, "positive": self.positive, "layout": layout}
         return Recipe(
             "shufflelab.data.labelled_corpus:labelled_strings",
-            {"roles": [*roles], "positive": self.positive, "layout": layout}
-            | ({"distinct": True} if self.distinct else {}),
+            arguments | ({"distinct": True} if self.distinct else {}),
             files=tuple(_source(getattr(self, role), folder) for role in roles),
             name=f"labelled-{_file_name(self.file).stem}",
         )

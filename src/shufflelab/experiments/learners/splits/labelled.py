@@ -31,7 +31,7 @@ def check(point: Point, corpus: dict[str, Any]) -> None:
     if "test" in corpus:
         left, most = len(labels), len(corpus["test"]["strings"])
     else:
-        left, most = len(labels) - test_size, len(labels) - _class_count(corpus)
+        left, most = len(labels) - test_size, len(labels) - class_count(corpus)
     if test_size > most:
         raise InputError(
             f"test_size: {test_size:,} strings were asked for, but the corpus can spare only "
@@ -45,7 +45,7 @@ def check(point: Point, corpus: dict[str, Any]) -> None:
 
 
 def split(point: Point, corpus: dict[str, Any]) -> Split:
-    pool, classes = _pool(corpus), _class_count(corpus)
+    pool, classes = _pool(corpus), class_count(corpus)
     test_pool = corpus.get("test", pool)
     labels, test_labels = _labels(pool), _labels(test_pool)
     test_rows = _test_rows(point, corpus, test_labels)
@@ -71,7 +71,7 @@ def split(point: Point, corpus: dict[str, Any]) -> Split:
     return Split(train, noisy, test, truth, columns, measure)
 
 
-def stratified_folds(labels: NDArray[Any], folds: int, seed: int) -> list[NDArray[np.intp]]:
+def _stratified_folds(labels: NDArray[Any], folds: int, seed: int) -> list[NDArray[np.intp]]:
     """The rows of each fold, as scikit-learn's shuffled `StratifiedKFold` deals them."""
     from sklearn.model_selection import StratifiedKFold
 
@@ -84,7 +84,7 @@ def _test_rows(point: Point, corpus: dict[str, Any], labels: NDArray[Any]) -> ND
         shuffle, fold = divmod(point.repeat, folds)
         # The first shuffle takes the study's own seed, so that other programs can repeat it.
         seed = derive_seed(point.seed, "folds", shuffle=shuffle) if shuffle else point.seed
-        return stratified_folds(labels, folds, seed)[fold]
+        return _stratified_folds(labels, folds, seed)[fold]
     return _stratified_order(labels, point_generator(point, "test"))[: _test_size(point, corpus)]
 
 
@@ -96,7 +96,7 @@ def _labels(part: dict[str, Any]) -> NDArray[Any]:
     return np.array(part["positive" if "positive" in part else "classes"])
 
 
-def _class_count(corpus: dict[str, Any]) -> int:
+def class_count(corpus: dict[str, Any]) -> int:
     return max(_pool(corpus).get("classes", [1])) + 1
 
 
@@ -110,7 +110,7 @@ def _test_size(point: Point, corpus: dict[str, Any]) -> int:
     if "test" in corpus:
         return point.test_size or len(corpus["test"]["strings"])
     share = round(_TEST_SHARE * len(corpus["all"]["strings"]))
-    return point.test_size or max(_class_count(corpus), share)
+    return point.test_size or max(class_count(corpus), share)
 
 
 def _stratified_order(labels: NDArray[Any], rng: np.random.Generator) -> NDArray[np.intp]:
