@@ -56,12 +56,13 @@ def test_gaps_and_what_is_counted_in_them(xs, prefix, suffix):
     assert [joined[a:b] if a <= b else None for a, b in zip(first, limit, strict=True)] == gaps
 
     found, unmatched = presence(text.ahead, first, limit), np.empty_like(first)
-    counts = np.empty((len(SYMBOLS), 40), np.int32)
+    counts = np.empty((2, len(SYMBOLS), 40), np.int32)
     consume(text.ahead, np.uint64(0), first, limit, unmatched)
-    histograms(text.ahead, first, unmatched, limit, 0, counts)
+    histograms(text.ahead, first, unmatched, limit, text.positives, 0, counts)
     for code, symbol in enumerate(SYMBOLS):
         left = [len(gap) - gap.index(symbol) if symbol in (gap or "") else 0 for gap in gaps]
-        assert (counts[code] == np.bincount(np.minimum(left, 39), minlength=40)).all()
+        for label, sizes in enumerate((left[text.positives :], left[: text.positives])):
+            assert (counts[label, code] == np.bincount(np.minimum(sizes, 39), minlength=40)).all()
         held = [int(found[row // 64, code]) >> row % 64 & 1 for row in range(len(xs))]
         assert held == [size > 0 for size in left]
 

@@ -3,14 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled, popcount
-from shufflelab.learners.search.gaps import Positions, Steps, consume, histograms
+from shufflelab.common.compiled import popcount
+from shufflelab.learners.search.gaps import SMALL_SET, Positions, Steps, consume, histograms
+from shufflelab.learners.search.loops import inner_loop, lean_loop
 from shufflelab.learners.search.objective import Objective, cost
 
 _BINS = 256
+# Compiled code cannot be interrupted, so it returns after about so many strings times symbols.
+_WORK_AT_ONCE = 50_000_000
 
 
-@compiled
 def fill(
     bits: NDArray[np.uint64],
     first: Positions,
@@ -31,23 +33,56 @@ def fill(
     `lost` positives and `symbols` symbols are already owed to the prefix and the suffix.
     """
     size, alphabet = len(first), bits.shape[1]
-    longest = 0
-    for row in range(size):
-        longest = max(longest, limit[row] - first[row])
-    bins = min((longest >> shift) + 3, _BINS)
-    ups, downs = np.empty((alphabet, bins), np.int32), np.empty((alphabet, bins), np.int32)
-    states, spare = np.empty((width, size), np.int64), np.empty((width, size), np.int64)
-    paths, spare_paths = np.zeros((width, depth), np.uint64), np.zeros((width, depth), np.uint64)
-    scores, parents = np.empty(width), np.zeros(width, np.int64)
-    steps, found = np.zeros(width, np.uint64), np.empty(size, np.int64)
-    for row in range(size):
-        states[0, row] = first[row]
-    best, best_length = np.zeros(depth, np.uint64), 0
-    best_cost = cost(objective, lost, size - positives, symbols) if len(avoid) else np.inf
-    alive, passes = 1, 0
-    for level in range(depth):
-        kept = 0
-        for parent in range(alive):
+    bins = min((int((limit - first).max(initial=0)) >> shift) + 3, _BINS)
+    # Arrays are made out here, since each kind of allocation is slow to compile.
+    states, paths = (
+        np.empty((2 * width + 1, size), np.int64),
+        np.zeros((2 * width, depth), np.uint64),
+    )
+    counts, best = np.empty((2, alphabet, bins), np.int32), np.zeros(depth, np.uint64)
+    ranking = np.empty(width), np.empty(width, np.int64), np.empty(width, np.uint64)
+    states[0] = first
+    least = cost(objective, lost, size - positives, symbols) if len(avoid) else np.inf
+    gaps = bits, limit, positives, objective, lost, symbols, avoid, shift, bool(sets)
+    level, alive, length, passes = 0, 1, 0, 0
+    while alive and level < depth:
+        most = passes + _WORK_AT_ONCE // (size * alphabet + 1) + 1
+        level, alive, length, least, passes = _grow(
+            *gaps, states, paths, counts, *ranking, best, level, alive, length, least, passes, most
+        )
+    return best[:length], least, passes
+
+
+@lean_loop
+def _grow(
+    bits: NDArray[np.uint64],
+    limit: Positions,
+    positives: int,
+    objective: Objective,
+    lost: int,
+    symbols: int,
+    avoid: Steps,
+    shift: int,
+    sets: bool,
+    states: Positions,
+    paths: Steps,
+    counts: NDArray[np.int32],
+    scores: NDArray[np.float64],
+    parents: Positions,
+    steps: Steps,
+    best: Steps,
+    level: int,
+    alive: int,
+    length: int,
+    least: float,
+    passes: int,
+    most_passes: int,
+) -> tuple[int, int, int, float, int]:
+    """Add steps to the `alive` fillings. Levels use the halves of `states` and `paths` in turn."""
+    width, negatives, found = len(scores), len(limit) - positives, states[-1]
+    while alive and level < len(best) and passes < most_passes:
+        old, new, kept = level % 2 * width, (level + 1) % 2 * width, np.int64(0)
+        for parent in range(old, old + alive):
             state, spent, is_avoided = states[parent], symbols, level + 1 == len(avoid)
             for index in range(level):
                 spent += popcount(paths[parent, index])
@@ -56,53 +91,48 @@ def fill(
             while True:
                 passes += 1
                 consume(bits, base, state, limit, found)
-                cut = positives
-                histograms(bits, state[:cut], found[:cut], limit[:cut], shift, ups)
-                histograms(bits, state[cut:], found[cut:], limit[cut:], shift, downs)
+                histograms(bits, state, found, limit, positives, shift, counts)
                 grown = base
-                for symbol in range(alphabet):
+                for symbol in range(bits.shape[1]):
                     step = base | np.uint64(1) << np.uint64(symbol)
                     if step == base:
                         continue
-                    misses, alarms = lost + ups[symbol, 0], size - positives - downs[symbol, 0]
-                    total = cost(objective, misses, alarms, spent + popcount(step))
-                    if total < best_cost and not (is_avoided and step == avoid[level]):
+                    misses, alarms = lost + counts[1, symbol, 0], negatives - counts[0, symbol, 0]
+                    size = spent + popcount(step)
+                    total = cost(objective, misses, alarms, size)
+                    if total < least and not (is_avoided and step == avoid[level]):
                         for index in range(level):
                             best[index] = paths[parent, index]
-                        best[level], best_length, best_cost = step, level + 1, total
-                    score = _separation(ups[symbol], downs[symbol])
+                        best[level], length, least = step, level + 1, total
+                    score = _separation(counts, symbol)
                     if score > base_score:
                         grown, base_score = step, score
-                    if (
-                        alarms
-                        and cost(objective, misses, 0, spent + popcount(step) + 1) < best_cost
-                    ):
+                    # A literal 0 would have `cost` compiled a second time.
+                    if alarms and cost(objective, misses, np.int64(0), size + 1) < least:
                         kept = _offer(scores, parents, steps, kept, score, parent, step)
-                if not sets or grown == base:
+                if not sets or grown == base or popcount(grown) == SMALL_SET:
                     break
                 base = grown
         for rank in range(kept):
-            consume(bits, steps[rank], states[parents[rank]], limit, spare[rank])
+            consume(bits, steps[rank], states[parents[rank]], limit, states[new + rank])
             for index in range(level):
-                spare_paths[rank, index] = paths[parents[rank], index]
-            spare_paths[rank, level] = steps[rank]
-        states, spare, paths, spare_paths, alive = spare, states, spare_paths, paths, kept
-        if not alive:
-            break
-    return best[:best_length], best_cost, passes
+                paths[new + rank, index] = paths[parents[rank], index]
+            paths[new + rank, level] = steps[rank]
+        level, alive = level + 1, kept
+    return level, alive, length, least, passes
 
 
-@compiled
-def _separation(ups: NDArray[np.int32], downs: NDArray[np.int32]) -> float:
+@inner_loop
+def _separation(counts: NDArray[np.int32], symbol: int) -> float:
     """Twice the pairs of a positive and a negative in which the positive has the larger gap."""
     pairs, below = 0, 0
-    for index in range(len(ups)):
-        pairs += ups[index] * (2 * below + downs[index])
-        below += downs[index]
+    for size in range(counts.shape[2]):
+        pairs += counts[1, symbol, size] * (2 * below + counts[0, symbol, size])
+        below += counts[0, symbol, size]
     return float(pairs)
 
 
-@compiled
+@inner_loop
 def _offer(
     scores: NDArray[np.float64],
     parents: Positions,

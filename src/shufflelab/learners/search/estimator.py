@@ -29,38 +29,46 @@ class SearchLearner(PatternLearner):
 
     Parameters
     ----------
-    symbol_sets
+    symbol_sets : bool, default=False
         Let a step be a set of symbols, as in `(a|b|d)a(b|c)`.
-    max_patterns
+    max_patterns : int, default=1
         Learn a union of up to this many patterns; fewer if the sample needs fewer.
-    exact
+    exact : bool, default=False
         Minimise the training error over all single patterns without sets, however long, and prove
         the minimum if the budget allows.
-    class_weight
-        "balanced", or a mapping from labels to the weights of their strings.
-    effort
+    tighten : bool, default=False
+        Among the hypotheses that get the same training strings right, prefer the one under which
+        the strings of each class are likeliest. It helps where one class is far rarer among random
+        strings than in the sample, and assumes that symbols are otherwise independent.
+    class_weight : "balanced", mapping or None, default=None
+        The weight of the strings of each label.
+    effort : float, default=1.0
         Scales the budgets, which count steps and never time.
-    random_state
-        An integer seed. None draws a new one for each fit.
-    positive_label
+    random_state : int, RandomState or None, default=0
+        The seed. None draws a new one for each fit.
+    positive_label : object, default=None
         The label of the strings that contain the pattern, unless the labels are a known pair.
 
     Attributes
     ----------
-    hypothesis_
-        A `ShuffleIdeal`, or a union of them. The empty union rejects everything.
-    training_error_
+    hypothesis_ : ShuffleIdeal or IdealUnion
+        The pattern, or a union of patterns. The empty union rejects everything.
+    classes_ : ndarray
+        The labels seen in `fit`, sorted.
+    training_error_ : float
         The share of the training strings, by weight, that it labels wrongly.
-    lower_bound_
+    lower_bound_ : float
         No pattern has a lower training error than this. It is 0 unless `exact` is set.
-    optimal_
+    optimal_ : bool
         Whether `training_error_` is proved to be the minimum.
 
     Examples
     --------
-    >>> model = SearchLearner(exact=True).fit(["abc", "acb", "cba", "bca"], [1, 1, 0, 0])
-    >>> print(model.hypothesis_, model.optimal_)
-    ab True
+    >>> model = SearchLearner().fit(["abc", "acb", "cba", "bca"], [1, 1, 0, 0])
+    >>> print(model.hypothesis_, model.training_error_)
+    ab 0.0
+    >>> model.predict(["cab", "ba"]).tolist()
+    [1, 0]
     """
 
     def __init__(

@@ -4,6 +4,7 @@ A positive string that lacks a prefix lacks all its extensions, so a prefix's fa
 their errors. Prefixes are expanded in order of that bound, which makes it a bound on the optimum.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from heapq import heappop, heappush
 
 import numpy as np
@@ -17,7 +18,6 @@ _ROW_WORK = 12
 _PREFIX_WORK = 4000
 
 
-@compiled
 def branch_and_bound(
     positives: BitStrings,
     negatives: BitStrings,
@@ -32,6 +32,30 @@ def branch_and_bound(
 
     Returns its codes (none if there is no such pattern), its errors and a bound on the optimum.
     """
+    # Compiled code does not see Ctrl-C, so it runs in a thread, and this one tells it to stop.
+    stop, weights = np.zeros(1, np.bool_), (float(miss_weight), float(alarm_weight))
+    problem = positives, negatives, alphabet, count, *weights, float(least)
+    # A call that stops at once compiles the loop here, where that can be interrupted.
+    _expand(*problem, 0.0, stop)
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(_expand, *problem, float(budget), stop).result()
+        finally:
+            stop[0] = True
+
+
+@compiled
+def _expand(
+    positives: BitStrings,
+    negatives: BitStrings,
+    alphabet: int,
+    count: int,
+    miss_weight: float,
+    alarm_weight: float,
+    least: float,
+    budget: float,
+    stop: NDArray[np.bool_],
+) -> tuple[NDArray[np.int64], float, float]:
     rows = len(positives.row_starts) + len(negatives.row_starts)
     split, counts = len(positives.empty_prefix), np.empty(rows, np.int64)
     words = split + len(negatives.empty_prefix)
@@ -40,11 +64,11 @@ def branch_and_bound(
         np.empty(words, np.uint64),
         np.empty(words, np.uint64),
     )
-    parents, codes, best = [0], [0], 0
+    parents, codes, best = [0], [0], np.int64(0)
     queue = [(0.0, 0, 0)]
     seen = {0: 0}
     useful = np.ones(alphabet, np.bool_)
-    while queue and queue[0][0] < least and budget > 0:
+    while queue and queue[0][0] < least and budget > 0 and not stop[0]:
         _, _, node = heappop(queue)
         path = _path(parents, codes, node)
         _replay(positives, negatives, path, state, spare, counts)

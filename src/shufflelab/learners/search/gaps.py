@@ -12,9 +12,11 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled, compiled_with
+from shufflelab.learners.search.loops import inner_loop, lean_loop
 
 MAX_SYMBOLS = 64
+# Sets of up to this many symbols are searched thoroughly, and larger ones a symbol at a time.
+SMALL_SET = 8
 Steps = NDArray[np.uint64]
 Positions = NDArray[np.int64]
 
@@ -36,28 +38,39 @@ class Text(NamedTuple):
         return Text(self.behind, self.ahead, self.size, starts, stops, self.positives)
 
 
-@compiled
 def index_text(
     codes: NDArray[Any], offsets: Positions, renamed: Positions
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint64], Positions]:
     """Both bitmaps and the new offsets, without the symbols that are renamed to -1."""
-    size = 0
-    for code in codes:
-        size += int(renamed[code] >= 0)
+    is_kept = renamed >= 0
+    keeps_all = is_kept[: int(codes.max(initial=0)) + 1].all()
+    size = len(codes) if keeps_all else np.count_nonzero(is_kept[codes])
     # Windows are two words wide, and a rejected string's starts just past the end.
-    ahead = np.zeros((size // 64 + 3, renamed.max() + 1), np.uint64)
-    behind = np.zeros(ahead.shape, np.uint64)
+    ahead, behind = np.zeros((2, size // 64 + 3, renamed.max() + 1), np.uint64)
     kept = np.zeros(len(offsets), np.int64)
+    _mark(codes, offsets, renamed, int(size), ahead, behind, kept)
+    return ahead, behind, kept
+
+
+@lean_loop
+def _mark(
+    codes: NDArray[Any],
+    offsets: Positions,
+    renamed: Positions,
+    size: int,
+    ahead: NDArray[np.uint64],
+    behind: NDArray[np.uint64],
+    kept: Positions,
+) -> None:
     at = 0
     for row in range(1, len(offsets)):
-        for code in codes[offsets[row - 1] : offsets[row]]:
-            symbol, back = renamed[code], size - 1 - at
+        for index in range(offsets[row - 1], offsets[row]):
+            symbol, back = renamed[codes[index]], size - 1 - at
             if symbol >= 0:
                 ahead[at >> 6, symbol] |= np.uint64(1) << np.uint64(at & 63)
                 behind[back >> 6, symbol] |= np.uint64(1) << np.uint64(back & 63)
                 at += 1
         kept[row] = at
-    return ahead, behind, kept
 
 
 @intrinsic
@@ -70,7 +83,7 @@ def lowest_bit(_context: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), generate
 
 
-@compiled_with(inline="always")
+@inner_loop
 def _find(bits: NDArray[np.uint64], symbol: int, first: int, limit: int) -> int:
     """The symbol's next position from `first` on; `limit` or more if it is not in the gap."""
     word, offset, column = np.uint64(first >> 6), np.uint64(first & 63), np.uint64(symbol)
@@ -84,7 +97,7 @@ def _find(bits: NDArray[np.uint64], symbol: int, first: int, limit: int) -> int:
     return at + lowest_bit(bits[np.uint64(at >> 6), column]) if at < limit else limit
 
 
-@compiled
+@lean_loop
 def consume(
     bits: NDArray[np.uint64], step: np.uint64, first: Positions, limit: Positions, moved: Positions
 ) -> None:
@@ -98,50 +111,60 @@ def consume(
             moved[row] = min(moved[row], _find(bits, symbol, first[row], limit[row]) + 1)
 
 
-@compiled
 def embed(bits: NDArray[np.uint64], steps: Steps, first: Positions, limit: Positions) -> Positions:
     """Where each gap starts once all the steps are matched in it."""
-    current, spare = first.copy(), first.copy()
+    current, spare = first.copy(), np.empty_like(first)
     for step in steps:
         consume(bits, step, current, limit, spare)
         current, spare = spare, current
     return current
 
 
-@compiled
+@lean_loop
 def histograms(
     bits: NDArray[np.uint64],
     first: Positions,
     found: Positions,
     limit: Positions,
+    positives: int,
     shift: int,
     counts: NDArray[np.int32],
 ) -> None:
-    """For each symbol, count the gaps left after it by size. Bin 0 holds the rejected strings.
+    """By label and symbol, count the gaps left after the symbol by size. Bin 0 is for no match.
 
     A gap starts at `found` at the latest, which lets the symbol join a step already matched.
     """
-    counts[:] = 0
-    last, rounding = counts.shape[1] - 1, (1 << shift) - 1
-    rejected = 0
-    for row in range(len(first)):
-        start, stop = first[row], limit[row]
-        if start >= stop:
-            rejected += 1
-            continue
-        least = stop + 1 - found[row]
+    last, rounding = counts.shape[2] - 1, (1 << shift) - 1
+    for label in range(2):
+        table, rejected = counts[label], 0
         for symbol in range(bits.shape[1]):
-            left = max(stop - _find(bits, symbol, start, stop), least)
-            counts[np.uint64(symbol), np.uint64(min((left + rounding) >> shift, last))] += 1
-    for symbol in range(bits.shape[1]):
-        counts[symbol, 0] += rejected
+            for size in range(last + 1):
+                table[symbol, size] = 0
+        for row in range(0 if label else positives, positives if label else len(first)):
+            start, stop = first[row], limit[row]
+            if start >= stop:
+                rejected += 1
+                continue
+            least = stop + 1 - found[row]
+            for symbol in range(bits.shape[1]):
+                left = max(stop - _find(bits, symbol, start, stop), least)
+                table[np.uint64(symbol), np.uint64(min((left + rounding) >> shift, last))] += 1
+        for symbol in range(bits.shape[1]):
+            table[symbol, 0] += rejected
 
 
-@compiled
 def presence(bits: NDArray[np.uint64], first: Positions, limit: Positions) -> NDArray[np.uint64]:
     """For each symbol, a bitset of the strings that have it in their gap."""
+    found = np.zeros(((len(first) + 63) // 64, bits.shape[1]), np.uint64)
+    _mark_present(bits, first, limit, found)
+    return found
+
+
+@lean_loop
+def _mark_present(
+    bits: NDArray[np.uint64], first: Positions, limit: Positions, found: NDArray[np.uint64]
+) -> None:
     alphabet = bits.shape[1]
-    found = np.zeros(((len(first) + 63) // 64, alphabet), np.uint64)
     for row in range(len(first)):
         start, stop = first[row], limit[row]
         block, lane = np.uint64(row >> 6), np.uint64(row & 63)
@@ -151,4 +174,3 @@ def presence(bits: NDArray[np.uint64], first: Positions, limit: Positions) -> ND
             for symbol in range(np.uint64(alphabet)):
                 found[block, symbol] |= np.uint64(bits[word, symbol] & inside != 0) << lane
             start += width
-    return found

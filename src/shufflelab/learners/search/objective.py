@@ -3,7 +3,7 @@
 from math import log
 from typing import NamedTuple
 
-from shufflelab.common.compiled import compiled
+from shufflelab.learners.search.loops import lean_loop
 
 # However small the sample, a pattern of this many symbols that makes no error pays for itself.
 _ALWAYS_AFFORDABLE = 6
@@ -33,7 +33,7 @@ def symbol_cost(alphabet: int, positives: int, negatives: int) -> float:
     return min(log(alphabet + 1), labels / (_ALWAYS_AFFORDABLE + _SURCHARGE))
 
 
-@compiled
+@lean_loop
 def cost(objective: Objective, misses: int, alarms: int, symbols: int) -> float:
     """The description length of a pattern of so many symbols, with these errors."""
     positives, negatives = objective.positives, objective.negatives
@@ -56,9 +56,9 @@ def cost(objective: Objective, misses: int, alarms: int, symbols: int) -> float:
     return total
 
 
-@compiled
+@lean_loop
 def nats(some: float, others: float) -> float:
-    """The cost of saying which of `some + others` items are the `some`."""
+    """The entropy of a two-way split, in nats, times its size."""
     if some <= 0 or others <= 0:
         return 0.0
     return some * log(1 + others / some) + others * log(1 + some / others)

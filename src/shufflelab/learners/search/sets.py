@@ -3,8 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled, popcount
-from shufflelab.learners.search.gaps import Positions, Steps, Text, embed, presence
+from shufflelab.common.compiled import popcount
+from shufflelab.learners.search.gaps import (
+    SMALL_SET,
+    Positions,
+    Steps,
+    Text,
+    embed,
+    lowest_bit,
+    presence,
+)
+from shufflelab.learners.search.loops import inner_loop, lean_loop
 from shufflelab.learners.search.objective import Objective, cost
 
 Bitsets = NDArray[np.uint64]
@@ -44,7 +53,6 @@ def size_of(steps: Steps) -> int:
     return sum(map(int.bit_count, steps.tolist()))
 
 
-@compiled
 def best_step(
     bits: NDArray[np.uint64],
     first: Positions,
@@ -55,22 +63,20 @@ def best_step(
     old: np.uint64,
 ) -> tuple[np.uint64, float]:
     """The cheapest step found for the gaps, or 0 if none is cheaper; and the pattern's cost."""
-    hits, alarms = 0, 0
-    for row in range(len(first)):
-        hits += row < positives and first[row] <= limit[row]
-        alarms += row >= positives and first[row] <= limit[row]
-    best, least = np.uint64(0), cost(objective, positives - hits, alarms, symbols)
+    is_open = first <= limit
+    hits, accepted = int(np.count_nonzero(is_open[:positives])), int(np.count_nonzero(is_open))
+    best, least = np.uint64(0), cost(objective, positives - hits, accepted - hits, symbols)
     ups = presence(bits, first[:positives], limit[:positives])
     downs = presence(bits, first[positives:], limit[positives:])
-    everything = ~np.uint64(0) >> np.uint64(64 - bits.shape[1])
-    for start in (old, everything):
-        step, total = _descend(ups, downs, positives, objective, symbols, start)
+    counts = np.empty((2, bits.shape[1]), np.int64)
+    for start in (old, np.uint64((1 << bits.shape[1]) - 1)):
+        step, total = _descend(ups, downs, positives, objective, symbols, start, *counts)
         if total < least - 1e-9:
-            best, least = step, total
+            best, least = np.uint64(step), total
     return best, least
 
 
-@compiled
+@lean_loop
 def _descend(
     ups: Bitsets,
     downs: Bitsets,
@@ -78,39 +84,53 @@ def _descend(
     objective: Objective,
     symbols: int,
     step: np.uint64,
+    hits: Positions,
+    alarms: Positions,
 ) -> tuple[np.uint64, float]:
-    """Add, drop or swap one symbol of a set at a time, while that pays."""
-    alphabet = ups.shape[1]
-    hits, alarms = np.empty(alphabet, np.int64), np.empty(alphabet, np.int64)
+    """Add or drop one symbol of a set at a time, or failing that swap one, while that pays."""
+    alphabet, one = ups.shape[1], np.uint64(1)
     best, least = step, np.inf
+    if step:
+        # Dropping a symbol and toggling it again gives the errors of the set as it is.
+        lowest, rest = lowest_bit(step), step & step - one
+        _count(ups, rest, hits)
+        _count(downs, rest, alarms)
+        least = cost(objective, positives - hits[lowest], alarms[lowest], symbols + popcount(step))
     while True:
-        # The last round drops nothing. Adding a symbol that is in the set adds nothing.
-        for dropped in range(alphabet + 1):
-            rest = step if dropped == alphabet else step & ~(np.uint64(1) << np.uint64(dropped))
-            if rest == step and dropped < alphabet:
+        # Round -1 toggles a symbol of the set itself. Each later round first drops one.
+        for dropped in range(-1, alphabet):
+            rest = step if dropped < 0 else step & ~(one << np.uint64(dropped))
+            if dropped >= 0 and rest == step:
                 continue
             _count(ups, rest, hits)
             _count(downs, rest, alarms)
-            for added in range(alphabet):
-                option = rest | np.uint64(1) << np.uint64(added)
+            for toggled in range(alphabet):
+                option = rest ^ one << np.uint64(toggled)
                 size = symbols + popcount(option)
-                total = cost(objective, positives - hits[added], alarms[added], size)
-                if total < least - 1e-9:
+                total = cost(objective, positives - hits[toggled], alarms[toggled], size)
+                if option and total < least - 1e-9:
                     best, least = option, total
+            # Swaps are quadratic in the alphabet, so a large set tries them only when it is stuck.
+            if best != step and popcount(step) > SMALL_SET:
+                break
         if best == step:
             return best, least
         step = best
 
 
-@compiled
-def _count(found: Bitsets, step: np.uint64, counts: NDArray[np.int64]) -> None:
-    """For each symbol, the number of gaps that hold it or one of the step's."""
-    counts[:] = 0
+@inner_loop
+def _count(found: Bitsets, step: np.uint64, counts: Positions) -> None:
+    """For each symbol, the number of gaps that match the step with that symbol added or dropped."""
+    alphabet, one, none = np.uint64(found.shape[1]), np.uint64(1), np.uint64(0)
+    for symbol in range(alphabet):
+        counts[symbol] = 0
     for block in range(len(found)):
-        matched = np.uint64(0)
-        for symbol in range(np.uint64(found.shape[1])):
-            matched |= (
-                found[block, symbol] if step >> np.uint64(symbol) & np.uint64(1) else np.uint64(0)
+        once, twice, members = none, none, step
+        while members:
+            held = found[block, np.uint64(lowest_bit(members))]
+            once, twice, members = once | held, twice | once & held, members & members - one
+        for symbol in range(alphabet):
+            held = found[block, symbol]
+            counts[symbol] += popcount(
+                once & ~held | twice if step >> symbol & one else once | held
             )
-        for symbol in range(np.uint64(found.shape[1])):
-            counts[symbol] += popcount(matched | found[block, symbol])

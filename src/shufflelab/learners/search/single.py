@@ -3,7 +3,9 @@
 import numpy as np
 
 from shufflelab.learners.search.beam import fill
+from shufflelab.learners.search.decoding import Scored
 from shufflelab.learners.search.gaps import Steps, Text, embed
+from shufflelab.learners.search.long import long_patterns
 from shufflelab.learners.search.objective import Objective, cost
 from shufflelab.learners.search.sets import polish, size_of
 
@@ -17,23 +19,26 @@ _GROWTH = 3
 _PATIENCE = 300
 # In nats: a refill that costs this much more is accepted once in e times.
 _TEMPERATURE = 4.0
-
-Scored = tuple[Steps, float]
+# The share of the patience that each long pattern from the decoder is given.
+_TRIAL_EFFORT = 0.1
 
 
 class PatternSearch:
-    def __init__(self, text: Text, objective: Objective, sets: bool) -> None:
+    """`sets` allows steps of several symbols, and `decode` the wide beams for long patterns."""
+
+    def __init__(self, text: Text, objective: Objective, sets: bool, decode: bool = False) -> None:
         self._texts = text, text.mirrored()
-        self._objective, self._sets = objective, sets
+        self._objective, self._sets, self._decode = objective, sets, decode
         lengths = text.stops - text.starts
         # Gaps are counted in 256 bins, scaled so that huge strings, mostly positive, blur nothing.
         usual = np.sort(np.append(lengths[text.positives :], 0))
         self._shift = (int(usual[len(usual) * 9 // 10]) // 257).bit_length()
         affordable = int(len(lengths) / objective.symbol_cost) + 1
         self._longest = max(1, min(int(lengths.max()), affordable))
-        self._passes = self._improved_at = 0
+        self._passes = 0
         self._best, self._least, self.is_perfect = _NO_STEPS, np.inf, False
         self._refills: dict[tuple[bytes, int, int, int, bool], tuple[Steps, float, int]] = {}
+        self._polished: dict[tuple[bytes, bool], tuple[Steps, float, int]] = {}
 
     def run(self, start: Steps, effort: float, rng: np.random.Generator) -> Steps:
         """The cheapest pattern found, which is no worse than `start`."""
@@ -43,16 +48,30 @@ class PatternSearch:
             for backwards in (False, True):
                 if not self.is_perfect:
                     self._try(_NO_STEPS, 0, 0, width, backwards)
-        current, total = self._best, self._least
-        while not self.is_perfect:
-            if self._passes - self._improved_at >= effort * _PATIENCE * (len(self._best) + 2):
-                break
+        if self._decode and not self.is_perfect:
+            for steps in long_patterns(self._texts[0], self._objective, effort, lambda: self._best):
+                self._anneal(steps, effort * _TRIAL_EFFORT, rng)
+                if self.is_perfect:
+                    break
+        self._anneal(self._best, effort, rng)
+        return self._best
+
+    def _anneal(self, current: Steps, effort: float, rng: np.random.Generator) -> None:
+        """Refill random windows of the pattern, until that has long brought nothing."""
+        total = cost(self._objective, *self._errors(current), size_of(current))
+        self._note(current, total)
+        least, deadline = total, self._deadline(current, effort)
+        while not self.is_perfect and self._passes < deadline:
             size = min(len(current), int(rng.integers(_LONGEST_WINDOW)) + 1)
             at = int(rng.integers(len(current) - size + 1))
             steps, new = self._try(current, at, at + size, _WINDOW_WIDTH, rng.random() < 0.5)
             if new < total + _TEMPERATURE * rng.exponential():
                 current, total = steps, new
-        return self._best
+            if new < least - 1e-9:
+                least, deadline = new, self._deadline(steps, effort)
+
+    def _deadline(self, steps: Steps, effort: float) -> float:
+        return self._passes + effort * _PATIENCE * (len(steps) + 2)
 
     def _try(self, steps: Steps, start: int, stop: int, width: int, backwards: bool) -> Scored:
         """Refill a window, unless the answer is known. Either way it counts against the budget."""
@@ -92,13 +111,16 @@ class PatternSearch:
         )
         steps = np.concatenate((prefix, middle, suffix))
         if self._sets:
-            steps, total, more = polish(text, steps, self._objective)
+            key = steps.tobytes(), backwards
+            if key not in self._polished:
+                self._polished[key] = polish(text, steps, self._objective)
+            steps, total, more = self._polished[key]
             passes += more
         return steps[::-1].copy() if backwards else steps, total, passes + 1 + len(steps) // 8
 
     def _note(self, steps: Steps, total: float) -> None:
         if total < self._least - 1e-9:
-            self._best, self._least, self._improved_at = steps, total, self._passes
+            self._best, self._least = steps, total
             self.is_perfect = self._errors(steps) == (0, 0)
 
     def _errors(self, steps: Steps) -> tuple[int, int]:

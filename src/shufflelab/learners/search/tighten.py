@@ -18,7 +18,8 @@ Union = frozenset[Member]
 # Unions that may be scored at effort 1.
 _BUDGET = 2000
 _REFITS = 3
-# A banned pattern is sought up to this many steps past the longest member, and to this length.
+# A *ban* is a pattern that no negative string holds. One is sought up to this many steps past the
+# longest member, and up to this length.
 _EXTRA_STEPS, _LONGEST_BAN = 1, 8
 
 

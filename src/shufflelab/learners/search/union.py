@@ -36,7 +36,8 @@ class UnionSearch:
         """The cheapest union found of at most `most` members."""
         if not self.strings.alphabet:
             return min([], [ShuffleIdeal()], key=self._cost)
-        best = min([], [self._member([], self.objective, self.effort)], key=self._cost)
+        alone = self._member([], self.objective, self.effort, decode=True)
+        best = min([], [alone], key=self._cost)
         if most == 1 or not any(self.errors(self._covered(best))):
             return best
         for caution in _CAUTIONS:
@@ -85,6 +86,7 @@ class UnionSearch:
         objective: Objective,
         effort: float,
         start: ShuffleIdeal | None = None,
+        decode: bool = False,
     ) -> ShuffleIdeal:
         """The best pattern found for the strings that the other members reject."""
         best, covered = start or ShuffleIdeal(), self._covered(others)
@@ -95,7 +97,7 @@ class UnionSearch:
         )
         while True:
             sample = index_sample(strings, positive, best)
-            search = PatternSearch(sample.text, objective, self.sets)
+            search = PatternSearch(sample.text, objective, self.sets, decode)
             before, best = best, sample.ideal(search.run(sample.steps(best), effort, self.rng))
             # In a large alphabet, a better pattern may point to symbols that were left out.
             if best == before or search.is_perfect or sample.symbols == strings.alphabet:

@@ -1,0 +1,10 @@
+"""Decorators for loops that allocate nothing, and so compile in a fraction of the time."""
+
+from shufflelab.common.compiled import compiled_with
+
+_LEAN = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+lean_loop = compiled_with(**_LEAN)
+"""Without reference counts, so its caller makes and owns every array."""
+inner_loop = compiled_with(**_LEAN, no_cpython_wrapper=True, forceinline=True)
+"""A lean loop that only compiled code may call."""
