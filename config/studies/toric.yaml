@@ -13,7 +13,7 @@ known:
   - {grammar: random, train_size: [125, 500, 2000], repeats: 30}
 languages:
   - {language: scan, train_size: [30, 100, 300, 1000]}
-  - {language: adjectives, train_size: [12, 25, 50, 100]}
+  - {language: adjectives, train_size: [12, 25, 50]}
   - {language: anbn, train_size: [12, 50, 200]}
   - {language: [grid-4, grid-5, grid-6, grid-8]}
 texts:

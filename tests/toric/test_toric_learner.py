@@ -11,6 +11,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.toric import Grammar, learn_grammar, log_probabilities, slides
 from shufflelab.toric.coding import Vocabulary
 from shufflelab.toric.induction import moves
+from shufflelab.toric.induction.candidates import Spans
 from shufflelab.toric.induction.draft import FRAME, Budget, Draft, Prices, head_of, is_slot
 from shufflelab.toric.induction.parses import Parses
 from shufflelab.toric.known import draw_sentences, from_rules
@@ -26,11 +27,13 @@ def share_parsed(sentences, grammar):
 def plain_cost(weights, prices):
     """The cost as the manual states it."""
     symbols = Counter(symbol for piece in weights for symbol in ("end", *piece[1:]))
+    classes = Counter(p[0] for p in weights if len(p) == 2 and not is_slot(p[1]))
     totals = Counter()
     for piece, weight in weights.items():
         totals[piece[0]] += weight
     return (
         prices.entropy * sum(n * log(symbols.total() / n) for n in symbols.values())
+        - prices.entropy * sum(lgamma(size + 1) for size in classes.values())
         + prices.symbol * symbols.total()
         + sum(prices.label + lgamma(total + 1) for total in totals.values())
         - sum(map(lgamma, weights.values()))
@@ -55,6 +58,7 @@ def every_change(parses):
     )
     yield [change for pair in combinations(spans[:7], 2) for change in moves.join(draft, *pair)]
     yield [change for span in spans if span[1:] for change in moves.chunk(draft, span)]
+    yield [c for context in Spans(draft, 5).rich_contexts(3) for c in moves.gather(draft, *context)]
     for move in (moves.inline, moves.absorb, lambda _, slot: parses.narrowings(slot)):
         yield [change for slot in draft.bodies for change in move(draft, slot)]
     for move in (moves.merge, moves.share):

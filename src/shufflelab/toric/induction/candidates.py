@@ -1,7 +1,7 @@
 """Which spans are worth a move: those in the same contexts, whole or partial."""
 
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, cached_property
 from heapq import nlargest
 from itertools import combinations
 
@@ -34,16 +34,26 @@ class Spans:
         self.counts = Counter(self._spans)
         draft.budget.steps -= 200 + len(self._spans)
 
-    def in_same_contexts(self, wanted: int) -> list[Pair]:
-        """The pairs that would save most symbols, a context being all the rest of a piece."""
+    @cached_property
+    def _by_context(self) -> dict[str, list[str]]:
+        """The contexts that hold several spans. A context is all the rest of a piece."""
         contexts = [f"{piece[:start]}\0{piece[end:]}" for piece, start, end in self._places]
         sizes = Counter(contexts)
         groups = defaultdict(list)
         for context, span in zip(contexts, self._spans, strict=True):
             if sizes[context] > 1:
                 groups[context].append(span)
+        return groups
+
+    def rich_contexts(self, wanted: int) -> list[list[str]]:
+        """What stands before and after the gap, in the contexts that hold most spans."""
+        saved = {c: (len(spans) - 2) * len(c) for c, spans in self._by_context.items() if spans[2:]}
+        return [context.split("\0") for context in nlargest(wanted, saved, key=saved.__getitem__)]
+
+    def in_same_contexts(self, wanted: int) -> list[Pair]:
+        """The pairs whose common contexts have most symbols."""
         saved: defaultdict[Pair, int] = defaultdict(int)
-        for context, spans in groups.items():
+        for context, spans in self._by_context.items():
             if len(spans) > _SPANS_A_CONTEXT:
                 spans = nlargest(_SPANS_A_CONTEXT, spans, key=self.counts.__getitem__)
             self._draft.budget.steps -= len(spans) ** 2 / 8

@@ -75,6 +75,7 @@ class Draft:
         self.totals: dict[str, int] = {}
         for piece, weight in weights.items():
             self.totals[piece[0]] = self.totals.get(piece[0], 0) + weight
+        self._class_sizes = Counter(p[0] for p in weights if _is_one_word(p))
         self._length = sum(map(len, weights))
         self.symbols = Counter("".join(weights))
         self._places: dict[str, list[Place]] = {}
@@ -86,6 +87,8 @@ class Draft:
         entropy = _x_log_x(self._length) - _x_log_x(len(self.weights)) - bodies
         return (
             self.prices.entropy * entropy
+            # The words of a class are a set, so their order need not be written.
+            - self.prices.entropy * sum(lgamma(size + 1) for size in self._class_sizes.values())
             + self.prices.symbol * self._length
             + self.prices.label * len(self.totals)
             + sum(lgamma(total + 1) for total in self.totals.values())
@@ -119,6 +122,12 @@ class Draft:
         longer, pieces = len(come) - len(gone), len(weights)
         entropy = _x_log_x(self._length + longer) - _x_log_x(self._length)
         entropy -= _x_log_x(pieces + len(added) - len(removed)) - _x_log_x(pieces)
+        sizes: dict[str, int] = {}
+        for changed, more in ((added, 1), (removed, -1)):
+            for piece in filter(_is_one_word, changed):
+                old = sizes.get(piece[0], self._class_sizes[piece[0]])
+                sizes[piece[0]] = old + more
+                entropy -= more * log(max(old, old + more))
         symbols = Counter(come)
         symbols.subtract(Counter(gone))
         for symbol, more in symbols.items():
@@ -180,6 +189,10 @@ class Draft:
     @cached_property
     def _units(self) -> list[str]:
         return list(filter(is_unit, self.weights))
+
+
+def _is_one_word(piece: str) -> bool:
+    return len(piece) == 2 and piece[1] >= _WORD
 
 
 def _has_cycle(units: Iterable[str]) -> bool:

@@ -58,6 +58,22 @@ def fold(draft: Draft, slot: str, body: str) -> Iterator[Change]:
             return
 
 
+def gather(draft: Draft, before: str, after: str) -> Iterator[Change]:
+    """Make one class of all that stands in one context: a new class, or the most similar one."""
+    draft.budget.steps -= len(draft.weights) / 10
+    found = {
+        piece[len(before) : len(piece) - len(after)]: [(piece, len(before))]
+        for piece in draft.weights
+        if piece.startswith(before) and piece.endswith(after, len(before) + 1)
+    }
+    similar = max(draft.bodies, key=lambda slot: len(found.keys() & draft.bodies[slot].keys()))
+    known = tuple(span for span in found if span in draft.bodies[similar])
+    single = tuple(span for span in found if len(span) == 1)
+    for spans in dict.fromkeys([tuple(found), single, known]):
+        for slot in (draft.fresh_slot, similar)[: 1 + bool(known)] if spans[1:] else ():
+            yield _cut(draft, [(span, found[span]) for span in spans if span != slot], slot)
+
+
 def chunk(draft: Draft, span: str) -> Iterator[Change]:
     """Give a span a label of its own."""
     if places := _inner_places(draft, span):

@@ -142,6 +142,7 @@ class Search:
         others = dict.fromkeys(p for pairs in rankings for p in pairs if p not in likeliest)
         yield [
             *(_move(moves.join, *pair) for pair in others),
+            *(_move(moves.gather, *context) for context in spans.rich_contexts(wanted // 6 + 1)),
             *(_move(moves.fold, *pair) for pair in known[: wanted // 10 + 1]),
             *(_move(moves.chunk, span) for span in spans.repeated(wanted // 5 + 1)),
         ]
