@@ -5,11 +5,14 @@ the last place of a in y up to j, K(i, j) = K(i-1, j) + K(i-1, q-1) - K(p-1, q-1
 without its place is zero. Under a cap, level k counts up to length k, and takes its last two terms
 from level k-1. A cap of 0 stands for no cap, and stands alone.
 
+Each pair is counted in uint32, which fills twice the lanes, for as many columns as that can hold,
+and in float64 for the rest.
+
 Arrays are made by numpy and passed in, with one type each, so that little has to be compiled.
 """
 
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,23 +20,27 @@ from numpy.typing import NDArray
 from shufflelab.common.compiled import compiled
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.kernel.lanes import (
+    MASK_BYTES,
     NARROW_STRIP,
+    OVERFLOW,
+    UNIT,
     VECTOR_BYTES,
     WIDE_STRIP,
     fill_float64,
     fill_float64_capped,
     fill_uint32,
     fill_uint32_capped,
+    widen,
 )
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
-# A string of length n has up to 2^n subsequences. Counting in this unit, which is exact, uses the
-# lower half of float64's range too.
-UNIT = 2.0**-1000
 MAX_LENGTH = 2000
-_FLOATS_PER_VECTOR = VECTOR_BYTES // 8
+BLOCK_STRINGS = _INTEGERS = VECTOR_BYTES // 4
+_FLOATS = VECTOR_BYTES // 8
+# From here one more wide strip is likely to overflow. Up to here a narrow one cannot.
+_NEARLY_FULL, _SAFE = 2**29, OVERFLOW >> NARROW_STRIP
 
 
 class IndexedStrings(NamedTuple):
@@ -81,85 +88,109 @@ def _index(
 
 
 class Block(NamedTuple):
-    """Some strings y, one to a vector lane."""
+    """Up to sixteen strings y, one to a vector lane."""
 
-    masks: NDArray[np.uint16]
+    masks: NDArray[np.uint8]
     """From `mask_starts[symbol]` on, for each column, a bit for each y with the symbol there."""
     mask_starts: Integers
     columns: int
 
 
 def make_block(ys: EncodedStrings, chosen: Integers) -> Block:
-    strings = [ys.codes[ys.offsets[y] : ys.offsets[y + 1]] for y in chosen.tolist()]
-    columns = max(ceil(max(map(len, strings)) / WIDE_STRIP), 1) * WIDE_STRIP
+    starts = ys.offsets[chosen]
+    lengths = ys.offsets[chosen + 1] - starts
+    columns = max(ceil(lengths.max() / WIDE_STRIP), 1) * WIDE_STRIP
+    lanes, places = np.nonzero(np.arange(columns) < lengths[:, None])
+    codes = ys.codes[starts[lanes] + places]
     # The symbols that these strings lack all share the first masks, which stay empty.
-    present = np.flatnonzero(np.bincount(np.concatenate(strings)))
+    present = np.flatnonzero(np.bincount(codes))
     mask_starts = np.zeros(len(ys.alphabet) + 1, np.int64)
     mask_starts[present] = np.arange(1, len(present) + 1) * columns
     masks = np.zeros((len(present) + 1) * columns, np.uint16)
-    for lane, string in enumerate(strings):
-        masks[mask_starts[string] + np.arange(len(string))] |= 1 << lane
-    return Block(masks, mask_starts, columns)
+    np.add.at(masks, mask_starts[codes] + places, (1 << lanes).astype(np.uint16))
+    return Block(masks.view(np.uint8), mask_starts * MASK_BYTES, columns)
 
 
-def make_pool(longest: int, caps: Integers, unit: np.number) -> Floats:
-    """Aligned working memory for `count_against_block`, counting in the type and size of `unit`.
+class Pool(NamedTuple):
+    """Working memory: four tables, three sets of terms by level and row, and totals by level.
 
-    It holds three tables, then for each level a term for each row, then a total for each level. A
-    table's row 0 is zeros, for a missing term, and its row i + 1 is K(i, ·). The first table stays
-    as level 0, and the other levels take turns at the other two.
+    A table's row 0 is zeros, for a missing term, and its row i + 1 is K(i, ·). The first two tables
+    stay as level 0, in uint32 and in float64, and the other levels take turns at the other two.
     """
-    table = (longest + 2) * (NARROW_STRIP if caps[0] else WIDE_STRIP)
-    size = (3 * table + max(caps.max(), 1) * (longest + 1)) * VECTOR_BYTES
+
+    floats: Floats
+    integers: NDArray[np.uint32]
+    """The same bytes."""
+    width: int
+    levels: int
+    # These two count vectors.
+    table_size: int
+    terms_size: int
+
+
+def make_pool(longest: int, caps: Integers) -> Pool:
+    width, levels = NARROW_STRIP if caps[0] else WIDE_STRIP, max(int(caps.max()), 1)
+    table, terms = (longest + 2) * width, levels * longest
+    size = (4 * table + 3 * terms + levels) * VECTOR_BYTES
     memory = np.empty(size + VECTOR_BYTES, np.uint8)
-    pool = memory[-memory.ctypes.data % VECTOR_BYTES :][:size]
-    tables: NDArray[Any] = pool[: 3 * table * VECTOR_BYTES].view(unit.dtype)
-    tables = tables.reshape(3, longest + 2, -1)
-    tables[:, 0], tables[:, 1:] = 0, unit
-    return pool.view(np.float64)
+    aligned = memory[-memory.ctypes.data % VECTOR_BYTES :][:size]
+    tables = aligned[: 4 * table * VECTOR_BYTES].reshape(4, longest + 2, -1)
+    tables[:, 0] = 0
+    tables[0, 1:].view(np.uint32)[:], tables[1, 1:].view(np.float64)[:] = 1, UNIT
+    return Pool(aligned.view(np.float64), aligned.view(np.uint32), width, levels, table, terms)
 
 
 @compiled
 def count_against_block(
-    xs: IndexedStrings,
-    rows: Integers,
-    block: Block,
-    caps: Integers,
-    levels: int,
-    longest: int,
-    is_float: bool,
-    pool: Floats,
-    counts: Floats,
+    xs: IndexedStrings, rows: Integers, block: Block, caps: Integers, pool: Pool, counts: Floats
 ) -> None:
-    """Write to `counts`, by cap and row, the vector of that x's counts against the block.
-
-    Unless `is_float`, a vector's bytes hold sixteen counts of type uint32.
-    """
+    """Write to `counts`, by cap, row and lane, the counts of x and y in `UNIT`s."""
     codes, offsets, previous, _ = xs
     masks, mask_starts, columns = block
-    is_capped = caps[0] > 0
-    width = NARROW_STRIP if is_capped else WIDE_STRIP
-    table = (longest + 2) * width
-    terms, totals = 3 * table, 3 * table + levels * longest
+    floats, integers, width, levels, table, terms_size = pool
+    float_terms, totals = 4 * table + 2 * terms_size, 4 * table + 3 * terms_size
+    is_wide = width == WIDE_STRIP
     for index in range(len(rows)):
         first, length = offsets[rows[index]], offsets[rows[index] + 1] - offsets[rows[index]]
-        for cell in range(np.uint64(levels * length * _FLOATS_PER_VECTOR)):
-            pool[np.uint64(terms * _FLOATS_PER_VECTOR) + cell] = 0
-        for column in range(0, columns, width):
-            source = 0 if is_capped else table
+        # A wide strip leaves its terms intact, so that it can be done again in float64.
+        terms, spare = 4 * table, 4 * table + terms_size * is_wide
+        for cell in range(np.uint64(levels * length * _FLOATS)):
+            floats[np.uint64(terms * _FLOATS) + cell] = 0
+        done = largest = 0
+        while done < columns and largest < (_NEARLY_FULL if is_wide else _SAFE):
+            source = 2 * table if is_wide else 0
             for level in range(levels):
-                out = table * (1 + level % 2)
-                places = out, source, terms + level * length, totals + level, column, first, length
-                if is_float and is_capped:
-                    fill_float64_capped(pool, codes, previous, mask_starts, masks, places)
-                elif is_float:
-                    fill_float64(pool, codes, previous, mask_starts, masks, places)
-                elif is_capped:
-                    fill_uint32_capped(pool, codes, previous, mask_starts, masks, places)
+                out, at, mask = table * (2 + level % 2), level * length, done * MASK_BYTES
+                places = out, source, terms + at, spare + at, totals + level, mask, first, length
+                if is_wide:
+                    fill_uint32(floats, codes, previous, mask_starts, masks, places)
                 else:
-                    fill_uint32(pool, codes, previous, mask_starts, masks, places)
+                    fill_uint32_capped(floats, codes, previous, mask_starts, masks, places)
                 source = out
-        for which in range(len(caps)):
-            total = (totals + max(caps[which] - 1, 0)) * _FLOATS_PER_VECTOR
-            for lane in range(_FLOATS_PER_VECTOR):
-                counts[which, index, lane] = pool[total + lane]
+            for lane in range(_INTEGERS):
+                largest |= integers[np.uint64((totals + levels - 1) * _INTEGERS + lane)]
+            if largest < OVERFLOW:
+                done, terms, spare = done + width, spare, terms
+        if done == columns:
+            for which in range(len(caps)):
+                total = (totals + max(caps[which] - 1, 0)) * _INTEGERS
+                for lane in range(_INTEGERS):
+                    counts[which, index, lane] = integers[total + lane] * UNIT
+            continue
+        for half in range(2):
+            widen(floats, (terms, half, float_terms, levels * length))
+            for column in range(done, columns, width):
+                source = 2 * table if is_wide else table
+                mask = column * MASK_BYTES + half
+                for level in range(levels):
+                    out, at = table * (2 + level % 2), float_terms + level * length
+                    places = out, source, at, at, totals + level, mask, first, length
+                    if is_wide:
+                        fill_float64(floats, codes, previous, mask_starts, masks, places)
+                    else:
+                        fill_float64_capped(floats, codes, previous, mask_starts, masks, places)
+                    source = out
+            for which in range(len(caps)):
+                total = (totals + max(caps[which] - 1, 0)) * _FLOATS
+                for lane in range(_FLOATS):
+                    counts[which, index, half * _FLOATS + lane] = floats[total + lane]

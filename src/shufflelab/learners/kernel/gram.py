@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from threading import Event
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled_with
 from shufflelab.common.errors import InputError
@@ -14,9 +13,8 @@ from shufflelab.common.limits import MAX_GRAM_STRINGS
 from shufflelab.language.strings import EncodedStrings, Strings, encode
 from shufflelab.learners.base import is_count, require
 from shufflelab.learners.kernel.counting import (
+    BLOCK_STRINGS,
     MAX_LENGTH,
-    UNIT,
-    Block,
     Floats,
     IndexedStrings,
     Integers,
@@ -25,14 +23,11 @@ from shufflelab.learners.kernel.counting import (
     make_block,
     make_pool,
 )
-from shufflelab.learners.kernel.lanes import OVERFLOW, VECTOR_BYTES
+from shufflelab.learners.kernel.lanes import UNIT
 
 MAX_ENTRIES = MAX_GRAM_STRINGS**2
 # About a twentieth of a second. Compiled code does not see Ctrl-C, so it must return this often.
-_CELLS_AT_ONCE = 50_000_000
-_UINT32_LANES, _FLOAT64_LANES = VECTOR_BYTES // 4, VECTOR_BYTES // 8
-# One row in this many shows whether uint32 is worth trying for the others.
-_TRIAL_STRIDE = 32
+_CELLS_AT_ONCE = 30_000_000
 
 
 def subsequence_kernel(
@@ -87,9 +82,8 @@ def gram_matrices(
     # On each side's own alphabet, where symbols that the other lacks are still distinct.
     rows = indexed(xs, caps)
     own_y = rows.own if ys is xs else indexed(ys, caps).own
-    grams = np.empty(shape)
-    _Counter(rows, ys.over(xs.alphabet), own_y, caps, bool(normalize), grams).fill()
-    return grams
+    roots = (np.sqrt(rows.own), np.sqrt(own_y)) if normalize else None
+    return _count(rows, ys.over(xs.alphabet), caps, roots)
 
 
 def check_gram_size(rows: int, columns: int) -> None:
@@ -109,72 +103,40 @@ def _check_limits(xs: EncodedStrings, ys: EncodedStrings, longest: int) -> None:
         )
 
 
-class _Counter:
-    """Fills Gram matrices, a block of columns at a time. A block has a y in each vector lane."""
+def _count(
+    xs: IndexedStrings, ys: EncodedStrings, caps: Integers, roots: tuple[Floats, Floats] | None
+) -> Floats:
+    """The matrices, a block of columns at a time. Counts are divided by the `roots` of x and y."""
+    height, longest = len(xs.offsets) - 1, int(np.diff(xs.offsets).max())
+    grams = np.empty((len(caps), height, len(ys)))
+    is_symmetric = np.array_equal(xs.offsets, ys.offsets) and np.array_equal(xs.codes, ys.codes)
+    x_roots, y_roots = roots or (np.full((len(caps), n), UNIT**0.5) for n in grams.shape[1:])
+    # Strings of like length share a block, so that little of it is padding.
+    order, abandoned = np.argsort(ys.lengths, kind="stable"), Event()
 
-    def __init__(
-        self,
-        xs: IndexedStrings,
-        ys: EncodedStrings,
-        own_y: Floats,
-        caps: Integers,
-        normalize: bool,
-        grams: Floats,
-    ) -> None:
-        self.xs, self.ys, self.caps, self.normalize, self.grams = xs, ys, caps, normalize, grams
-        self.roots = np.sqrt(xs.own), np.sqrt(own_y)
-        self.longest, self.levels = int(np.diff(xs.offsets).max()), max(int(caps.max()), 1)
-        pairs = (xs.offsets, ys.offsets), (xs.codes, ys.codes)
-        self.is_symmetric = all(np.array_equal(*pair) for pair in pairs)
-        # Strings of like length share a block, so that little of it is padding.
-        self.order = np.argsort(ys.lengths, kind="stable")
-        self.is_abandoned = False
-
-    def fill(self) -> None:
-        firsts = range(0, len(self.ys), _UINT32_LANES)[::-1]
-        with ThreadPoolExecutor(_thread_count()) as threads:
-            try:
-                list(threads.map(self._fill_block, firsts))
-            finally:
-                # After Ctrl-C, the blocks under way end with their current rows.
-                self.is_abandoned = True
-
-    def _fill_block(self, first: int) -> None:
-        """Count in uint32, which fills twice the lanes, and again in float64 where it overflows."""
-        end, (_, height, _) = first + _UINT32_LANES, self.grams.shape
-        columns = self.order[first:end]
-        rows = self.order[:end] if self.is_symmetric else np.arange(height)
-        block, is_trial = make_block(self.ys, columns), np.arange(len(rows)) % _TRIAL_STRIDE == 0
-        trial, rest = rows[is_trial], rows[~is_trial]
-        large = self._count(trial, columns, block, np.uint32(1))
-        if len(large) <= len(trial) / 3:
-            rest = self._count(rest, columns, block, np.uint32(1))
-        large = np.concatenate((large, rest))
-        for half in np.split(columns, [_FLOAT64_LANES]):
-            if len(large) and len(half):
-                self._count(large, half, make_block(self.ys, half), np.float64(UNIT))
-
-    def _count(self, rows: Integers, columns: Integers, block: Block, unit: np.number) -> Integers:
-        """Fill in these entries, counting in the type of `unit`. Returns the rows that overflow."""
-        pool, is_float = make_pool(self.longest, self.caps, unit), unit.dtype.kind == "f"
-        at_once = 1 + _CELLS_AT_ONCE // (1 + self.longest * block.columns * self.levels)
-        overflows = np.zeros(len(rows), bool)
+    def count_block(first: int) -> None:
+        columns = order[first : first + BLOCK_STRINGS]
+        rows = order[: first + BLOCK_STRINGS] if is_symmetric else np.arange(height)
+        block, pool = make_block(ys, columns), make_pool(longest, caps)
+        at_once = 1 + _CELLS_AT_ONCE // (1 + pool.terms_size * block.columns)
         for start in range(0, len(rows), at_once):
-            if self.is_abandoned:
-                break
+            if abandoned.is_set():
+                return
             some = rows[start : start + at_once]
-            vectors = np.empty((len(self.caps), len(some), _FLOAT64_LANES))
-            sizes = self.levels, self.longest
-            count_against_block(self.xs, some, block, self.caps, *sizes, is_float, pool, vectors)
-            counts: NDArray[Any] = vectors.view(unit.dtype)
-            if not is_float:
-                overflows[start : start + at_once] = (counts >= OVERFLOW).any(axis=(0, 2))
-                counts = counts * UNIT
-            elif not self.normalize and counts.max() > np.finfo(float).max * UNIT:
+            counts = np.empty((len(caps), len(some), BLOCK_STRINGS))
+            count_against_block(xs, some, block, caps, pool, counts)
+            if not roots and counts.max() > np.finfo(float).max * UNIT:
                 raise InputError("The counts are too large for float64. Pass normalize=True.")
-            layout = self.normalize, self.is_symmetric
-            _scatter(counts, some, columns, *self.roots, *layout, self.grams)
-        return rows[overflows]
+            ceiling = 1.0 if roots else np.inf
+            _scatter(counts, some, columns, x_roots, y_roots, ceiling, is_symmetric, grams)
+
+    with ThreadPoolExecutor(_thread_count()) as threads:
+        try:
+            list(threads.map(count_block, range(0, len(ys), BLOCK_STRINGS)[::-1]))
+        finally:
+            # After Ctrl-C, the blocks under way end with their current rows.
+            abandoned.set()
+    return grams
 
 
 def _thread_count() -> int:
@@ -193,18 +155,16 @@ def _scatter(
     columns: Integers,
     x_roots: Floats,
     y_roots: Floats,
-    normalize: bool,
+    ceiling: float,
     is_symmetric: bool,
     grams: Floats,
 ) -> None:
     for which in range(len(counts)):
         for index in range(len(rows)):
             for lane in range(len(columns)):
-                x, y, value = rows[index], columns[lane], counts[which, index, lane]
-                if normalize:
-                    value = min(value / (x_roots[which, x] * y_roots[which, y]), 1.0)
-                else:
-                    value *= 1 / UNIT
+                x, y = rows[index], columns[lane]
+                scale = x_roots[which, x] * y_roots[which, y]
+                value = min(counts[which, index, lane] / scale, ceiling)
                 grams[which, x, y] = value
                 if is_symmetric:
                     grams[which, y, x] = value

@@ -12,8 +12,13 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+# A string of length n has up to 2^n subsequences. Counting in this unit, which is exact, uses the
+# lower half of float64's range too.
+UNIT = 2.0**-1000
 # Eight lanes of float64, or sixteen of uint32.
 VECTOR_BYTES = 64
+# A mask has a bit for each of sixteen strings. In float64 they are counted a byte at a time.
+MASK_BYTES = 2
 # The columns of a strip. Under a cap two tables are in use at once, so each is half as wide.
 WIDE_STRIP, NARROW_STRIP = 8, 4
 # Set in a uint32 total that may have wrapped around. A count at most doubles from row to row, so
@@ -37,22 +42,25 @@ def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
             return builder.gep(pointer, [integer(index) if isinstance(index, int) else index])
 
         def load(pointer: Any, index: Any) -> Any:
-            return builder.load(at(pointer, index), align=2)
+            return builder.load(at(pointer, index), align=4)
 
         def table_row(table: Any, row: Any) -> Any:
             return at(table, builder.mul(row, integer(width)))
 
-        def select(bits: Any, if_set: Any, otherwise: Any) -> Any:
-            mask = builder.bitcast(builder.trunc(bits, ir.IntType(lanes)), mask_type)
-            return builder.select(mask, if_set, otherwise)
+        def mask(matches: Any, column: int) -> Any:
+            bits = builder.bitcast(at(matches, MASK_BYTES * column), ir.IntType(lanes).as_pointer())
+            return builder.bitcast(builder.load(bits, align=1), mask_type)
 
-        *offsets, column, first, length = cgutils.unpack_tuple(builder, arguments[5])
+        *offsets, first_mask, first, length = cgutils.unpack_tuple(builder, arguments[5])
         pool = builder.bitcast(data(0), count_type.as_pointer())
-        out, source, terms, total = (at(pool, offset) for offset in offsets)
+        out, source, terms, new_terms, total = (at(pool, offset) for offset in offsets)
         x, previous = at(data(1), first), at(data(2), first)
-        mask_starts, masks = data(3), at(data(4), column)
+        mask_starts, masks = data(3), at(data(4), first_mask)
+        unit = count_type([UNIT if is_float else 1] * lanes)
+        for j in range(width):
+            builder.store(unit, at(out, width + j), align=4)
         # The last sum is that of the column after the strip.
-        sums = [cgutils.alloca_once_value(builder, load(out, width)) for _ in range(width + 1)]
+        sums = [cgutils.alloca_once_value(builder, unit) for _ in range(width + 1)]
         bits_seen = cgutils.alloca_once_value(builder, count_type(None))
         with cgutils.for_range(builder, length) as loop:
             term = load(terms, loop.index)
@@ -65,9 +73,9 @@ def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
                 fresh = subtract(load(above, j) if is_capped else count, load(earlier, j))
                 count = add(count, term)
                 builder.store(count, sums[j])
-                builder.store(count, at(here, j), align=2)
-                term = select(load(matches, j), fresh, term)
-            builder.store(term, at(terms, loop.index), align=2)
+                builder.store(count, at(here, j), align=4)
+                term = builder.select(mask(matches, j), fresh, term)
+            builder.store(term, at(new_terms, loop.index), align=4)
             count = add(builder.load(sums[-1]), term)
             builder.store(count, sums[-1])
             if not is_float:
@@ -76,23 +84,26 @@ def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
         if not is_float:
             overflow = builder.and_(builder.load(bits_seen), count_type([OVERFLOW] * lanes))
             count = builder.or_(count, overflow)
-        builder.store(count, total, align=2)
+        builder.store(count, total, align=4)
 
     def fill_strip(
         _context: Any, pool: Any, x: Any, previous: Any, mask_starts: Any, masks: Any, places: Any
     ) -> tuple[Any, Any]:
-        """Do this in each lane, with `places` = (out, source, terms, total, column, first, length).
+        """With `places` = (out, source, terms, new_terms, total, first_mask, first, length), do:
 
+            out[1] = one
             for i in range(length):
+                term, symbol = terms[i], x[first + i]
                 for j in range(width):
-                    out[i + 2, j] = out[i + 1, j] + terms[i]
-                    if masks[mask_starts[x[first + i]] + column + j] has this lane's bit:
-                        terms[i] = source[i + 1, j] - source[previous[first + i], j]
-            total = out[1, 0] + sum(terms)
+                    out[i + 2, j] = out[i + 1, j] + term
+                    if the lane's bit is set in mask j from `mask_starts[symbol] + first_mask`:
+                        term = source[i + 1, j] - source[previous[first + i], j]
+                new_terms[i] = term
+            total = one + sum(new_terms)
 
-        The first four places count vectors from the start of `pool`. Uncapped, `source` is `out`.
+        The first five places count vectors from the start of `pool`. Uncapped, `source` is `out`.
         """
-        places = numba.types.UniTuple(numba.intp, 7)
+        places = numba.types.UniTuple(numba.intp, 8)
         return numba.void(pool, x, previous, mask_starts, masks, places), generate
 
     return intrinsic(fill_strip)
@@ -102,3 +113,27 @@ fill_float64 = _strip_filler(ir.DoubleType(), VECTOR_BYTES // 8, is_capped=False
 fill_float64_capped = _strip_filler(ir.DoubleType(), VECTOR_BYTES // 8, is_capped=True)
 fill_uint32 = _strip_filler(ir.IntType(32), VECTOR_BYTES // 4, is_capped=False)
 fill_uint32_capped = _strip_filler(ir.IntType(32), VECTOR_BYTES // 4, is_capped=True)
+
+
+@intrinsic
+def widen(_context: Any, pool: Any, places: Any) -> tuple[Any, Any]:
+    """With `places` = (old, half, new, count), copy half of each of `count` vectors of uint32.
+
+    The copies are float64, in `UNIT`s. `old` and `new` count vectors from the start of `pool`.
+    """
+    lanes = VECTOR_BYTES // 8
+    narrow, wide = ir.VectorType(ir.IntType(32), lanes), ir.VectorType(ir.DoubleType(), lanes)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        vectors = builder.bitcast(data, wide.as_pointer())
+        old, half, new, count = cgutils.unpack_tuple(builder, arguments[1])
+        with cgutils.for_range(builder, count) as loop:
+            source, target = (
+                builder.gep(vectors, [builder.add(at, loop.index)]) for at in (old, new)
+            )
+            halves = builder.bitcast(source, narrow.as_pointer())
+            counts = builder.sitofp(builder.load(builder.gep(halves, [half]), align=4), wide)
+            builder.store(builder.fmul(counts, wide([UNIT] * lanes)), target, align=4)
+
+    return numba.void(pool, numba.types.UniTuple(numba.intp, 4)), generate
