@@ -5,7 +5,7 @@ seed: 2014
 corpus: {kind: nsf, train_years: [1993], test_years: [1992], alphabet: abcdefgh}
 grid:
   n: [16, 24, 32, 40, 48]
-  train_size: [16, 32, 64, 128, 256, 512, 1024, 2048]
+  train_size: [16, 32, 64, 128, 256, 512, 1024]
 test_size: 1024
 positive_rate: [0.1, 0.9]
 repeats: 10

@@ -176,6 +176,8 @@ def test_sample_complexity_counts_a_failed_run_as_a_miss():
     drawn = plot(results, **goal)
     assert drawn.data.query("learner == 'greedy'")["train_size"].tolist() == [1000, 1000]
     assert "1 timeout" in drawn.caption
+    results.runs["exact_error"] = results.runs["test_error"].where(results.runs["n"] == 8)
+    assert set(plot(results, y="exact_error", learners="kernel", **goal).data["n"]) == {8}
 
 
 def test_a_colour_follows_the_learner_and_not_its_id():

@@ -23,7 +23,7 @@ from shufflelab.reporting.selection import (
 )
 from shufflelab.reporting.style import GREY, log_axis
 
-_MOST_TICKS = 10
+_MOST_TICKS = 8
 
 
 def complexity_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
@@ -33,8 +33,10 @@ def complexity_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plo
     measure = column("y", (options.y or ["test_error"])[0], errors)
     x = choose_axis("x", options.x, sweep, ["train_size", *facet_axis(sweep, options)])
     runs = sweep.runs.dropna(subset="train_size")
-    # A learner that has no such measure has not failed to reach it.
-    runs = runs[runs.groupby("learner")[measure].transform("count") > 0]
+    # A run for which the measure is not defined has not failed to reach it.
+    runs = runs[runs[measure].notna() | (runs["status"] != "ok")]
+    if runs.empty:
+        raise InputError(f"y: none of these runs has a {measure}.")
     if "majority" not in (options.learners or ()) and (runs["learner"] != "majority").any():
         runs = runs[runs["learner"] != "majority"]
     sweep = Sweep(sweep.name, runs, sweep.axes, sweep.parameters)
@@ -66,13 +68,15 @@ def _draw(axes: Axes, selection: Selection, data: pd.DataFrame, has_misses: bool
     for index, (label, part) in enumerate(series):
         at, part = x.in_order(part)
         style: Any = selection.styles[label] | ({"linestyle": ""} if x.has_slots else {})
+        at = x.dodged(at, index, len(series))
         drawn = axes.plot(at, part["train_size"].to_numpy(float), label=label, **style)
         missed = at[~part["reached"].to_numpy()]
         hollow: Any = style | {"linestyle": "", "markerfacecolor": "white"}
         drawn += axes.plot(missed, np.full(len(missed), beyond), **hollow)
         axes.update_datalim([(at[0], sizes[0]), (at[-1], sizes[0])])
         axes.autoscale_view()
-        side_by_side(axes, drawn, index, len(series), 5 if x.has_slots else 1.2)
+        if not x.has_slots:
+            side_by_side(axes, drawn, index, len(series), 1.3)
     x.label(axes)
     ticks = sizes[:: -(-len(sizes) // _MOST_TICKS)]
     if is_log:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep
+from shufflelab.common.errors import InputError
 from shufflelab.common.numbers import number
 from shufflelab.reporting import marks
 from shufflelab.reporting.contents import Plot, timing_warning
@@ -108,6 +109,8 @@ def _plot(
         is_drawn = values.notna()
         if is_time(measure) and (data["learner"] != "majority").any():
             is_drawn &= data["learner"] != "majority"
+        if not is_drawn.any() and options.y:
+            raise InputError(f"y: none of these runs has a {measure}.")
         y = marks.YAxis.of(selection, measure, values[is_drawn])
         if y.foot and (values[is_drawn] == 0).any():
             notes.append(f"Zero is drawn at {y.foot:g}, the foot of the logarithmic axis.")

@@ -51,6 +51,10 @@ class XAxis:
         at = self.positions(part[self.selection.x])
         return np.sort(at), part.iloc[np.argsort(at)]
 
+    def dodged(self, at: np.ndarray, index: int, count: int) -> np.ndarray:
+        """In a slot, each of `count` series has a place of its own."""
+        return at + self.has_slots * (index - (count - 1) / 2) * min(0.2, 0.7 / count)
+
     def label(self, axes: Axes) -> None:
         ticks, words = self.ticks, self.selection.words
         axes.set_xlabel(words.column(self.selection.x))
@@ -144,7 +148,7 @@ def draw_lines(axes: Axes, data: pd.DataFrame, spread: Spread, x: XAxis, y: YAxi
         is_reference = part["learner"].iloc[0] == "majority" and len(series) > 1
         if x.has_slots:
             style = style | {"linestyle": "", "marker": style["marker"] or "_"}
-            at = at + (index - (len(series) - 1) / 2) * min(0.2, 0.7 / len(series))
+        at = x.dodged(at, index, len(series))
         drawn: list[Any] = axes.plot(at, middle, label=label, markevery=1 + len(at) // 20, **style)
         if spread.band == "none" or (is_reference and not x.has_slots):
             continue
