@@ -18,8 +18,13 @@ grids:
     target_length: [7]
 test_size: 10000
 positive_rate: [0.1, 0.9]
-repeats: 50
-learners: [uniform, iid, product, markov]
+repeats: 100
+# The study `distributions` runs each learner on the other sources too.
+learners:
+  - {name: uniform, corpora: uniform}
+  - {name: iid, corpora: iid}
+  - {name: product, corpora: product}
+  - {name: markov, corpora: markov}
 figures: {average: mean}
 claims:
   - text: From 100,000 strings of its own kind, uniform errs by at most 0.01 on 90% of targets.

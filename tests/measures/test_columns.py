@@ -8,6 +8,7 @@ from shufflelab.analysis.metric_entries import SCORERS_OF_LABELS, SCORERS_OF_SCO
 from shufflelab.analysis.metrics import confusion_of, from_confusion
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.errors import InputError
+from shufflelab.experiments.learners.estimators import check_class_count
 from shufflelab.experiments.learners.fitting import Predictions
 from shufflelab.experiments.learners.run import fit_on, split_of
 from shufflelab.pipeline.study_files import load_study
@@ -172,6 +173,7 @@ def claim(**keys):
         ({"learners": [{"name": "greedy", "tune": {"ration": [1]}}]}, "Did you mean 'ratio'"),
         ({"learners": [{"name": "greedy", "tune": {"ratio": [1, -1]}}]}, "must be a positive"),
         ({"learners": [{"name": "x:Y", "tune": {"a": 1}, "grid": {"a": 1}}]}, "grid and tune"),
+        ({"learners": [{"name": "greedy", "corpora": "unifrom"}]}, "Did you mean 'uniform'"),
         ({"baseline": "gready"}, "baseline: .* Did you mean 'greedy'"),
         (claim(better="greedy", than="kernel"), "'kernel' is not among the study's learners"),
         (claim(better="greedy"), "'than' is missing"),
@@ -202,6 +204,20 @@ def test_a_metric_for_two_classes_is_refused_for_three(study_of, name, variant):
     study_of(metrics=[variant]).check([corpus])
     with pytest.raises(InputError, match=f"is for two classes. Use {variant}"):
         study_of(metrics=[name]).check([corpus])
+
+
+def test_a_learner_of_two_classes_is_refused_for_three(study_of):
+    greedy, rules = study_of(learners=["greedy", "rules"], repeats=1).plan(None)
+    check_class_count(rules.settings, 3)
+    with pytest.raises(InputError, match="GreedyLearner takes two classes"):
+        check_class_count(greedy.settings, 3)
+
+
+def test_a_learner_runs_only_on_its_corpora(study_of):
+    grid = {"n": 8, "corpus": [{"kind": "uniform"}, {"kind": "iid"}]}
+    study = study_of(grid=grid, repeats=1, learners=["greedy", {"name": "iid", "corpora": "iid"}])
+    planned = [(run.columns["corpus"], run.columns["learner"]) for run in study.plan(None)]
+    assert planned == [("uniform", "greedy"), ("iid", "greedy"), ("iid", "iid")]
 
 
 def test_a_module_that_exits_is_refused(run_study, own_module):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import floor, log10
 
 import numpy as np
 import pandas as pd
@@ -40,7 +41,9 @@ def paired_table(
         "95% interval for the mean. A win is a pair in which the learner is better. The p-values "
         "are those of Wilcoxon's two-sided test, and Holm's correction is over all rows."
     )
-    if overlap(results.runs):
+    if frame.empty:
+        caption = "No other learner ran on the same data as the baseline."
+    elif overlap(results.runs):
         caption += f" {_OPTIMISTIC} The intervals are widened for that (Nadeau and Bengio, 2003)."
     headings = {"low": "interval from", "high": "interval to", "p_value": "p", "p_holm": "p (Holm)"}
     headings = {name: columns.in_words(name) for name in frame} | headings
@@ -156,10 +159,13 @@ def _cell(row: dict[str, float], options: TableOptions) -> str:
     )
     if pd.isna(average):
         return ""
+    if options.digits is None and options.spread and options.average == "mean" and average > 0:
+        # A time and its standard error get the same decimal places.
+        digits = max(0, 2 - floor(log10(average))) if options.metric.endswith("seconds") else None
+        options = options.model_copy(update={"digits": digits})
     text = _number(average, options)
     if options.spread and options.average == "median":
         text += f" ({_number(first, options)}–{_number(third, options)})"
     elif options.spread and pd.notna(error):
-        decimals = len(text.partition(".")[2])
-        text += f" ± {number(error)}" if "e" in text else f" ± {error:.{decimals}f}"
+        text += f" ± {_number(error, options)}"
     return f"{text}, {missing}" if row["missing"] else text

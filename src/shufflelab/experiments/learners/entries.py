@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import prod
-from typing import Annotated, NotRequired, Self, TypedDict
+from typing import Annotated, NotRequired, Self, TypedDict, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
@@ -128,9 +128,16 @@ def _distinct_ids(entries: list[LearnerEntry]) -> list[LearnerEntry]:
     return entries
 
 
-Learners = Annotated[
-    list[LearnerEntry],
-    Field(min_length=1),
-    BeforeValidator(expand_names),
-    AfterValidator(_distinct_ids),
+class CorpusLearnerEntry(LearnerEntry):
+    """A learner in a study that may have several corpora."""
+
+    corpora: Axis[str] | None = None
+    """The names of the corpora on which it runs. By default all."""
+
+
+Entry = TypeVar("Entry", bound=LearnerEntry)
+_Entries = Annotated[
+    list[Entry], Field(min_length=1), BeforeValidator(expand_names), AfterValidator(_distinct_ids)
 ]
+Learners = _Entries[LearnerEntry]
+CorpusLearners = _Entries[CorpusLearnerEntry]

@@ -35,6 +35,18 @@ def check_learner(settings: FitSettings) -> None:
         check_estimator(settings.learner, settings.params | choice)
 
 
+def check_class_count(settings: FitSettings, classes: int) -> None:
+    """Refuse a built-in learner of two classes where the corpus has more."""
+    if classes > 2 and _is_builtin(settings.learner):
+        model = make_estimator(settings.learner, settings.params)
+        tags = model.__sklearn_tags__().classifier_tags
+        if tags and not tags.multi_class:
+            raise InputError(
+                f"learners: {type(model).__name__} takes two classes, but the corpus has "
+                f"{classes}. Set corpus.positive to learn one class against the rest."
+            )
+
+
 def warm_up_learner(settings: FitSettings) -> None:
     """Import and compile all that fitting a run's learner needs, before it is timed."""
     if settings.tune:

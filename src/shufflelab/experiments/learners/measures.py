@@ -12,7 +12,12 @@ from shufflelab.language.strings import String
 
 
 def is_recovered(
-    model: Any, target: str, alphabet: Iterable[str], *, errs: bool, complement: bool = False
+    model: Any,
+    target: str | Hypothesis,
+    alphabet: Iterable[str],
+    *,
+    errs: bool,
+    complement: bool = False,
 ) -> int | None:
     """1 if the model's hypothesis is the same language as the target, and otherwise 0.
 
@@ -24,10 +29,11 @@ def is_recovered(
         return None
     if errs:
         return 0
-    if str(hypothesis) == target and not complement:
+    if str(hypothesis) == str(target) and not complement:
         return 1
+    language = parse_hypothesis(target) if isinstance(target, str) else target
     try:
-        same = same_language(hypothesis, parse_hypothesis(target), alphabet, complement=complement)
+        same = same_language(hypothesis, language, alphabet, complement=complement)
     except TooLargeError:
         return None
     return int(same)

@@ -45,15 +45,7 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     options.check_learners({*results.runs["learner"], "majority"})
     yield from tasks_report.figures(results, options)
     for sweep in sweeps(results):
-        yield from curve_plots(results, _sized(sweep), options)
-
-
-def _sized(sweep: Sweep) -> Sweep:
-    """Where a study trains on all of its labelled strings, their number is the training size."""
-    sizes = sweep.runs.get("train_strings")
-    if sizes is None or sizes.nunique() != 1 or sweep.runs["train_size"].notna().any():
-        return sweep
-    return replace(sweep, runs=sweep.runs.assign(train_size=int(sizes.max())))
+        yield from curve_plots(results, sweep, options)
 
 
 def tables(results: Results) -> Iterator[Table]:

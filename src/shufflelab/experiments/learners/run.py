@@ -6,7 +6,11 @@ from typing import Any
 import numpy as np
 
 from shufflelab.common.records import Row
-from shufflelab.experiments.learners.estimators import check_learner, warm_up_learner
+from shufflelab.experiments.learners.estimators import (
+    check_class_count,
+    check_learner,
+    warm_up_learner,
+)
 from shufflelab.experiments.learners.fitting import Fit, fit_learner
 from shufflelab.experiments.learners.measures import is_recovered, scores
 from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
@@ -22,6 +26,8 @@ def check(settings: LearnerSettings, corpus: Any) -> None:
     check_learner(settings)
     if corpus is not None:
         import_module(SPLITTERS[settings.splitter]).check(settings.point, corpus)
+        if settings.splitter == "labelled":
+            check_class_count(settings, import_module(SPLITTERS["labelled"]).class_count(corpus))
 
 
 def warm_up(settings: LearnerSettings) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from shufflelab.analysis.metric_entries import Metric, Metrics
+from shufflelab.common.errors import suggestion
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.records import Row
 from shufflelab.common.sections import (
@@ -15,9 +16,9 @@ from shufflelab.common.sections import (
     Share,
     existing_file,
 )
-from shufflelab.experiments.learners.corpora.base import PlantedCorpus
+from shufflelab.experiments.learners.corpora.base import CorpusSection, PlantedCorpus
 from shufflelab.experiments.learners.corpora.kinds import AnyCorpus
-from shufflelab.experiments.learners.entries import Learners
+from shufflelab.experiments.learners.entries import CorpusLearners
 from shufflelab.experiments.learners.grid import (
     DEFAULT_N,
     DEFAULT_SIZE,
@@ -34,6 +35,8 @@ from shufflelab.pipeline.study import Study, check_run_count
 from shufflelab.reporting.options import Figures
 from shufflelab.reporting.table_options import Tables
 
+_SECONDS_A_SYMBOL = 5e-8
+
 
 class LearnersStudy(Study):
     """A comparison of learners."""
@@ -46,7 +49,7 @@ class LearnersStudy(Study):
     test_size: Count | None = None
     positive_rate: Annotated[list[Share], Field(min_length=2, max_length=2)] | None = None
     """Random targets are drawn again until their share of positives is in this range."""
-    learners: Learners
+    learners: CorpusLearners
     baseline: str | None = None
     """The learner that the others are compared with. By default the first."""
     metrics: Metrics = []
@@ -64,6 +67,11 @@ class LearnersStudy(Study):
 
     @model_validator(mode="after")
     def _known_names(self) -> Self:
+        corpora = {corpus.label for corpus in self._corpora()}
+        for entry in self.learners:
+            for name in sorted(set(entry.corpora or ()) - corpora):
+                hint = suggestion(name, corpora)
+                raise ValueError(f"learners: {entry.label}: there is no corpus {name!r}. {hint}")
         names = self._names()
         names.check_learners("baseline", filter(None, [self.baseline]))
         for index, claim in enumerate(self.claims):
@@ -109,17 +117,19 @@ class LearnersStudy(Study):
         grids = self.grids or {"": Grid()}
         return {name: self.grid.axes() | grid.axes() for name, grid in grids.items()}
 
+    def _corpora(self) -> list[CorpusSection]:
+        listed = (grid.corpus or self.grid.corpus for grid in self.grids.values() or [self.grid])
+        return [corpus for axis in listed for corpus in axis or filter(None, [self.corpus])]
+
     def report_facts(self, folder: Path) -> dict[str, Any]:
         grids = self._grids()
-        listed = (grid.corpus or self.grid.corpus for grid in self.grids.values() or [self.grid])
-        corpora = [corpus for axis in listed for corpus in axis or filter(None, [self.corpus])]
         swept = {
             name: [axis for axis, values in axes.items() if len(values) > 1]
             for name, axes in grids.items()
         }
         notes: dict[str, Any] = {
             "axes": swept,
-            "corpora": {corpus.label: corpus.describe() for corpus in corpora},
+            "corpora": {corpus.label: corpus.describe() for corpus in self._corpora()},
         }
         if self.figures.overlay:
             notes["overlay"] = read_overlay(
@@ -163,11 +173,12 @@ class LearnersStudy(Study):
         variants = [
             (variant, entry.learner.cost(n, size) * variant.cost_factor)
             for entry in self.learners
-            if entry.runs_at(n, size)
+            if corpus.label in (entry.corpora or [corpus.label]) and entry.runs_at(n, size)
             for variant in entry.variants()
         ]
         scoring = {"scorers": [metric.name for metric in scorers]} if scorers else {}
         modules = [metric.module for metric in scorers if metric.module]
+        drawing_cost = 0.005 + _SECONDS_A_SYMBOL * n * (size + (test_size or 0))
         for repeat in range(self.repeats):
             drawn = Point.model_validate(data | {"repeat": repeat})
             group = digest([names, data, repeat])
@@ -179,15 +190,16 @@ class LearnersStudy(Study):
                     ),
                     modules=(SPLITTERS[corpus.splitter], variant.module, *modules),
                     recipe=recipe,
-                    cost=cost + 0.005,
+                    cost=cost + drawing_cost,
                     group=group,
                 )
 
 
 def _class_count(corpus: Any) -> int:
-    """Only a labelled corpus with more than two classes lists them, in each of its parts."""
-    parts = (part for part in (corpus or {}).values() if isinstance(part, dict))
-    return max((max(part.get("classes", [1])) + 1 for part in parts), default=2)
+    from shufflelab.experiments.learners.splits.labelled import class_count
+
+    is_labelled = any(isinstance(part, dict) for part in (corpus or {}).values())
+    return class_count(corpus) if is_labelled else 2
 
 
 SCHEMA = LearnersStudy
