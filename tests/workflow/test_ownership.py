@@ -78,3 +78,9 @@ def test_plot_leaves_a_users_files_alone(shufflelab, tmp_path):
     write(tmp_path, **{"out/summary.csv": "mine"})
     assert "--overwrite" in shufflelab("plot", FIRST_RELEASE, "--output", "out", code=1).stderr
     assert names(tmp_path / "out") == {"summary.csv"}
+
+
+def test_a_step_leaves_alone_another_whose_name_begins_like_its_own(tmp_path):
+    for step in ("greedy-10", "greedy-1"):
+        ResultFolder(tmp_path).replace(step, {f"{step}.json": ""})
+    assert {"greedy-1.json", "greedy-10.json"} <= names(tmp_path)

@@ -19,7 +19,8 @@ rule runs:
     """A batch of one learner's runs."""
     input:
         corpora=JOBS.inputs("runs"),
-        checked=CACHE / "studies/{study}/checked",
+        # It must come first, but a new check alone is no reason to run this again.
+        checked=ancient(CACHE / "studies/{study}/checked"),
         stamp=JOBS.stamp("runs"),
     output:
         CACHE / "studies/{study}/{learner}-{batch}.json",

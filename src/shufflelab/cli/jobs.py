@@ -102,14 +102,14 @@ def collect(stamp: Stamp) -> Made:
 def figures(stamp: Stamp) -> Made:
     from shufflelab.reporting.figures import render_figures
 
-    return Made(render_figures(*_results(stamp), only=stamp.step.partition("-")[2] or None))
+    return Made(render_figures(*_results(stamp), only=stamp.step.partition("=")[2] or None))
 
 
 def tables(stamp: Stamp) -> Made:
     from shufflelab.reporting.tables import render_tables
 
     files = render_tables(*_results(stamp))
-    if only := stamp.step.partition("-")[2]:
+    if only := stamp.step.partition("=")[2]:
         names = [Path(name).stem for name in files if name.endswith(".tex")]
         if only not in names:
             raise InputError(f"There is no table {only!r}. Choose from: {', '.join(names)}.")

@@ -45,7 +45,7 @@ class OutputFolder:
 
     def check(self, names: Iterable[str]) -> None:
         """Refuse if writing one of these files would replace a file of the user's."""
-        written = self._written("")
+        written = self._written(None)
         for name in names:
             if name not in written or (self.path / name).is_dir():
                 refuse_foreign(self.path / name, self.is_from_first_release, self._overwrite)
@@ -81,9 +81,14 @@ class OutputFolder:
     def _file(self, name: str) -> Path:
         return Path(os.path.normpath(self.path.resolve() / name))
 
-    def _written(self, prefix: str) -> dict[str, str]:
+    def _written(self, whole: str | None) -> dict[str, str]:
+        """The outputs of every step, or of the step `whole` and its parts, called WHOLE=PART."""
         steps = [path.stem for path in sorted((self.path / RECEIPTS).glob("*.json"))]
-        outputs = [self.receipt(step).outputs for step in steps if step.startswith(prefix)]
+        outputs = [
+            self.receipt(step).outputs
+            for step in steps
+            if whole in (None, step, step.partition("=")[0])
+        ]
         return {name: known for each in outputs for name, known in each.items()}
 
     def _save(self, step: str, receipt: Receipt) -> None:

@@ -19,7 +19,9 @@ def check_study(request: CheckRequest, with_corpora: bool) -> None:
     runner, runs = experiment.runner(), [run for batch in batches for run in batch.runs]
     code = [request.metrics, *(each for batch in batches for each in batch.code)]
     with importing_from(dict.fromkeys(root for each in code for root in each.roots)):
-        experiment.schema().model_validate(request.study).check()
+        names = dict.fromkeys(run.corpus for run in runs if run.corpus and with_corpora)
+        study = experiment.schema().model_validate(request.study)
+        study.check(load_corpus(cache, name) for name in names)
         for run in sorted(runs, key=lambda run: run.corpus or ""):
             corpus = load_corpus(cache, run.corpus) if with_corpora else None
             runner.check(runner.SETTINGS.model_validate(run.settings), corpus)

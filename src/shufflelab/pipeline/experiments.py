@@ -69,4 +69,5 @@ EXPERIMENTS: dict[str, Experiment] = {
     "theory": _Folder("shufflelab.experiments.theory"),
     "toric": _Folder("shufflelab.experiments.toric"),
     "mlregtest": _Folder("shufflelab.experiments.mlregtest"),
+    "sensitivity": _Folder("shufflelab.experiments.sensitivity"),
 }

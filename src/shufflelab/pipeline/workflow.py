@@ -189,7 +189,7 @@ class Workflow:
         """A single figure or table is current too if the job that makes them all is."""
         whole = self._drawing(rule, study)
         is_made = f"{rule}/{name}.csv" in OutputFolder(whole.folder).receipt(rule).outputs
-        step, is_made = f"{rule}-{name}", is_made and whole.is_current
+        step, is_made = f"{rule}={name}", is_made and whole.is_current
         return replace(whole, rule=rule.removesuffix("s"), step=step, is_made_already=is_made)
 
 
