@@ -46,6 +46,7 @@ def test_slurm_gives_the_local_results_though_a_job_is_cancelled(slurm, shufflel
     run = slurm.start(
         *(sys.executable, "-m", "shufflelab", "run", "my sweep.yaml", "--profile", "slurm"),
         *("--threads", "2", "--", *FOR_THIS_CLUSTER),
+        *("--config", "resources={kernel: {mem_mb: 7000}}"),
         cwd=folder,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -71,7 +72,10 @@ def test_slurm_gives_the_local_results_though_a_job_is_cancelled(slurm, shufflel
         ("CANCELLED", "01:00:00"),
         ("COMPLETED", "02:00:00"),
     }
-    assert {(job["NumCPUs"], job["MinMemoryNode"]) for job in jobs} == {("2", "6000M")}
+    assert {(job["NumCPUs"], job["MinMemoryNode"]) for job in jobs} == {
+        ("2", "6000M"),
+        ("2", "7000M"),
+    }
     # Each of the learner's six runs was fitted in a Slurm job, and none of them twice.
     assert len((folder / "fits").read_text().split()) == 6
 

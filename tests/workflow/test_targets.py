@@ -78,7 +78,7 @@ def test_results_depend_on_neither_cores_nor_folder_nor_launcher(lab, shufflelab
     (lab.folder / "profiles" / "default" / "config.yaml").write_text("executor: touch\n")
     (lab.folder / "random.py").write_text("raise SystemExit('not the standard library')\n")
     command = [Path(sys.executable).with_name("shufflelab")]
-    places = ["--output", "out {y}", "--cache", "cache {z}", "--cores", "1"]
+    places = ["--output", "out {y}", "--cache", "cache <z>", "--cores", "1"]
     subprocess.run([*command, "run", f"{name}.yaml", *places], cwd=lab.folder, check=True)
     first = lab.folder / "out {y}" / name
     assert (first / "report.html").exists()

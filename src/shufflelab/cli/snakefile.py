@@ -15,7 +15,7 @@ from shufflelab.common.errors import FAILED_RUNS, InputError
 from shufflelab.common.fingerprint import digest
 from shufflelab.pipeline.plan import safe_name
 from shufflelab.pipeline.result_folder import ResultFolder
-from shufflelab.pipeline.settings import Settings
+from shufflelab.pipeline.settings import Settings, is_literal
 from shufflelab.pipeline.stamps import Job
 from shufflelab.pipeline.workflow import Workflow
 
@@ -54,7 +54,8 @@ class Jobs:
             # A cluster job needs only its stamp, so the study file may change while it is queued.
             if self._snakemake.remote_exec:
                 return []
-            return list(map(str, self._job(rule, wildcards).inputs))
+            # A data file whose name Snakemake cannot take is still watched, through the stamp.
+            return list(filter(is_literal, map(str, self._job(rule, wildcards).inputs)))
 
         return inputs
 

@@ -79,7 +79,7 @@ def corpus_request(recipe: Recipe, cache: Path) -> CorpusRequest:
 
 def copy_name(download: Download) -> str:
     """The path of a downloaded file in `CACHE/data`. Two URLs may end in one file name."""
-    return f"{download.sha256[:8]}/{re.sub('[{}/]', '-', url_name(download))}"
+    return f"{download.sha256[:8]}/{re.sub('[{}<>]', '-', url_name(download))}"
 
 
 def url_name(download: Download) -> str:

@@ -57,12 +57,12 @@ class Settings:
 
     def known_studies(self) -> dict[str, Path]:
         """Every study whose files can be asked for, by its name in the rules' wildcards."""
-        own = {name: path for name, path in _own_studies().items() if not _has_braces(name)}
+        own = {name: path for name, path in _own_studies().items() if is_literal(name)}
         return shipped_studies() | own | dict(zip(self.study_names(), self.studies, strict=True))
 
     def study_names(self) -> list[str]:
         """The wildcards of the chosen studies."""
-        return [_without_braces(self.output / p.stem, self.output).name for p in self.studies]
+        return [_literal_folder(self.output / p.stem, self.output).name for p in self.studies]
 
 
 def _own_studies() -> dict[str, Path]:
@@ -86,16 +86,17 @@ def _for_snakemake(name: object) -> Path:
     path = Path(str(name).removeprefix("file://")).expanduser()
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())
-    return _without_braces(path, Path(".snakemake"))
+    return _literal_folder(path, Path(".snakemake"))
 
 
-def _has_braces(text: str) -> bool:
-    return bool(set("{}") & set(text))
+def is_literal(path: str) -> bool:
+    """Snakemake takes {x} and <x> in a path for variables, and has no escape for them."""
+    return not set("{}<>") & set(path)
 
 
-def _without_braces(folder: Path, links: Path) -> Path:
-    """Snakemake takes braces for wildcards and has no escape for them, so it gets a link."""
-    if not _has_braces(str(folder)):
+def _literal_folder(folder: Path, links: Path) -> Path:
+    """The folder itself, or a link to it if Snakemake cannot take its name."""
+    if is_literal(str(folder)):
         return folder
     link = links / f".link-{digest(str(folder.resolve()))}"
     for each in (folder, links):
