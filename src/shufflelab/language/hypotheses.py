@@ -13,6 +13,7 @@ from shufflelab.language.ideal import ShuffleIdeal
 from shufflelab.language.model_json import model_from_json
 from shufflelab.language.motif import Motif
 from shufflelab.language.notation import (
+    MAX_DIGITS,
     format_by_length,
     format_union,
     has_ties,
@@ -110,7 +111,9 @@ def hypothesis_from_json(value: Any) -> Hypothesis:
             return model_from_json(value)
         case {"kind": "motif", "pattern": str(text)}:
             return Motif.parse(text)
-        case {"kind": "per-length", "by_length": dict(parts)} if all(map(str.isdecimal, parts)):
+        case {"kind": "per-length", "by_length": dict(parts)} if all(
+            n.isdecimal() and len(n) <= MAX_DIGITS for n in parts
+        ):
             return PatternPerLength({int(n): _union_from_json(parts[n]) for n in parts})
     return _union_from_json(value)
 

@@ -18,6 +18,7 @@ _SYNTAX = f'()|+{{}}:;"{EMPTY_PATTERN}{EMPTY_UNION}'
 # Quoted as well, so that no pattern starts like a spreadsheet formula.
 _QUOTED = _SYNTAX + "=-@' "
 _LEXEME = re.compile(r'"(?:[^"\\]|\\.)*"|\S', re.DOTALL)
+MAX_DIGITS = 18
 _START, _END, _ANY = "(start)", "(end)", "(any)"
 _MOTIF_LEXEME = re.compile(r"\((?:start|end|any)\)|\{[0-9]{1,9}\}|" + _LEXEME.pattern, re.DOTALL)
 
@@ -110,7 +111,7 @@ def parse_by_length(text: str) -> dict[int, list[Pattern]]:
     unions = {}
     for entry in filter(None, _split(lexemes[1:-1], ";")):
         length, *rest = _split(entry, ":")
-        if len(rest) != 1 or not "".join(length).isdecimal():
+        if len(rest) != 1 or not "".join(length).isdecimal() or len(length) > MAX_DIGITS:
             raise _malformed(text, "each entry must read LENGTH: PATTERN")
         unions[int("".join(length))] = _union(rest[0], text)
     return unions
@@ -167,4 +168,5 @@ def _split(lexemes: list[str], separator: str) -> list[list[str]]:
 
 
 def _malformed(text: str, cause: str) -> InputError:
-    return InputError(f"Cannot read the pattern {text!r}: {cause}.")
+    shown = text if len(text) <= 80 else f"{text[:79]}…"
+    return InputError(f"Cannot read the pattern {shown!r}: {cause}.")

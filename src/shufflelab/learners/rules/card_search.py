@@ -1,108 +1,131 @@
-"""Fitting a scorecard: search for patterns that explain what is left, refit, and repeat."""
+"""One fit of a scorecard: search for patterns that explain what is left, refit, and repeat."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from math import ceil
 
 import numpy as np
 
+from shufflelab.learners.rules.chains import LATER
 from shufflelab.learners.rules.logistic import Columns, Regression
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.text import Floats
 
-_ROUNDS = 20
-_WIDTH = 6
-_SEEDS = 6
-_KEEP = 60
-_SYMBOLS = 500
-_RIDGE = 2.0
-# The share of its price in nats that a pattern must save. Faint cues add up, so it is small.
-_PRICE_SHARE = 0.03
-_SEARCH_SHARE = 0.3
-_BATCH = 0.1
+_WIDTH, _SEEDS, _KEEP = 6, 6, 60
+_SYMBOLS, _REPEATS = 2000, 8
+# Candidates are ranked by their gain, with this ridge, less this share of their complexity.
+_SEARCH_RIDGE, _SEARCH_SHARE = 2.0, 0.3
+# The penalties of a weight: a constant, and an amount for each nat of its pattern's complexity.
+_RIDGE, _RIDGE_PER_NAT = 1.5, 0.4
+_LASSO, _LASSO_PER_NAT = 0.3, 0.02
+# They are scaled by twice the share of the loss that is still unexplained, but by this at least.
+_LEAST_CAUTION = 0.35
+_ROUNDS_TO_FILL = 5
+# Up to this many members, trimming allows for how they overlap.
+_FEW = 40
 
 
 class CardSearch:
     """`members` index the pool, and `coefficients` has a column for each."""
 
-    def __init__(self, pool: Pool, most: int, rng: np.random.Generator) -> None:
-        self._pool, self._most, self._rng = pool, most, rng
-        self.regression = Regression(pool.sample, _RIDGE)
+    def __init__(self, pool: Pool, regression: Regression, rng: np.random.Generator) -> None:
+        self.pool, self.regression, self._rng = pool, regression, rng
         self.members: list[int] = []
-        self.coefficients = np.zeros((self.regression.outputs, 0))
+        self.coefficients = np.zeros((regression.outputs, 0))
+        self._first_loss = regression.loss()
+        self._complexities: list[float] = []
 
-    def run(self, effort: float, progress: Callable[[str], object]) -> None:
-        self._pool.add_symbols(_SYMBOLS)
-        rounds = max(ceil(_ROUNDS * effort), 2)
-        batch = ceil(self._most * _BATCH / min(effort, 1))
+    def open(self) -> float:
+        """Fill the pool. Returns the most nats that one pattern saves beyond its whole price."""
+        self.pool.add_symbols(_SYMBOLS, _REPEATS)
+        for backwards in (False, True):
+            self._search(backwards)
+        gains = self.regression.gains(Columns(self.pool.rows), _SEARCH_RIDGE)
+        # Each further output gains about half a nat by chance.
+        return float((gains.sum(axis=0) - self.pool.prices).max() - (len(gains) - 1))
+
+    def run(self, most: int, rounds: int, progress: Callable[[str], object]) -> None:
+        """After `open`, find up to `most` members and their coefficients."""
+        batch = ceil(most / (min(_ROUNDS_TO_FILL, rounds) if most > _FEW else rounds / 2))
         for done in range(rounds):
             progress(f"round {done + 1} of {rounds}, {len(self.members)} patterns")
-            self._search(backwards=bool(done % 2))
-            if not done:
-                self._search(backwards=True)
+            if done:
+                self._search(backwards=bool(done % 2))
             self._admit(batch)
             self._refit(2)
-            self._trim()
-        self._refit(10)
+            if self.trim(most):
+                self._refit(2)
+        for _ in range(3):
+            self._refit(2)
 
-    def influences(self) -> Floats:
-        """How far each member moves the scores: their spread over the training strings."""
-        shares = np.array([len(self._pool.rows[m]) for m in self.members]) / len(self._pool.sample)
-        return np.sqrt((self.coefficients**2).sum(axis=0) * shares * (1 - shares))
+    def trim(self, most: int) -> bool:
+        """Drop the members that matter least until few enough are left. Whether any was dropped."""
+        excess = len(self.members) - most
+        if excess <= 0:
+            return False
+        order = np.argsort(self.importances(), kind="stable").tolist()
+        for index in order[:excess]:
+            rows = self.pool.rows[self.members[index]]
+            self.regression.remove(rows, self.coefficients[:, index])
+        self._keep(sorted(order[excess:]))
+        return True
+
+    def importances(self) -> Floats:
+        """About twice the loss that dropping each member would add."""
+        _, curves = self.regression.derivatives()
+        rows = [self.pool.rows[member] for member in self.members]
+        if len(rows) > _FEW:
+            inside = np.array([curves[:, held].sum(axis=1) for held in rows]).T
+            spreads = inside * (1 - inside / curves.sum(axis=1, keepdims=True)) + _RIDGE
+            return (self.coefficients**2 * spreads).sum(axis=0)
+        # The last row is the intercept's.
+        design = np.zeros((len(rows) + 1, curves.shape[1]))
+        for row, held in zip(design, [*rows, slice(None)], strict=True):
+            row[held] = 1
+        ridge = _RIDGE * np.eye(len(design))
+        variances = [np.linalg.inv(design * c @ design.T + ridge).diagonal()[:-1] for c in curves]
+        return (self.coefficients**2 / variances).sum(axis=0)
+
+    def columns(self) -> Columns:
+        return Columns([self.pool.rows[member] for member in self.members])
 
     def _search(self, backwards: bool) -> None:
         """Members have nothing left to gain, so a beam would pass them by; some seed it instead."""
-        pool, seeds = self._pool, []
+        pool, seeds = self.pool, []
         if self.members:
             odds = np.array([len(pool.rows[member]) for member in self.members], float)
             count = min(_SEEDS, len(odds))
             chosen = self._rng.choice(self.members, count, replace=False, p=odds / odds.sum())
             seeds = [pool.chains[member] for member in chosen]
-        goal = pool.goal(*self.regression.derivatives(), _RIDGE, _SEARCH_SHARE)
+        goal = pool.goal(*self.regression.derivatives(), _SEARCH_RIDGE, _SEARCH_SHARE)
         pool.search(goal, backwards, _WIDTH, _KEEP, seeds)
 
     def _admit(self, count: int) -> None:
-        pool = self._pool
-        gains, prices = self.regression.gains(Columns(pool.rows)), np.array(pool.prices)
-        worth = gains.sum(axis=0) - _SEARCH_SHARE * prices
-        worth[gains.max(axis=0) <= _PRICE_SHARE * prices] = worth[self.members] = -np.inf
+        gains = self.regression.gains(Columns(self.pool.rows), _SEARCH_RIDGE)
+        complexities = self._complexity()
+        worth = gains.sum(axis=0) - _SEARCH_SHARE * complexities
+        hopeless = gains.max(axis=0) <= _LASSO / 4 + _LASSO_PER_NAT * complexities
+        worth[hopeless] = worth[self.members] = -np.inf
         best = np.argsort(-worth, kind="stable")[:count]
         best = best[np.isfinite(worth[best])]
         self.members += best.tolist()
         self.coefficients = np.pad(self.coefficients, ((0, 0), (0, len(best))))
 
     def _refit(self, steps: int) -> None:
-        columns = Columns([self._pool.rows[member] for member in self.members])
-        prices = _PRICE_SHARE * np.array([self._pool.prices[member] for member in self.members])
-        self.regression.improve(columns, prices, self.coefficients, steps)
+        complexities = self._complexity()[self.members]
+        caution = max(2 * self.regression.loss() / self._first_loss, _LEAST_CAUTION)
+        ridges = caution * (_RIDGE + _RIDGE_PER_NAT * complexities)
+        prices = caution * _LASSO + _LASSO_PER_NAT * complexities
+        self.regression.improve(self.columns(), ridges, prices, self.coefficients, steps)
         self._keep(np.flatnonzero(self.coefficients.any(axis=0)).tolist())
 
-    def _trim(self) -> None:
-        """Drop the members that the others can best stand in for, until few enough are left."""
-        if len(self.members) <= self._most:
-            return
-        order = np.argsort(self._losses(), kind="stable").tolist()
-        excess = len(self.members) - self._most
-        for index in order[:excess]:
-            rows = self._pool.rows[self.members[index]]
-            self.regression.remove(rows, self.coefficients[:, index])
-        self._keep(sorted(order[excess:]))
-        self._refit(2)
-
-    def _losses(self) -> Floats:
-        """Twice the loss that dropping each member would add."""
-        _, curves = self.regression.derivatives()
-        rows = [self._pool.rows[member] for member in self.members]
-        if len(rows) > 40:
-            inside = np.array([curves[:, held].sum(axis=1) for held in rows]).T
-            spreads = inside * (1 - inside / curves.sum(axis=1, keepdims=True)) + _RIDGE
-            return (self.coefficients**2 * spreads).sum(axis=0)
-        design = np.zeros((len(rows) + 1, curves.shape[1]))
-        design[-1] = 1
-        for column, held in zip(design, rows, strict=False):
-            column[held] = 1
-        ridge = _RIDGE * np.eye(len(design))
-        variances = [np.linalg.inv(design * c @ design.T + ridge).diagonal()[:-1] for c in curves]
-        return (self.coefficients**2 / variances).sum(axis=0)
+    def _complexity(self) -> Floats:
+        """Each pattern's price, without its first symbol and without repeats, which are counts."""
+        pool, known = self.pool, len(self._complexities)
+        for chain, price in zip(pool.chains[known:], pool.prices[known:], strict=True):
+            repeats = sum(one == other and one[0] == LATER for one, other in pairwise(chain))
+            self._complexities.append(max(price - pool.sample.symbol_price * (1 + repeats), 0))
+        return np.array(self._complexities)
 
     def _keep(self, indices: list[int]) -> None:
         self.members = [self.members[index] for index in indices]

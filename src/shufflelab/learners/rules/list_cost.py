@@ -23,7 +23,6 @@ Words = NDArray[np.uint64]
 
 _TEST_PRICE = 2.0
 _RULE_PRICE = 0.5
-_SHARE = 1.0
 # Weights within a sixteenth of an octave share a word of the bitsets, and count as their mean.
 _BINS_PER_OCTAVE = 16
 _OCTAVES = 16
@@ -65,15 +64,16 @@ class ListCost:
             np.append(0, np.cumsum(np.log(counts + self.prior))),
             np.array([lgamma(count + 1) for count in counts.tolist()]),
         )
+        self.price_share = 1.0
         self._bits, self._prices = np.empty((self._words, 0), np.uint64), np.empty(0)
         self._masks: dict[Tests, Words] = {(): self._layout.everything}
 
     def refresh(self) -> None:
-        """Take in the patterns that the pool has gained."""
+        """Take in the patterns that the pool has gained, and any change of `price_share`."""
         added = [self._pack(rows) for rows in self._pool.rows[self._bits.shape[1] :]]
         columns = np.array(added, np.uint64).reshape(len(added), self._words).T
         self._bits = np.ascontiguousarray(np.hstack([self._bits, columns]))
-        self._prices = _SHARE * (np.array(self._pool.prices) + _TEST_PRICE)
+        self._prices = self.price_share * (np.array(self._pool.prices) + _TEST_PRICE)
 
     def __call__(self, rules: Rules) -> float:
         return self.price(rules) + _labels_cost(self._layout, self.counts(rules))

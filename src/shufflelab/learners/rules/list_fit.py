@@ -1,49 +1,67 @@
 """The stages of fitting a rule list, and the plain patterns that `search` contributes to it."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from scipy.special import xlogy
 
-from shufflelab.learners.rules.chains import FIRST_SYMBOL, LATER
+from shufflelab.learners.rules.chains import FIRST_SYMBOL, LATER, is_plain
 from shufflelab.learners.rules.list_cost import Rules
 from shufflelab.learners.rules.list_search import ListSearch
 from shufflelab.learners.search.estimator import SearchLearner
 
-_GLANCE = 0.02
+# The share of the effort that goes to a first look for a single pattern, and to unions.
+_GLANCE, _UNION_EFFORT = 0.02, 0.3
+_UNION_MEMBERS = 8
 # A list must beat the empty one by this many nats, which keeps chance findings rare.
 _SURCHARGE = 3.0
+# A single pattern gets the whole effort if it saves this share of what the list saves.
 _NEARLY = 0.8
+# With under this share of errors, labels are taken to be exact, and patterns get a discount.
+_FEW_ERRORS, _DISCOUNT = 0.02, 0.7
 
 
-def fit_rules(
-    search: ListSearch, effort: float, seed: int, progress: Callable[[str], object]
-) -> Rules:
-    """The cheapest list found."""
+def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool]:
+    """The cheapest list found, and whether it leaves nothing to learn but noise or a few strings."""
     sample, cost = search.pool.sample, search.cost
     if np.count_nonzero(sample.class_weights) < 2 or not sample.symbols:
-        return ()
-    singles = []
-    if sample.classes == 2:
-        for label in (1, 0):
-            singles.append(_plain_rules(search, label, 1, effort * _GLANCE, seed))
-            if _is_flawless(search, singles[-1]):
-                return singles[-1]
+        return (), True
+    singles = {}
+    for label in (1, 0) if sample.classes == 2 else ():
+        singles[label] = _plain_rules(search, label, 1, effort * _GLANCE, seed)
+        if _is_flawless(search, singles[label]):
+            return singles[label], True
     rules = search.run((), effort)
     if singles:
-        label = 1 - int(cost(singles[1]) < cost(singles[0]))
-        if cost(()) - cost(singles[1 - label]) >= _NEARLY * (cost(()) - cost(rules)):
+        label = min(singles, key=lambda label: cost(singles[label]))
+        if cost(()) - cost(singles[label]) >= _NEARLY * (cost(()) - cost(rules)):
             single = _plain_rules(search, label, 1, effort, seed)
             if _is_flawless(search, single):
-                return single
-            if cost(single) < cost(singles[1 - label]):
-                rules = min(rules, search.run(single, effort), key=cost)
-            rules = min(single, rules, key=cost)
-    return rules if cost(rules) < cost(()) - _SURCHARGE else ()
+                return single, True
+            rules = min(search.run(single, effort), rules, key=cost)
+    options = [rules]
+    if singles and _looks_like_a_union(search, rules):
+        most = min(search.most_rules, _UNION_MEMBERS)
+        for label in singles:
+            union = _plain_rules(search, label, most, effort * _UNION_EFFORT, seed)
+            options.append(search.run(union, effort))
+        rules = min(options, key=cost)
+    if cost(rules) > cost(()) - _SURCHARGE:
+        return (), True
+    counts = cost.counts(rules)
+    if counts.max(axis=1).sum() < (1 - _FEW_ERRORS) * counts.sum():
+        return rules, _leaves_only_noise(search, rules)
+    if sum(map(len, rules)) > 1:
+        cost.price_share = _DISCOUNT
+        cost.refresh()
+        rules = search.run(min(options, key=cost), effort)
+    return rules, True
 
 
 def _plain_rules(search: ListSearch, label: int, most: int, effort: float, seed: int) -> Rules:
     """A rule for each plain pattern that `SearchLearner` finds in the strings of one class."""
     sample = search.pool.sample
+    search.progress("seeking plain patterns")
     learner = SearchLearner(max_patterns=most, effort=effort, random_state=seed)
     found = learner.fit(sample.strings, sample.labels == label).hypothesis_
     codes = {symbol: code for code, symbol in enumerate(sample.symbols, FIRST_SYMBOL)}
@@ -55,6 +73,28 @@ def _plain_rules(search: ListSearch, label: int, most: int, effort: float, seed:
     rules = tuple(((search.pool.add(chain), True),) for chain in chains)
     search.cost.refresh()
     return rules
+
+
+def _looks_like_a_union(search: ListSearch, rules: Rules) -> bool:
+    """Whether most tests are of plain patterns of several steps. They may be parts of longer ones."""
+    chains = [search.pool.chains[index] for rule in rules for index, _ in rule]
+    return 2 * sum(is_plain(chain) and len(chain) > 1 for chain in chains) >= len(chains) > 0
+
+
+def _leaves_only_noise(search: ListSearch, rules: Rules) -> bool:
+    """Whether each class has a rule, and one error rate for all rules fits as well as one each."""
+    counts = search.cost.counts(rules)
+    if set(counts.argmax(axis=1)) != set(np.flatnonzero(search.pool.sample.class_weights)):
+        return False
+    right = counts.max(axis=1)
+    wrong = np.maximum(counts.sum(axis=1) - right, 0)
+    excess = _entropy(right.sum(), wrong.sum()) - _entropy(right, wrong).sum()
+    return sum(map(len, rules)) == 1 or bool(excess <= len(counts))
+
+
+def _entropy(some: Any, others: Any) -> Any:
+    """The entropy of a two-way split, in nats, times its size."""
+    return xlogy(some + others, some + others) - xlogy(some, some) - xlogy(others, others)
 
 
 def _is_flawless(search: ListSearch, rules: Rules) -> bool:

@@ -30,22 +30,23 @@ class ListSearch:
         pool: Pool,
         most_rules: int,
         most_tests: int,
-        rng: np.random.Generator,
         progress: Callable[[str], object],
     ) -> None:
         self.pool, self.cost = pool, ListCost(pool)
-        self._most_rules, self._most_tests = most_rules, most_tests
-        self._rng, self._progress = rng, progress
+        self.most_rules, self._most_tests = most_rules, most_tests
+        self.progress = progress
         self._explored: set[int] = set()
         pool.add_symbols(_SYMBOLS)
 
     def run(self, rules: Rules, effort: float) -> Rules:
         """A list that costs no more than `rules`."""
         self.cost.refresh()
-        for done in range(ceil(_ROUNDS * effort)):
+        rounds = ceil(_ROUNDS * effort)
+        for done in range(1, rounds + 1):
             before = self.cost(rules)
             self._seek_rules(rules)
-            rules = self.settle(rules, growth=2 + 2 * done if done + 1 < _ROUNDS * effort else 999)
+            # Early rules are few, so that better patterns can be found before the list fills up.
+            rules = self.settle(rules, growth=2 * done if done < rounds else self.most_rules)
             self._seek_edits(rules)
             rules = self.settle(rules, growth=0)
             if self.cost(rules) > before - 1e-6:
@@ -56,7 +57,7 @@ class ListSearch:
         """Add up to `growth` rules, and revise every rule, with the patterns in the pool."""
         self.cost.refresh()
         for _ in range(growth):
-            if len(rules) >= self._most_rules:
+            if len(rules) >= self.most_rules:
                 break
             longer = self._cheapest(rules, self._with_new_rule(rules))
             if longer is rules:
@@ -64,7 +65,7 @@ class ListSearch:
             rules = longer
         place = unchanged = 0
         while unchanged < len(rules):
-            self._progress(f"{len(rules)} rules so far")
+            self.progress(f"{len(rules)} rules so far")
             place = (place + 1) % len(rules)
             revised = self._cheapest(rules, self._revisions(rules, place))
             rules, unchanged = revised, unchanged + 1 if revised is rules else 0
@@ -113,10 +114,10 @@ class ListSearch:
         worst = [rule for rule in np.argsort(-errors, kind="stable")[:2] if errors[rule] > 1e-9]
         parts = [takers == rule for rule in worst] + [takers >= 0] * bool(rules and worst)
         for part in parts:
-            goal = pool.goal(slopes * part, curves * part, _RIDGE, _PRICE_SHARE)
+            goal = pool.goal(slopes * part, curves * part, _RIDGE, self._share)
             if self._is_new(part.tobytes(), takers[part].tobytes()):
                 for backwards in (False, True):
-                    self._progress(f"{len(rules)} rules so far")
+                    self.progress(f"{len(rules)} rules so far")
                     pool.search(goal, backwards, _WIDTH, _KEEP)
 
     def _seek_edits(self, rules: Rules) -> None:
@@ -132,16 +133,20 @@ class ListSearch:
                 decided = (takers >= place) & self.cost.holds(_without(rule, index))
                 chain = self.pool.chains[pattern]
                 if self._is_new(chain, (decided * np.sign(benefits)).tobytes()):
-                    self._progress(f"{len(rules)} rules so far")
+                    self.progress(f"{len(rules)} rules so far")
                     self.pool.edit(self._goal(benefits * decided), chain, _EDITS)
 
     def _goal(self, benefits: Floats) -> Goal:
         """To part the strings that gain from those that lose, each by how much."""
-        return self.pool.goal(benefits[None], np.abs(benefits)[None], _RIDGE, _PRICE_SHARE)
+        return self.pool.goal(benefits[None], np.abs(benefits)[None], _RIDGE, self._share)
+
+    @property
+    def _share(self) -> float:
+        return _PRICE_SHARE * self.cost.price_share
 
     def _is_new(self, *question: object) -> bool:
         size = len(self._explored)
-        self._explored.add(hash(question))
+        self._explored.add(hash((self._share, question)))
         return len(self._explored) > size
 
 

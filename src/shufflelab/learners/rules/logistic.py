@@ -24,44 +24,59 @@ class Columns:
 class Regression:
     """The scores of the training strings. Two classes need only one output, for the second."""
 
-    def __init__(self, sample: Sample, ridge: float) -> None:
-        self._weights, self._ridge = sample.weights, ridge
+    def __init__(self, sample: Sample, weights: Floats) -> None:
+        self._weights = weights
         self.outputs = sample.classes if sample.classes > 2 else 1
-        self._targets = (sample.labels == np.arange(sample.classes)[:, None])[-self.outputs :]
-        logs = np.log(sample.class_weights + 0.5 / sample.classes)
+        is_class = sample.labels == np.arange(sample.classes)[:, None]
+        self.targets = is_class[-self.outputs :].astype(np.float64)
+        logs = np.log(is_class @ weights + 0.5 / sample.classes)
         self.intercepts = logs - logs.mean() if self.outputs > 1 else logs[-1:] - logs[0]
         self.scores = np.repeat(self.intercepts[:, None], len(sample), axis=1)
 
+    def shares(self) -> Floats:
+        """For each output and string, the probability."""
+        if self.outputs > 1:
+            return softmax(self.scores, axis=0)
+        return 0.5 + 0.5 * np.tanh(self.scores / 2)
+
     def derivatives(self) -> tuple[Floats, Floats]:
         """For each output and string, the slope and the curvature of the log-likelihood."""
-        if self.outputs > 1:
-            shares = softmax(self.scores, axis=0)
-        else:
-            shares = 0.5 + 0.5 * np.tanh(self.scores / 2)
+        shares = self.shares()
         curves = np.maximum(shares * (1 - shares), _LEAST_CURVE)
-        return (self._targets - shares) * self._weights, curves * self._weights
+        return (self.targets - shares) * self._weights, curves * self._weights
 
-    def gains(self, columns: Columns) -> Floats:
+    def loss(self) -> float:
+        """The negative log-likelihood of the labels, in nats."""
+        scores = self.scores if self.outputs > 1 else np.vstack([0 * self.scores, self.scores])
+        own = (self.scores * self.targets).sum(axis=0)
+        top = scores.max(axis=0)
+        return float(self._weights @ (top + np.log(np.exp(scores - top).sum(axis=0)) - own))
+
+    def gains(self, columns: Columns, ridge: float) -> Floats:
         """The loss that one Newton step on each pattern would save, by output."""
         slopes, curves = self.derivatives()
         return np.array(
             [
-                newton_gains(columns.rows, columns.offsets, slope, curve, self._ridge)
+                newton_gains(columns.rows, columns.offsets, slope, curve, ridge)
                 for slope, curve in zip(slopes, curves, strict=True)
             ]
         )
 
-    def improve(self, columns: Columns, prices: Floats, coefficients: Floats, steps: int) -> None:
+    def improve(
+        self, columns: Columns, ridges: Floats, prices: Floats, coefficients: Floats, steps: int
+    ) -> None:
         """Take Newton steps on `coefficients`, which has a row for each output, in place."""
         for _ in range(steps):
             for output in range(self.outputs):
                 slopes, curves = self.derivatives()
+                # Badly fitted strings have little curvature, and would make the step overshoot.
+                curves = np.maximum(curves, np.abs(slopes) / _LONGEST_STEP)
                 self.intercepts[output] += descend(
                     columns.rows,
                     columns.offsets,
                     slopes[output],
                     curves[output],
-                    self._ridge,
+                    ridges,
                     prices,
                     coefficients[output],
                     self.scores[output],
@@ -101,7 +116,7 @@ def descend(
     offsets: NDArray[np.int64],
     slopes: Floats,
     curves: Floats,
-    ridge: float,
+    ridges: Floats,
     prices: Floats,
     coefficients: Floats,
     scores: Floats,
@@ -124,10 +139,10 @@ def descend(
             slope += slopes[np.uint32(row)]
             curve += curves[np.uint32(row)]
         old, spread = coefficients[column], curve * (1 - curve / all_curve)
+        ridge = ridges[column]
         pull = slope - shift * curve + spread * old
-        size = max(abs(pull) - np.sqrt(2 * prices[column] * (spread + ridge)), 0.0)
+        size = max(abs(pull) - np.sqrt(2 * prices[column] * max(spread, 0.0)), 0.0)
         change = (size if pull > 0 else -size) / (spread + ridge) - old
-        change = min(max(change, -_LONGEST_STEP), _LONGEST_STEP)
         if change:
             coefficients[column] += change
             shift -= change * curve / all_curve

@@ -22,6 +22,7 @@ _MAX_STEPS = 16
 # A beam goes on for this many steps past its best chain.
 _PATIENCE = 2
 _CHILDREN = 4
+_REPEATED_SYMBOLS = 32
 
 
 class Goal(NamedTuple):
@@ -76,11 +77,14 @@ class Pool:
                 self.chains[index], self.prices[index] = chain, price
         return self._by_chain[chain]
 
-    def add_symbols(self, most: int) -> None:
-        """Add the commonest symbols, each as a pattern of its own."""
+    def add_symbols(self, most: int, repeats: int = 1) -> None:
+        """Add the commonest symbols, and the very commonest also up to `repeats` times over."""
         counts = np.diff(self.sample.texts[0].code_starts)[FIRST_SYMBOL:]
-        for symbol in np.argsort(-counts, kind="stable")[:most].tolist():
-            self.add(((LATER, symbol + FIRST_SYMBOL),))
+        for rank, symbol in enumerate(np.argsort(-counts, kind="stable")[:most].tolist()):
+            step, state = (LATER, symbol + FIRST_SYMBOL), self.sample.starts
+            for times in range(1, 1 + (repeats if rank < _REPEATED_SYMBOLS else 1)):
+                state = advance(self.sample.texts[0], state, *step)
+                self.add((step,) * times, state)
 
     def goal(self, slopes: Floats, curves: Floats, ridge: float, price_share: float) -> Goal:
         """A goal from gradients and curvatures, with a row for each output."""

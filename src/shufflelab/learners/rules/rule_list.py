@@ -1,19 +1,24 @@
 """The rule-list learner."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from shufflelab.language.base import Hypothesis
+from shufflelab.language.motif import match_all
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.learners.base import is_count, require
 from shufflelab.learners.rules.base import PatternModelLearner, Progress
 from shufflelab.learners.rules.chains import as_motif
+from shufflelab.learners.rules.imitation import enlarged
+from shufflelab.learners.rules.list_cost import Rules
 from shufflelab.learners.rules.list_fit import fit_rules
 from shufflelab.learners.rules.list_search import ListSearch
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.tighten import tighten
 
 
 class RuleListLearner(PatternModelLearner):
@@ -94,19 +99,56 @@ class RuleListLearner(PatternModelLearner):
     def _learn_model(
         self, sample: Sample, classes: tuple[str, ...], positive: int | None, progress: Progress
     ) -> RuleList:
-        pool, rng = Pool(sample, bool(self.ties)), np.random.default_rng(self.random_state)
-        search = ListSearch(pool, self.max_rules, self.max_conditions, rng, progress)
-        found = fit_rules(search, self.effort, int(rng.integers(2**31)), progress)
-        takers, probabilities = search.cost.first_rules(found), search.probabilities(found)
-        rules = tuple(
-            Rule(
-                tuple(Condition(as_motif(pool.chains[i], sample.symbols), has) for i, has in tests),
-                sample.counts(takers == place),
-                tuple(probabilities[place].tolist()),
-            )
-            for place, tests in enumerate((*found, ()))
-        )
-        return RuleList(classes, positive, rules)
+        seed, ties = int(np.random.default_rng(self.random_state).integers(2**31)), bool(self.ties)
+
+        def search_in(strings: Sample) -> ListSearch:
+            return ListSearch(Pool(strings, ties), self.max_rules, self.max_conditions, progress)
+
+        def as_model(search: ListSearch, found: Rules) -> RuleList:
+            return _counted(RuleList(classes, positive, _rules(search, found)), sample)
+
+        search = search_in(sample)
+        found, is_complete = fit_rules(search, self.effort, seed)
+        model = as_model(search, found)
+        if not is_complete:
+            search = search_in(enlarged(sample, ties, self.effort, seed, progress))
+            imitation = as_model(search, search.run((), self.effort))
+            model = min(model, imitation, key=lambda option: _errors(option, sample))
+        if self.tighten:
+            tight = tighten(model, sample, self.max_rules, self.effort, seed, progress)
+            model = model if tight == model else _counted(tight, sample)
+        return model
 
     def _simplest(self) -> Hypothesis:
         return self.model_.as_ideal() or self.model_
+
+
+def _rules(search: ListSearch, found: Rules) -> tuple[Rule, ...]:
+    """The rules with the probabilities that the search gave them, and no counts yet."""
+    chains, symbols = search.pool.chains, search.pool.sample.symbols
+    return tuple(
+        Rule(
+            tuple(Condition(as_motif(chains[i], symbols), has) for i, has in tests), (), tuple(row)
+        )
+        for tests, row in zip((*found, ()), search.probabilities(found).tolist(), strict=True)
+    )
+
+
+def _counted(model: RuleList, sample: Sample) -> RuleList:
+    """The list with each rule's counts and probabilities taken from the sample.
+
+    Each rule starts with one string, half of it spread evenly and half as the rule had it. So a rule
+    keeps its label where the sample favours none.
+    """
+    takers, rules = model.first_rules(match_all(model.motifs, sample.strings)), []
+    for place, rule in enumerate(model.rules):
+        taken = takers == place
+        weights = np.bincount(sample.labels[taken], sample.weights[taken], sample.classes)
+        weights = weights + (np.array(rule.probabilities) + 1 / sample.classes) / 2
+        probabilities = tuple((weights / weights.sum()).tolist())
+        rules.append(Rule(rule.conditions, sample.counts(taken), probabilities))
+    return replace(model, rules=tuple(rules))
+
+
+def _errors(model: RuleList, sample: Sample) -> float:
+    return float(sample.weights @ (model.classify(sample.strings) != sample.labels))

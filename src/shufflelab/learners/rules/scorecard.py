@@ -5,16 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from shufflelab.language.scorecard import Scorecard, Term
+from shufflelab.language.scorecard import Scorecard
 from shufflelab.learners.base import is_count, require
 from shufflelab.learners.rules.base import PatternModelLearner, Progress
-from shufflelab.learners.rules.card_search import CardSearch
-from shufflelab.learners.rules.chains import as_motif
-from shufflelab.learners.rules.pool import Pool
+from shufflelab.learners.rules.card_fit import fit_scorecard
 from shufflelab.learners.rules.sample import Sample
-from shufflelab.learners.rules.text import Floats
-
-_DECIMALS = 4
 
 
 class ScorecardLearner(PatternModelLearner):
@@ -83,22 +78,6 @@ class ScorecardLearner(PatternModelLearner):
     def _learn_model(
         self, sample: Sample, classes: tuple[str, ...], positive: int | None, progress: Progress
     ) -> Scorecard:
-        def by_class(outputs: Floats) -> tuple[float, ...]:
-            weights = (outputs.round(_DECIMALS) + 0.0).tolist()
-            if len(classes) != 2:
-                return tuple(weights)
-            return (0.0, weights[0]) if positive else (0.0 - weights[0], 0.0)
-
-        pool = Pool(sample, bool(self.ties))
-        search = CardSearch(pool, int(self.max_patterns), np.random.default_rng(self.random_state))
-        if np.count_nonzero(sample.class_weights) > 1:
-            search.run(self.effort, progress)
-        terms = tuple(
-            Term(
-                as_motif(pool.chains[search.members[index]], sample.symbols),
-                by_class(search.coefficients[:, index]),
-                sample.counts(pool.rows[search.members[index]]),
-            )
-            for index in np.argsort(-search.influences(), kind="stable")
-        )
-        return Scorecard(classes, positive, by_class(search.regression.intercepts), terms)
+        rng, most = np.random.default_rng(self.random_state), int(self.max_patterns)
+        ties = bool(self.ties)
+        return fit_scorecard(sample, classes, positive, most, ties, self.effort, rng, progress)

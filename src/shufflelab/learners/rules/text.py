@@ -111,58 +111,44 @@ def sum_extensions(
     their number is returned. `stamps` must be all 0, and is left so.
     """
     codes, rows, lasts = text.codes, text.rows, text.lasts
-    width, columns, count, index = len(text.code_starts) - 1, values.shape[1], 0, 0
+    width, pairs, count, index = len(text.code_starts) - 1, values.shape[1] // 2, 0, 0
+
+    def add(slot: int, row: int, count: int) -> int:
+        """Count a string towards a slot, once. Unsigned indices spare numba a test of the sign."""
+        place, source = np.uint64(slot), np.uint64(row)
+        if stamps[place] != row + 1:
+            if not stamps[place]:
+                touched[np.uint64(count)] = slot
+                count += 1
+            stamps[place] = row + 1
+            sums[place, 0] += values[source, 0]
+            sums[place, 1] += values[source, 1]
+            for pair in range(1, pairs):
+                left, right = np.uint64(2 * pair), np.uint64(2 * pair + 1)
+                sums[place, left] += values[source, left]
+                sums[place, right] += values[source, right]
+        return count
+
     while index < len(state):
         first, row = state[index], rows[state[index]]
-        end, limit, stamp = text.ends[row], limits[row], row + 1
+        end, limit = text.ends[row], limits[row]
         if limit > end:
             at = text.last_stops[row] - 1
             while at >= 0 and lasts[np.uint32(at)] > first:
-                slot = codes[np.uint32(lasts[np.uint32(at)])]
-                count = _add(slot, stamp, row, columns, values, sums, stamps, touched, count)
+                count = add(codes[np.uint32(lasts[np.uint32(at)])], row, count)
                 at -= 1
         else:
             for at in range(first + 1, limit):
-                slot = codes[np.uint32(at)]
-                count = _add(slot, stamp, row, columns, values, sums, stamps, touched, count)
+                count = add(codes[np.uint32(at)], row, count)
         while index < len(state) and state[np.uint32(index)] <= end:
             position = state[np.uint32(index)]
             for distance in range(1, min(reach + 1, limit - position)):
-                slot = distance * width + codes[np.uint32(position + distance)]
-                count = _add(slot, stamp, row, columns, values, sums, stamps, touched, count)
+                count = add(distance * width + codes[np.uint32(position + distance)], row, count)
                 if at_start and position + distance < end:
-                    slot = distance * width + ANY
-                    count = _add(slot, stamp, row, columns, values, sums, stamps, touched, count)
+                    count = add(distance * width + ANY, row, count)
             index += 1
-    for slot in touched[:count]:
-        stamps[slot] = 0
-    return count
-
-
-@compiled_with(inline="always")
-def _add(
-    slot: int,
-    stamp: int,
-    row: int,
-    columns: int,
-    values: Floats,
-    sums: Floats,
-    stamps: Indices,
-    touched: Indices,
-    count: int,
-) -> int:
-    """Count a string towards a slot, once. Unsigned indices spare numba its checks for a sign."""
-    place = np.uint64(slot)
-    seen = stamps[place]
-    if seen != stamp:
-        if not seen:
-            touched[np.uint64(count)] = slot
-            count += 1
-        stamps[place] = stamp
-        for column in range(np.uint64(columns // 2)):
-            left, right = np.uint64(2) * column, np.uint64(2) * column + np.uint64(1)
-            sums[place, left] += values[np.uint64(row), left]
-            sums[place, right] += values[np.uint64(row), right]
+    for index in range(count):
+        stamps[touched[index]] = 0
     return count
 
 

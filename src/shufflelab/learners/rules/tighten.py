@@ -1,0 +1,149 @@
+"""Among the rule lists that keep a list's right labels, the one that makes the strings likeliest.
+
+The score is that of `SearchLearner(tighten=True)`: the nats that it takes to write the patterns
+down, plus the log-probability of each training string's class under a background model.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import Motif
+from shufflelab.language.rule_list import Condition, Rule, RuleList
+from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.search.background import Background, Partition
+from shufflelab.learners.search.estimator import SearchLearner
+
+# Lists that may be scored at effort 1.
+_BUDGET = 1000
+_UNION_MEMBERS = 8
+
+
+def tighten(
+    model: RuleList,
+    sample: Sample,
+    most_rules: int,
+    effort: float,
+    seed: int,
+    progress: Callable[[str], object],
+) -> RuleList:
+    """A list with no more training errors. Only the tests and labels of its rules are meaningful."""
+    if len(model.rules) == 1:
+        return model
+    search = _Tightening(model, sample, effort, progress)
+    starts = [model]
+    if sample.classes == 2:
+        # Edits cannot split one pattern into several, so the lists that end in a union are sought.
+        for kept in range(len(model.rules) - 1):
+            for label in (1, 0):
+                progress("tightening")
+                most = min(most_rules - kept, _UNION_MEMBERS)
+                starts.append(_ending_in_union(model, kept, label, sample, most, effort, seed))
+    errors = search.errors(model)
+    starts = [start for start in dict.fromkeys(starts) if search.errors(start) <= errors + 1e-9]
+    return search.descend(min(starts, key=search.score))
+
+
+def _ending_in_union(
+    model: RuleList, kept: int, label: int, sample: Sample, most: int, effort: float, seed: int
+) -> RuleList:
+    """The first `kept` rules, and then a tightened union of patterns for the strings left."""
+    head = model.rules[:kept]
+    taken = replace(model, rules=(*(_rule(r.conditions, 1, 2) for r in head), _rule((), 0, 2)))
+    left = taken.classify(sample.strings) == 0
+    learner = SearchLearner(max_patterns=most, tighten=True, effort=effort, random_state=seed)
+    if not left.any():
+        return model
+    union = learner.fit(sample.strings.take(left), sample.labels[left] == label).hypothesis_
+    members = (_rule((Condition(motif, True),), label, 2) for motif in union.motifs if motif.steps)
+    return replace(model, rules=(*head, *members, _rule((), 1 - label, 2)))
+
+
+def _rule(conditions: tuple[Condition, ...], label: int, classes: int) -> Rule:
+    return Rule(conditions, (0,) * classes, tuple(float(c == label) for c in range(classes)))
+
+
+class _Tightening:
+    def __init__(
+        self, model: RuleList, sample: Sample, effort: float, progress: Callable[[str], object]
+    ) -> None:
+        self._sample, self._budget, self._progress = sample, _BUDGET * effort, progress
+        self._held = cache(lambda motif: motif.accepts(sample.strings))
+        self._background = Background(sample.strings, sample.classes)
+        if _is_plain(model):
+            self._background.refit(_partition(model), self._predicted(model))
+        self.score = cache(self._score)
+
+    def errors(self, model: RuleList) -> float:
+        return float(self._sample.weights @ (self._predicted(model) != self._sample.labels))
+
+    def descend(self, model: RuleList) -> RuleList:
+        """Drop rules and tests, and edit patterns, while the score falls."""
+        while self._budget > 0 and np.isfinite(self.score(model)):
+            labels = self._sample.labels
+            right = self._predicted(model) == labels
+            options = (o for o in _edits(model) if (self._predicted(o) == labels)[right].all())
+            best = min(options, key=self.score, default=model)
+            if self.score(best) > self.score(model) - 1e-6:
+                break
+            model = best
+        return model
+
+    def _predicted(self, model: RuleList) -> NDArray[np.intp]:
+        self._progress("tightening")
+        held = np.array([self._held(motif) for motif in model.motifs], np.bool_)
+        return _classify(model, held.reshape(len(model.motifs), len(self._sample)))
+
+    def _score(self, model: RuleList) -> float:
+        if not _is_plain(model):
+            return np.inf
+        self._budget -= 1
+        symbols = sum(len(motif.steps) + 1 for rule in model.rules for motif, _ in rule.conditions)
+        likelihood = self._background.score(_partition(model), self._predicted(model))
+        return self._sample.symbol_price * symbols + likelihood
+
+
+def _is_plain(model: RuleList) -> bool:
+    return all(motif.is_plain for motif in model.motifs)
+
+
+def _classify(model: RuleList, held: NDArray[np.bool_]) -> NDArray[np.intp]:
+    return np.array([rule.label for rule in model.rules])[model.first_rules(held)]
+
+
+def _partition(model: RuleList) -> Partition:
+    """A pattern that settles the class by itself makes all the others irrelevant."""
+    alone = np.eye(len(model.motifs), dtype=np.bool_)
+    labels = _classify(model, alone)
+    settles = np.array([model.is_settled(row) for row in alone.tolist()], np.bool_)
+    settles &= labels == _classify(model, np.ones((len(alone), 1), np.bool_))
+    patterns = [ShuffleIdeal(motif.steps) for motif in model.motifs]
+    return Partition(patterns, lambda held: _classify(model, held.T), settles[:, None] | alone)
+
+
+def _edits(model: RuleList) -> Iterator[RuleList]:
+    """The list without a rule or a test, or with one symbol of one pattern changed."""
+    for place, rule in enumerate(model.rules[:-1]):
+        before, after = model.rules[:place], model.rules[place + 1 :]
+        yield replace(model, rules=before + after)
+        for index, (motif, has) in enumerate(rule.conditions):
+            others = rule.conditions[:index] + rule.conditions[index + 1 :]
+            edited = [(*others, Condition(near, has)) for near in _near(motif, model.symbols)]
+            for conditions in filter(None, [others, *edited]):
+                yield replace(model, rules=(*before, replace(rule, conditions=conditions), *after))
+
+
+def _near(motif: Motif, symbols: Iterable[str]) -> Iterator[Motif]:
+    """The plain patterns one insertion, substitution or deletion away."""
+    steps, middles = motif.steps, [(), *(((symbol,),) for symbol in sorted(symbols))]
+    edits = (
+        steps[:cut] + middle + steps[cut + dropped :]
+        for cut in range(len(steps) + 1)
+        for dropped in (0, 1)
+        for middle in middles
+    )
+    return (Motif.plain(edit) for edit in dict.fromkeys(edits) if edit and edit != steps)

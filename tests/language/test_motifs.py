@@ -1,0 +1,158 @@
+import json
+import re
+from fractions import Fraction
+from itertools import combinations, product
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from shufflelab.common.errors import InputError
+from shufflelab.distributions.error import exact_error
+from shufflelab.distributions.sources import Source
+from shufflelab.language.hypotheses import PatternPerLength, hypothesis_from_json, parse_hypothesis
+from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import Motif
+from shufflelab.language.product import TooLargeError, same_language
+from shufflelab.language.rule_list import Condition, Rule, RuleList
+from shufflelab.language.scorecard import Scorecard, Term
+
+
+@st.composite
+def motifs(draw, symbols, longest=3):
+    step = st.sets(symbols, max_size=2).map(sorted).map(tuple)
+    steps = draw(st.lists(step, max_size=longest))
+    gap = st.none() | st.integers(0, 2)
+    return Motif(tuple(steps), tuple(draw(gap) for _ in range(len(steps) + 1)))
+
+
+def rule_list(*rules, otherwise):
+    """Each rule is its tests, as pairs of a motif and "has", and then its label."""
+    entries = [*rules, ((), otherwise)]
+    made = (Rule(tuple(Condition(*t) for t in ts), (0, 0), (1 - y, y)) for ts, y in entries)
+    return RuleList(("no", "yes"), 1, tuple(made))
+
+
+small = motifs(st.sampled_from("ab"), 2)
+bits = st.integers(0, 1)
+tests = st.lists(st.tuples(small, st.booleans()), min_size=1, max_size=2)
+lists = st.builds(
+    lambda r, y: rule_list(*r, otherwise=y), st.lists(st.tuples(tests, bits), max_size=2), bits
+)
+terms = st.builds(lambda motif, weight: Term(motif, (0, weight), (0, 0)), small, st.integers(-2, 2))
+cards = st.lists(terms, max_size=3).map(lambda t: Scorecard(("no", "yes"), 1, (0, 0.5), tuple(t)))
+hypotheses = small | lists | cards
+
+
+def first_embedding(motif, string):
+    for places in combinations(range(len(string)), len(motif.steps)):
+        edges = [-1, *places, len(string)]
+        if all(
+            gap in (None, edges[i + 1] - edges[i] - 1) for i, gap in enumerate(motif.gaps)
+        ) and all(
+            not step or string[place] in step
+            for place, step in zip(places, motif.steps, strict=True)
+        ):
+            return places
+    return None
+
+
+@given(motifs(st.sampled_from("a.\n")), st.lists(st.text("a.\n", max_size=7), min_size=10))
+def test_every_form_of_matching_agrees_with_enumeration(motif, strings):
+    embeddings = [first_embedding(motif, string) for string in strings]
+    expected = [places is not None for places in embeddings]
+    assert [motif.embedding(string) for string in strings] == embeddings
+    assert motif.accepts(strings).tolist() == expected
+    assert [bool(re.search(motif.to_regex(), string)) for string in strings] == expected
+
+
+WORDS = st.sampled_from(["a", "aa", "a+b"])
+
+
+@given(motifs(WORDS), st.lists(st.lists(WORDS, max_size=5), min_size=10), st.sampled_from(" ]^"))
+def test_the_regex_for_tokens_matches_whole_tokens(motif, strings, separator):
+    found = [bool(re.search(motif.to_regex(separator), separator.join(s))) for s in strings]
+    assert found == [string in motif for string in strings]
+
+
+@given(motifs(st.sampled_from([*'(){}:|"λ 12', "start", "(end)", "{1}"])))
+def test_text_and_json_round_trip(motif):
+    assert Motif.parse(str(motif)) == motif
+    assert hypothesis_from_json(motif.to_json()) == motif
+    assert parse_hypothesis(str(motif)).motifs == (motif,)
+
+
+@pytest.mark.parametrize("text", ["^a.b$", "a*b?", "[ab]", "start", "<a>~2"])
+def test_what_a_regex_would_read_as_syntax_is_still_symbols(text):
+    assert parse_hypothesis(text) == ShuffleIdeal(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ":a",
+        "a:",
+        "a::b",
+        "(start)a",
+        "a(end)b",
+        "a:b + c",
+        "a{1000001}b",
+        f"a{{{'9' * 5000}}}b",
+        f"{{{'9' * 5000}: a}}",
+    ],
+    ids=lambda text: text[:12],
+)
+def test_malformed_ties_are_refused_in_a_line(text):
+    with pytest.raises(InputError) as refusal:
+        parse_hypothesis(text)
+    assert len(str(refusal.value)) < 200
+
+
+@given(hypotheses, hypotheses)
+@example(Motif.parse("a:(end)"), Motif.parse("a"))
+def test_the_joint_automaton_agrees_with_enumeration(first, second):
+    strings = list(map("".join, product("abc", repeat=4)))
+    wrong = int((first.accepts(strings) != second.accepts(strings)).sum())
+    assert exact_error(Source.uniform("abc", 4, exact=True), first, second) == Fraction(wrong, 81)
+    assert same_language(first, first, "abc")
+    assert not wrong or not same_language(first, second, "abc")
+
+
+def test_languages_are_compared_across_kinds_and_at_every_length():
+    ab, cd, union = Motif.parse("ab"), Motif.parse("cd"), parse_hypothesis("ab + cd")
+    neither = rule_list(([(ab, False), (cd, False)], 1), otherwise=0)
+    assert same_language(neither, union, "abcdx", complement=True)
+    assert not same_language(neither, union, "abcdx")
+    assert same_language(union, parse_hypothesis("cd + ab + aabb"), "abcd")
+    assert not same_language(ShuffleIdeal("a" * 300), ShuffleIdeal("a" * 301), "ab")
+    by_length = PatternPerLength({2: ShuffleIdeal("ab")})
+    assert same_language(by_length, Motif.parse("(start):a:b:(end)"), "abc")
+    assert not same_language(by_length, Motif.parse("(start):a:b"), "abc")
+
+
+def test_a_comparison_past_the_limit_is_declined(monkeypatch):
+    monkeypatch.setattr("shufflelab.language.product.MAX_STATES", 100)
+    with pytest.raises(TooLargeError):
+        same_language(Motif.parse("a{9}b"), Motif.parse("a{9}b"), "ab")
+
+
+@given(lists | cards)
+def test_models_survive_json(model):
+    assert hypothesis_from_json(json.loads(json.dumps(model.to_json()))) == model
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer shufflelab"),
+        ({"classes": ["a", "a"]}, "distinct"),
+        ({"positive": 2}, "positive"),
+        ({"rules": []}, "last rule"),
+        ({"rules": [{"conditions": [], "counts": [1], "probabilities": [1, 0]}]}, "2 classes"),
+        ({"rules": [{"conditions": [], "counts": [1, 1], "probabilities": [1, 1]}]}, "add up"),
+        ({"kind": "scorecard", "intercepts": [0, float("nan")], "terms": []}, "finite"),
+    ],
+)
+def test_damaged_models_are_refused(change, cause):
+    with pytest.raises(InputError, match=cause):
+        hypothesis_from_json(rule_list(otherwise=1).to_json() | change)
