@@ -76,7 +76,9 @@ def test_encoding_loses_nothing(strings):
     ]
 
 
-@pytest.mark.parametrize("strings", ["abc", b"abc", [None], [1.5], pd.DataFrame({"x": ["a"]})])
+@pytest.mark.parametrize(
+    "strings", ["abc", b"abc", [None], [1.5], pd.DataFrame({"x": ["a"], "y": ["b"]})]
+)
 def test_what_is_no_collection_of_strings_is_refused(strings):
     with pytest.raises(ValueError, match=r"collection of strings|not a str"):
         ShuffleIdeal("a").accepts(strings)

@@ -100,9 +100,9 @@ def test_a_rule_may_join_tests():
 
 def test_the_limits_on_size_and_ties_hold():
     labels = sum(holds(pattern, TRAIN) * 1 for pattern in ("a:b", "c:d", "e:f", "aaa", "fd")) >= 2
-    rules = RuleListLearner(max_rules=3, max_conditions=1, ties=False).fit(TRAIN, labels).model_
+    rules = RuleListLearner(max_rules=2, max_conditions=1, ties=False).fit(TRAIN, labels).model_
     card = ScorecardLearner(max_patterns=4, ties=False).fit(TRAIN, labels).model_
-    assert [len(rule.conditions) for rule in rules.rules] == [1, 1, 1, 0]
+    assert [len(rule.conditions) for rule in rules.rules] == [1, 1, 0]
     assert card.size == 4
     assert all(motif.is_plain for motif in rules.motifs + card.motifs)
 

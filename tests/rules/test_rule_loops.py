@@ -1,6 +1,6 @@
 """Each compiled routine of the pattern search, against a plain version."""
 
-from math import lgamma
+from math import lgamma, log
 
 import numpy as np
 import pytest
@@ -82,6 +82,12 @@ def test_every_extension_gets_the_gain_of_the_strings_that_it_matches(chain, suf
     assert {node.chain: node.score for node in found} == pytest.approx(expected)
 
 
+def log_rising(start, count):
+    """Between whole counts it is interpolated."""
+    whole, part = divmod(count, 1)
+    return lgamma(start + whole) - lgamma(start) + part * log(start + whole)
+
+
 def plain_cost(pool, rules):
     sample, left, total = pool.sample, np.ones(150, bool), 0.0
     prior = 1 / sample.classes
@@ -90,14 +96,14 @@ def plain_cost(pool, rules):
         for index, has in rule:
             taken &= np.isin(np.arange(150), pool.rows[index]) == has
         counts = np.bincount(sample.labels[taken], sample.weights[taken], sample.classes)
-        total += lgamma(counts.sum() + 1) - sum(lgamma(c + prior) - lgamma(prior) for c in counts)
+        total += log_rising(1, counts.sum()) - sum(log_rising(prior, count) for count in counts)
         left &= ~taken
     return total
 
 
-@pytest.mark.parametrize(("classes", "weights", "slack"), [(2, (1.0,), 1e-6), (3, (1.0, 2.5), 0.3)])
+@pytest.mark.parametrize(("classes", "weights"), [(2, (1.0,)), (3, (1.0, 2.5))])
 @pytest.mark.parametrize("tests", [(), ((4, False),)])
-def test_the_best_insertion_is_the_best_of_all(classes, weights, slack, tests):
+def test_the_best_insertion_is_the_best_of_all(classes, weights, tests):
     pool = filled_pool(make_sample(classes, weights))
     cost, rules = ListCost(pool), (((0, True), (5, False)), ((3, True),))
     cost.refresh()
@@ -109,7 +115,7 @@ def test_the_best_insertion_is_the_best_of_all(classes, weights, slack, tests):
         if (index, has) not in tests
     ]
     plain = [plain_cost(pool, option) + cost.price(option) for option in options]
-    assert list(map(cost, options)) == pytest.approx(plain, abs=slack)
+    assert list(map(cost, options)) == pytest.approx(plain)
     assert cost(cost.insertions(rules, tests)[0][0]) == pytest.approx(min(map(cost, options)))
 
 

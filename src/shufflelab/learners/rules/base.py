@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.models import Explanation, PatternModel
-from shufflelab.language.strings import EncodedStrings, Strings, encode
+from shufflelab.language.strings import EncodedStrings, Strings
 from shufflelab.learners.base import (
     StringClassifier,
     _classes,
@@ -17,6 +17,7 @@ from shufflelab.learners.base import (
     is_count,
     is_positive,
     require,
+    unfitted_on_failure,
 )
 from shufflelab.learners.labels import known_positive, spelling
 from shufflelab.learners.rules.sample import Sample
@@ -58,10 +59,19 @@ class PatternModelLearner(StringClassifier):
         progress : callable, optional
             Called now and then with a few words on how far the fit has come.
         """
-        for name in ("classes_", "model_", "hypothesis_"):
-            vars(self).pop(name, None)
-        self._check_parameters()
-        strings, given = encode(X), _label_array(y)
+        with unfitted_on_failure(self):
+            self._check_parameters()
+            strings, given = self._encode_training(X), _label_array(y)
+            self._fit_model(strings, given, sample_weight, progress or (lambda _: None))
+        return self
+
+    def _fit_model(
+        self,
+        strings: EncodedStrings,
+        given: NDArray[Any],
+        sample_weight: ArrayLike | None,
+        progress: Progress,
+    ) -> None:
         if len(strings) != len(given):
             raise InputError(f"There are {len(strings)} strings but {len(given)} labels.")
         if not len(given):
@@ -75,19 +85,18 @@ class PatternModelLearner(StringClassifier):
         kept = weights > 0
         sample = Sample(strings.take(kept), labels[kept], weights[kept], len(classes))
         names = tuple(map(str, classes.tolist()))
-        self.model_ = self._learn_model(sample, names, positive, progress or (lambda _: None))
+        self.model_ = self._learn_model(sample, names, positive, progress)
         self.hypothesis_, self.classes_ = self._simplest(), classes
-        return self
 
     def predict(self, X: Strings) -> NDArray[Any]:
         """The likeliest label of each string."""
         self._check_fitted()
-        return self.classes_[self.model_.classify(X)]
+        return self.classes_[self.model_.classify(self._encode(X))]
 
     def predict_proba(self, X: Strings) -> NDArray[np.float64]:
         """For each string, the probability of each of `classes_`."""
         self._check_fitted()
-        return self.model_.probabilities(X)
+        return self.model_.probabilities(self._encode(X))
 
     def decision_function(self, X: Strings) -> NDArray[np.float64]:
         """The log-odds of `classes_[1]` or, with more classes, the log-probability of each."""
@@ -97,7 +106,7 @@ class PatternModelLearner(StringClassifier):
     def explain(self, X: Strings) -> list[Explanation]:
         """For each string: its label, the reason, and which patterns fired where."""
         self._check_fitted()
-        return [self.model_.explain(string) for string in _decoded(encode(X))]
+        return [self.model_.explain(string) for string in _decoded(self._encode(X))]
 
     def result_columns(self) -> dict[str, int]:
         """What a study records of the model: its number of distinct patterns."""

@@ -36,13 +36,15 @@ class CardSearch:
         self._complexities: list[float] = []
 
     def open(self) -> float:
-        """Fill the pool. Returns the most nats that one pattern saves beyond its whole price."""
+        """Fill the pool. Returns the most nats that one pattern saves beyond its price."""
         self.pool.add_symbols(_SYMBOLS, _REPEATS)
         for backwards in (False, True):
             self._search(backwards)
         gains = self.regression.gains(Columns(self.pool.rows), _SEARCH_RIDGE)
-        # Each further output gains about half a nat by chance.
-        return float((gains.sum(axis=0) - self.pool.prices).max() - (len(gains) - 1))
+        # A Newton step overrates a pattern that is rare in a rare class, so the best are recounted.
+        best = np.argsort(self.pool.prices - gains.sum(axis=0), kind="stable")[:_KEEP]
+        sample = self.pool.sample
+        return max(sample.information(self.pool.rows[i]) - self.pool.prices[i] for i in best)
 
     def run(self, most: int, rounds: int, progress: Callable[[str], object]) -> None:
         """After `open`, find up to `most` members and their coefficients."""

@@ -22,7 +22,7 @@ _FEW_ERRORS, _DISCOUNT = 0.02, 0.7
 
 
 def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool]:
-    """The cheapest list found, and whether it leaves nothing to learn but noise or a few strings."""
+    """The cheapest list found, and whether it leaves only noise or a few strings to explain."""
     sample, cost = search.pool.sample, search.cost
     if np.count_nonzero(sample.class_weights) < 2 or not sample.symbols:
         return (), True
@@ -76,7 +76,7 @@ def _plain_rules(search: ListSearch, label: int, most: int, effort: float, seed:
 
 
 def _looks_like_a_union(search: ListSearch, rules: Rules) -> bool:
-    """Whether most tests are of plain patterns of several steps. They may be parts of longer ones."""
+    """Whether most tests are of plain patterns of several steps, perhaps parts of longer ones."""
     chains = [search.pool.chains[index] for rule in rules for index, _ in rule]
     return 2 * sum(is_plain(chain) and len(chain) > 1 for chain in chains) >= len(chains) > 0
 

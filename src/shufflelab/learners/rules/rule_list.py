@@ -137,8 +137,8 @@ def _rules(search: ListSearch, found: Rules) -> tuple[Rule, ...]:
 def _counted(model: RuleList, sample: Sample) -> RuleList:
     """The list with each rule's counts and probabilities taken from the sample.
 
-    Each rule starts with one string, half of it spread evenly and half as the rule had it. So a rule
-    keeps its label where the sample favours none.
+    Each rule starts with one string, half of it spread evenly and half as the rule had it. So a
+    rule keeps its label where the sample favours none.
     """
     takers, rules = model.first_rules(match_all(model.motifs, sample.strings)), []
     for place, rule in enumerate(model.rules):

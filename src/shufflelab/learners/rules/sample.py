@@ -39,8 +39,7 @@ class Sample:
         )
         self.starts = self.texts[0].starts
         self.class_weights = np.bincount(labels, self.weights, classes)
-        present = self.class_weights[self.class_weights > 0]
-        entropy = float(-(present @ np.log(present / present.sum())))
+        entropy = _nats(self.class_weights)
         self.symbol_price = min(log(max(len(usable), 2)), entropy / _ALWAYS_AFFORDABLE)
 
     def __len__(self) -> int:
@@ -60,6 +59,18 @@ class Sample:
         """The strings that hold a match, in either direction."""
         return earliest(self.texts[0].rows, state)[0].copy()
 
+    def information(self, rows: Indices) -> float:
+        """The nats of the labels that parting these strings from the rest saves, beyond chance."""
+        inside = np.bincount(self.labels[rows], self.weights[rows], self.classes)
+        saved = _nats(self.class_weights) - _nats(inside) - _nats(self.class_weights - inside)
+        return saved - (self.classes - 2)
+
     def counts(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> tuple[int, ...]:
         """How many of these strings are in each class."""
         return tuple(np.bincount(self.labels[rows], minlength=self.classes).tolist())
+
+
+def _nats(class_weights: Floats) -> float:
+    """The entropy of the classes, times their total weight."""
+    present = class_weights[class_weights > 0]
+    return float(-(present @ np.log(present / present.sum())))

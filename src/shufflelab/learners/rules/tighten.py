@@ -31,7 +31,7 @@ def tighten(
     seed: int,
     progress: Callable[[str], object],
 ) -> RuleList:
-    """A list with no more training errors. Only the tests and labels of its rules are meaningful."""
+    """A list with no more training errors. Its counts and probabilities are still to be set."""
     if len(model.rules) == 1:
         return model
     search = _Tightening(model, sample, effort, progress)
