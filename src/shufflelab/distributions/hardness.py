@@ -17,6 +17,20 @@ def cnf_sample(clauses: Iterable[Iterable[int]], variables: int) -> tuple[list[s
     string has a block for each variable. The positives and the spoilt blocks make a pattern choose
     a value in each block, and each clause forbids the choices that falsify it.
 
+    Parameters
+    ----------
+    clauses : iterable of iterables of int
+        The formula: all clauses must hold, each through one of its literals.
+    variables : int
+        The number of variables.
+
+    Returns
+    -------
+    strings : list of str
+    labels : list of bool
+
+    Examples
+    --------
     >>> strings, labels = cnf_sample([[1, -2]], 2)
     >>> strings[-1], labels[-1]
     ('00000110010011', False)

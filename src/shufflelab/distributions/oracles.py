@@ -44,6 +44,24 @@ class UnconditionalOracle(Oracle):
     """Answers a conditional query by two unconditional ones to another oracle, which counts them.
 
     The second form of each theorem gives the tolerance that the other oracle needs.
+
+    Parameters
+    ----------
+    oracle : Oracle
+        The oracle that is asked.
+
+    Attributes
+    ----------
+    queries : int
+        How many queries it has answered.
+
+    Examples
+    --------
+    >>> plain = SampledOracle(["ab", "aa", "bb", "ba"], [True, False, False, False])
+    >>> starts_with_a = Event(followed_by=("a",))
+    >>> query = Query(starts_with_a._replace(positive=True), given=starts_with_a)
+    >>> UnconditionalOracle(plain).ask(query), plain.queries
+    (0.5, 2)
     """
 
     def __init__(self, oracle: Oracle) -> None:
@@ -103,6 +121,20 @@ class ExactOracle(_TableOracle):
     A forward pass follows the progress in the pattern, the progress in the target and the last
     symbol up to the end of the embedding. A backward pass gives the chance of a positive after.
 
+    Parameters
+    ----------
+    source : Source
+        The distribution of the strings.
+    target : ShuffleIdeal
+        The pattern that labels them.
+
+    Attributes
+    ----------
+    queries : int
+        How many queries it has answered.
+
+    Examples
+    --------
     >>> oracle = ExactOracle(Source.uniform("ab", 3, exact=True), ShuffleIdeal("ab"))
     >>> oracle.ask(Query(Event(positive=True)))
     Fraction(1, 2)
@@ -158,6 +190,20 @@ class ExactOracle(_TableOracle):
 class SampledOracle(_TableOracle):
     """Frequencies in one sample of strings, whose labels are true for the positives.
 
+    Parameters
+    ----------
+    strings : sequence of str
+        The sample.
+    positive : iterable of bool
+        Each string's label; 1 and 0, or +1 and -1, also serve.
+
+    Attributes
+    ----------
+    queries : int
+        How many queries it has answered.
+
+    Examples
+    --------
     >>> oracle = SampledOracle(["ab", "ba", "bb", "aab"], [True, False, False, True])
     >>> oracle.ask(Query(Event(followed_by=("a",))))
     0.5

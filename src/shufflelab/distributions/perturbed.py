@@ -66,6 +66,24 @@ class _Adversary:
 class PerturbedOracle(Oracle):
     """Moves each answer by the whole tolerance as an adversary likes or, given `rng`, at random.
 
+    Parameters
+    ----------
+    source : Source
+        The distribution of the strings.
+    target : ShuffleIdeal
+        The pattern that labels them.
+    tolerance : float or Fraction
+        How far an answer is moved, from 0 to 1.
+    rng : numpy.random.Generator, default=None
+        Move answers uniformly within the tolerance, and not as the adversary would.
+
+    Attributes
+    ----------
+    queries : int
+        How many queries it has answered.
+
+    Examples
+    --------
     >>> oracle = PerturbedOracle(Source.uniform("ab", 3, exact=True), ShuffleIdeal("ab"), 0.1)
     >>> oracle.ask(Query(Event(positive=True)))
     Fraction(3, 5)

@@ -11,12 +11,47 @@ def q_values(source: Source, target: ShuffleIdeal, known: int, j: int, last: int
     """Q(j, i) for i = 0 to `last`: the chance that i symbols match exactly j steps of U'.
 
     U' is the target with step `known` + 1 moved to its end and repeated for ever.
+
+    Parameters
+    ----------
+    source : Source
+        The distribution of the strings.
+    target : ShuffleIdeal
+        The pattern that labels them.
+    known : int
+        ℓ, the number of steps learned so far.
+    j, last : int
+        The first argument of the quantity, and the greatest value of its second.
+
+    Examples
+    --------
+    >>> values = q_values(Source.uniform("ab", 3), ShuffleIdeal("ab"), 0, 1, 2)
+    >>> list(map(float, values))
+    [0.0, 0.5, 0.5]
     """
     return _occupancy(source, _rearranged(target, known, j + 1), j, last)
 
 
 def r_values(source: Source, target: ShuffleIdeal, known: int, j: int, last: int) -> list[Number]:
-    """R(j, i) for i = 0 to `last`: the chance that step j of U' is matched at symbol i."""
+    """R(j, i) for i = 0 to `last`: the chance that step j of U' is matched at symbol i.
+
+    Parameters
+    ----------
+    source : Source
+        The distribution of the strings.
+    target : ShuffleIdeal
+        The pattern that labels them.
+    known : int
+        ℓ, the number of steps learned so far.
+    j, last : int
+        The first argument of the quantity, and the greatest value of its second.
+
+    Examples
+    --------
+    >>> values = r_values(Source.uniform("ab", 3), ShuffleIdeal("ab"), 0, 1, 2)
+    >>> list(map(float, values))
+    [0.0, 0.5, 0.25]
+    """
     return _arrivals(source, _rearranged(target, known, j), last)
 
 
@@ -26,6 +61,23 @@ def markov_r_values(
     """R_ℓ(j, i) for i = 0 to `last` and ℓ = `known`.
 
     It is the chance that, after the target's symbol ℓ, its next j take exactly i symbols to match.
+
+    Parameters
+    ----------
+    source : Source
+        The distribution of the strings.
+    target : ShuffleIdeal
+        The pattern that labels them.
+    known : int
+        ℓ, the number of steps learned so far.
+    j, last : int
+        The first argument of the quantity, and the greatest value of its second.
+
+    Examples
+    --------
+    >>> values = markov_r_values(Source.uniform("ab", 3), ShuffleIdeal("ab"), 0, 1, 2)
+    >>> list(map(float, values))
+    [0.0, 0.5, 0.25]
     """
     if not 0 <= known <= len(target) - j or any(len(step) > 1 for step in target.pattern):
         raise InputError(f"R_ℓ needs a principal target of at least {known + j} symbols.")

@@ -30,6 +30,17 @@ class Source:
     Make one with `uniform`, `iid`, `product` or `markov`. With `exact=True` every probability
     computed from it is a `Fraction`, and 0.1 stands for 1/10.
 
+    Attributes
+    ----------
+    alphabet : tuple of str
+        The symbols.
+    n : int
+        The greatest length.
+    is_exact : bool
+        Whether its probabilities are fractions.
+
+    Examples
+    --------
     >>> source = Source.iid("ab", [0.25, 0.75], 8)
     >>> source.sample(3, np.random.default_rng(0)).lengths
     array([8, 8, 8])
@@ -45,6 +56,22 @@ class Source:
 
     @classmethod
     def uniform(cls, alphabet: Iterable[str], lengths: Lengths, *, exact: bool = False) -> "Source":
+        """Independent symbols that are all equally likely.
+
+        Parameters
+        ----------
+        alphabet : iterable of str
+            The symbols.
+        lengths : int or sequence of float
+            One length n, or the probabilities of the lengths 1 to n.
+        exact : bool, default=False
+            Compute in fractions, not floats.
+
+        Examples
+        --------
+        >>> Source.uniform("ab", [0.5, 0.5]).n
+        2
+        """
         symbols = tuple(alphabet)
         return cls.iid(symbols, [Fraction(1, len(symbols)) for _ in symbols], lengths, exact=exact)
 
@@ -52,6 +79,24 @@ class Source:
     def iid(
         cls, alphabet: Iterable[str], probabilities: Row, lengths: Lengths, *, exact: bool = False
     ) -> "Source":
+        """Independent symbols with the same probabilities at every position.
+
+        Parameters
+        ----------
+        alphabet : iterable of str
+            The symbols.
+        probabilities : sequence of float
+            One for each symbol.
+        lengths : int or sequence of float
+            One length n, or the probabilities of the lengths 1 to n.
+        exact : bool, default=False
+            Compute in fractions, not floats.
+
+        Examples
+        --------
+        >>> Source.iid("ab", [0.1, 0.9], 5, exact=True).is_exact
+        True
+        """
         return _source(alphabet, [[probabilities]], lengths, exact)
 
     @classmethod
@@ -63,7 +108,24 @@ class Source:
         *,
         exact: bool = False,
     ) -> "Source":
-        """A row of probabilities for each position. By default strings use every row."""
+        """Independent symbols whose probabilities depend on the position.
+
+        Parameters
+        ----------
+        alphabet : iterable of str
+            The symbols.
+        probabilities : sequence of sequences of float
+            A row for each position.
+        lengths : int or sequence of float, default=None
+            As for `iid`. By default every string uses every row.
+        exact : bool, default=False
+            Compute in fractions, not floats.
+
+        Examples
+        --------
+        >>> Source.product("ab", [[1, 0], [0.5, 0.5], [0, 1]]).n
+        3
+        """
         rows = [[row] for row in probabilities]
         source = _source(alphabet, rows, len(rows) if lengths is None else lengths, exact)
         if source.n > len(rows):
@@ -80,7 +142,26 @@ class Source:
         *,
         exact: bool = False,
     ) -> "Source":
-        """A row of transitions for each current symbol; the paper's M is the transpose."""
+        """Symbols whose probabilities depend on the symbol before.
+
+        Parameters
+        ----------
+        alphabet : iterable of str
+            The symbols.
+        initial : sequence of float
+            The probabilities of the first symbol.
+        transitions : sequence of sequences of float
+            A row for each current symbol; the paper's M is the transpose.
+        lengths : int or sequence of float
+            One length n, or the probabilities of the lengths 1 to n.
+        exact : bool, default=False
+            Compute in fractions, not floats.
+
+        Examples
+        --------
+        >>> Source.markov("ab", [1, 0], [[0, 1], [1, 0]], 4).alphabet
+        ('a', 'b')
+        """
         if len(transitions) != len(initial):
             raise InputError(f"Expected {len(initial)} rows of transitions, one for each symbol.")
         return _source(alphabet, [[initial, *transitions]], lengths, exact)
@@ -109,7 +190,19 @@ class Source:
         return Fraction(part, whole) if self.is_exact else float(part / whole)
 
     def sample(self, count: int, rng: np.random.Generator) -> EncodedStrings:
-        """From equal generators, a smaller sample is the start of a larger one."""
+        """Draw strings. From equal generators, a smaller sample is the start of a larger one.
+
+        Parameters
+        ----------
+        count : int
+            The number of strings.
+        rng : numpy.random.Generator
+
+        Returns
+        -------
+        EncodedStrings
+            Learners and hypotheses take it in place of a list of strings.
+        """
         steps, lengths = _cumulative(self.steps), _cumulative(self.lengths)
         empty: NDArray[Any] = np.empty(0, np.uint8 if len(self.alphabet) < 256 else np.uint32)
         codes, sizes = [empty], [np.zeros(1, np.int64)]

@@ -96,9 +96,9 @@ def _misses(selection: Selection, data: pd.DataFrame) -> str:
     if tried.empty:
         return ""
     if tried.nunique() == 1:
-        return f"Not reached: not with {tried.iloc[0]:,.0f} strings, the most tried."
+        return f"“Not reached”: {tried.iloc[0]:,.0f} strings, the most tried, were too few."
     limits = ", ".join(f"{size:,.0f} for {label}" for label, size in tried.items())
-    return f"Not reached: not with the most strings tried ({limits})."
+    return f"“Not reached”: the most strings tried were too few ({limits})."
 
 
 def _describe(selection: Selection, data: pd.DataFrame) -> str:

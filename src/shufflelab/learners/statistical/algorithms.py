@@ -19,7 +19,31 @@ Learned = ShuffleIdeal | IdealUnion
 
 
 def learn_uniform(oracle: Oracle, epsilon: Number, tolerance: Number) -> Learned:
-    """A principal ideal from uniform strings of length n, after Angluin et al. (2013)."""
+    """A principal ideal from uniform strings of length n, after Angluin et al. (2013).
+
+    Parameters
+    ----------
+    oracle : Oracle
+        It answers the queries.
+    epsilon : float or Fraction
+        The error allowed, below 1/2.
+    tolerance : float or Fraction
+        How far the oracle's answers may be from the truth.
+
+    Returns
+    -------
+    ShuffleIdeal or IdealUnion
+        The pattern, or the empty union if almost no string is positive.
+
+    Examples
+    --------
+    >>> from shufflelab.distributions.oracles import ExactOracle
+    >>> from shufflelab.distributions.sources import Source
+    >>> source = Source.uniform("abc", 5)
+    >>> oracle = ExactOracle(source, ShuffleIdeal.parse("ca"))
+    >>> print(learn_uniform(oracle, 0.01, 1e-6))
+    ca
+    """
     epsilon, tolerance = _checked(epsilon, tolerance)
     if (trivial := _trivial(oracle, Event(), epsilon - tolerance)) is not None:
         return trivial
@@ -43,6 +67,31 @@ def learn_iid(
     equally likely, and keeps the paper's stopping query even for exact identification. What the
     paper leaves open is then read in its favour: the answers are split at their largest gap, and
     learning stops as early as the error allows.
+
+    Parameters
+    ----------
+    oracle : Oracle
+        It answers the queries.
+    epsilon : float or Fraction
+        The error allowed, below 1/2.
+    tolerance : float or Fraction
+        How far the oracle's answers may be from the truth.
+    as_printed : bool, default=False
+        Follow the paper's text, without our corrections.
+
+    Returns
+    -------
+    ShuffleIdeal or IdealUnion
+        The pattern, or the empty union if almost no string is positive.
+
+    Examples
+    --------
+    >>> from shufflelab.distributions.oracles import ExactOracle
+    >>> from shufflelab.distributions.sources import Source
+    >>> source = Source.iid("abc", [0.2, 0.3, 0.5], 5)
+    >>> oracle = ExactOracle(source, ShuffleIdeal.parse("(a|b)c"))
+    >>> print(learn_iid(oracle, 0.01, 1e-6))
+    (a|b)c
     """
     return _iid(oracle, None, *_checked(epsilon, tolerance, may_be_exact=True), as_printed)
 
@@ -50,7 +99,32 @@ def learn_iid(
 def learn_iid_by_length(
     oracle: Oracle, epsilon: Number, tolerance: Number, *, as_printed: bool = False
 ) -> PatternPerLength:
-    """An extended ideal for each length up to n that is not negligible (Corollary 1)."""
+    """An extended ideal for each length up to n that is not negligible (Corollary 1).
+
+    Parameters
+    ----------
+    oracle : Oracle
+        It answers the queries.
+    epsilon : float or Fraction
+        The error allowed, below 1/2.
+    tolerance : float or Fraction
+        How far the oracle's answers may be from the truth.
+    as_printed : bool, default=False
+        Follow the paper's text, without our corrections.
+
+    Returns
+    -------
+    PatternPerLength
+
+    Examples
+    --------
+    >>> from shufflelab.distributions.oracles import ExactOracle
+    >>> from shufflelab.distributions.sources import Source
+    >>> source = Source.uniform("abc", [0.2, 0.3, 0.5])
+    >>> oracle = ExactOracle(source, ShuffleIdeal.parse("(a|b)c"))
+    >>> print(learn_iid_by_length(oracle, 0.01, 1e-6).by_length[3])
+    (a|b)c
+    """
     epsilon, tolerance = _checked(epsilon, tolerance)
     return PatternPerLength(
         {
@@ -94,6 +168,29 @@ def learn_product(oracle: Oracle, epsilon: Number, tolerance: Number) -> Learned
     """An extended ideal from a product distribution: our reconstruction of section 3.4.
 
     Where no symbol stands out it appends the whole alphabet; a run of those is a skipped interval.
+
+    Parameters
+    ----------
+    oracle : Oracle
+        It answers the queries.
+    epsilon : float or Fraction
+        The error allowed, below 1/2.
+    tolerance : float or Fraction
+        How far the oracle's answers may be from the truth.
+
+    Returns
+    -------
+    ShuffleIdeal or IdealUnion
+        The pattern, or the empty union if almost no string is positive.
+
+    Examples
+    --------
+    >>> from shufflelab.distributions.oracles import ExactOracle
+    >>> from shufflelab.distributions.sources import Source
+    >>> source = Source.product("ab", [[0.5, 0.5], [0.3, 0.7], [0.6, 0.4]])
+    >>> oracle = ExactOracle(source, ShuffleIdeal.parse("ba"))
+    >>> print(learn_product(oracle, 0.01, 1e-6))
+    ba
     """
     epsilon, tolerance = _checked(epsilon, tolerance)
     if (trivial := _trivial(oracle, Event(), epsilon / 2)) is not None:
@@ -131,6 +228,33 @@ def learn_markov(
     `least_transition` is Corollary 2's c, a bound on the target's own transitions; with it the
     others may be zero. `as_printed` also drops a symbol whose estimate is exactly 2c/3, and keeps
     the paper's stopping query even for exact identification.
+
+    Parameters
+    ----------
+    oracle : Oracle
+        It answers the queries.
+    epsilon : float or Fraction
+        The error allowed, below 1/2.
+    tolerance : float or Fraction
+        How far the oracle's answers may be from the truth.
+    least_transition : float or Fraction, default=None
+        Corollary 2's c.
+    as_printed : bool, default=False
+        Follow the paper's text, without our corrections.
+
+    Returns
+    -------
+    ShuffleIdeal or IdealUnion
+        The pattern, or the empty union if almost no string is positive.
+
+    Examples
+    --------
+    >>> from shufflelab.distributions.oracles import ExactOracle
+    >>> from shufflelab.distributions.sources import Source
+    >>> source = Source.markov("ab", [0.5, 0.5], [[0.9, 0.1], [0.4, 0.6]], [0.2, 0.3, 0.5])
+    >>> oracle = ExactOracle(source, ShuffleIdeal.parse("ab"))
+    >>> print(learn_markov(oracle, 0.01, 1e-6))
+    ab
     """
     epsilon, tolerance = _checked(epsilon, tolerance, may_be_exact=True)
     if epsilon and oracle.ask(positive_given(Event())) <= epsilon - tolerance:

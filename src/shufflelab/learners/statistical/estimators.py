@@ -25,8 +25,15 @@ class UniformLearner(PatternLearner):
 
     Parameters
     ----------
-    positive_label
+    positive_label : object, default=None
         The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Attributes
+    ----------
+    hypothesis_ : Hypothesis
+        The pattern learned. It is the empty union if rejecting every string errs least.
+    classes_ : ndarray
+        The labels seen in `fit`, sorted.
 
     Examples
     --------
@@ -49,8 +56,15 @@ class MarkovLearner(PatternLearner):
 
     Parameters
     ----------
-    positive_label
+    positive_label : object, default=None
         The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Attributes
+    ----------
+    hypothesis_ : Hypothesis
+        The pattern learned. It is the empty union if rejecting every string errs least.
+    classes_ : ndarray
+        The labels seen in `fit`, sorted.
 
     Examples
     --------
@@ -96,13 +110,20 @@ class IIDLearner(_SetLearner):
 
     Parameters
     ----------
-    min_z
+    min_z : float, default=3.0
         The z-score that a set of symbols needs; with less, the step is the whole alphabet.
-    per_length
+    per_length : bool, default=False
         Learn a pattern for each length, as section 3.3 does, and reject lengths not seen. One
         pattern for all lengths needs fewer strings.
-    positive_label
+    positive_label : object, default=None
         The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Attributes
+    ----------
+    hypothesis_ : Hypothesis
+        The pattern learned. It is the empty union if rejecting every string errs least.
+    classes_ : ndarray
+        The labels seen in `fit`, sorted.
 
     Examples
     --------
@@ -144,10 +165,17 @@ class ProductLearner(_SetLearner):
 
     Parameters
     ----------
-    min_z
+    min_z : float, default=3.0
         The z-score that a set of symbols needs; with less, the step is the whole alphabet.
-    positive_label
+    positive_label : object, default=None
         The label of the strings that contain the pattern, unless the labels are a known pair.
+
+    Attributes
+    ----------
+    hypothesis_ : Hypothesis
+        The pattern learned. It is the empty union if rejecting every string errs least.
+    classes_ : ndarray
+        The labels seen in `fit`, sorted.
 
     Examples
     --------

@@ -12,6 +12,23 @@ from shufflelab.learners.base import is_count, require
 
 @dataclass(frozen=True)
 class Guarantee:
+    """The tolerance and the number of queries with which a statement promises to learn.
+
+    Attributes
+    ----------
+    tolerance : Fraction
+        For conditional queries.
+    queries : int
+        The most that the algorithm asks.
+    unconditional_tolerance : Fraction or None
+        For plain queries, if the statement has that form.
+
+    Examples
+    --------
+    >>> Guarantee(Fraction(1, 10), queries=5).sample_size(delta=0.05)
+    1325
+    """
+
     tolerance: Fraction
     queries: int
     """The most that the algorithm asks: our explicit bound of the stated order."""
@@ -33,46 +50,141 @@ class Guarantee:
 
 
 def angluin(s: int, n: int, epsilon: Number) -> Guarantee:
-    """For `learn_uniform`."""
+    """For `learn_uniform`.
+
+    Parameters
+    ----------
+    s, n : int
+        The number of symbols, and the greatest length of a string.
+    epsilon : float or Fraction
+        The error allowed.
+
+    Examples
+    --------
+    >>> print(angluin(2, 3, 0.1).tolerance)
+    1/135
+    """
     e = _checked(s, n, epsilon)
     return Guarantee(2 * e / (9 * (s - 1) * n), 1 + s * n, span=2)
 
 
 def theorem_1(s: int, n: int, epsilon: Number) -> Guarantee:
-    """For `learn_iid`."""
+    """For `learn_iid`.
+
+    Parameters
+    ----------
+    s, n : int
+        The number of symbols, and the greatest length of a string.
+    epsilon : float or Fraction
+        The error allowed.
+
+    Examples
+    --------
+    >>> print(theorem_1(2, 3, 0.1).tolerance)
+    1/72040
+    """
     e = _checked(s, n, epsilon)
     second = (1 - e / (20 * s * n**2 + 2 * e)) * e**4 / (16 * s * n * (10 * s * n**2 + e))
     return Guarantee(e**2 / (40 * s * n**2 + 4 * e), _linear(s, n), second)
 
 
 def corollary_1(s: int, n: int, epsilon: Number) -> Guarantee:
-    """For `learn_iid_by_length`."""
+    """For `learn_iid_by_length`.
+
+    Parameters
+    ----------
+    s, n : int
+        The number of symbols, and the greatest length of a string.
+    epsilon : float or Fraction
+        The error allowed.
+
+    Examples
+    --------
+    >>> print(corollary_1(2, 3, 0.1).tolerance)
+    1/288080
+    """
     e = _checked(s, n, epsilon)
     second = (1 - e / (40 * s * n**2 + 2 * e)) * e**5 / (512 * s * n**2 * (20 * s * n**2 + e))
     return Guarantee(e**2 / (160 * s * n**2 + 8 * e), _quadratic(s, n), second)
 
 
 def section_3_4(s: int, n: int, epsilon: Number) -> Guarantee:
-    """For `learn_product`. The paper's text states no tolerance, so we borrow Theorem 1's."""
+    """For `learn_product`. The paper's text states no tolerance, so we borrow Theorem 1's.
+
+    Parameters
+    ----------
+    s, n : int
+        The number of symbols, and the greatest length of a string.
+    epsilon : float or Fraction
+        The error allowed.
+
+    Examples
+    --------
+    >>> print(section_3_4(2, 3, 0.1).tolerance)
+    1/72040
+    """
     return Guarantee(theorem_1(s, n, epsilon).tolerance, _quadratic(s, n))
 
 
 def theorem_2(s: int, n: int, epsilon: Number, c: Number, t: Number) -> Guarantee:
-    """For `learn_markov`, if every transition has a chance of at least c, and every length t."""
+    """For `learn_markov`, if every transition has a chance of at least c, and every length t.
+
+    Parameters
+    ----------
+    s, n : int
+        The number of symbols, and the greatest length of a string.
+    epsilon : float or Fraction
+        The error allowed.
+    c, t : float or Fraction
+        Lower bounds on the chance of a transition and of a length.
+
+    Examples
+    --------
+    >>> print(theorem_2(2, 3, 0.1, 0.01, 0.25).tolerance)
+    1/350
+    """
     e, c, t = _checked(s, n, epsilon), _chance("c", c), _chance("t", t)
     tolerance = e / (3 * n**2 + 2 * n + 2)
     return Guarantee(tolerance, _quadratic(s, n), 3 * c * t * n * tolerance**2)
 
 
 def corollary_2(s: int, n: int, epsilon: Number, c: Number, t: Number) -> Guarantee:
-    """For `learn_markov` with `least_transition=c`, a bound on the target's own transitions."""
+    """For `learn_markov` with `least_transition=c`, a bound on the target's own transitions.
+
+    Parameters
+    ----------
+    s, n : int
+        The number of symbols, and the greatest length of a string.
+    epsilon : float or Fraction
+        The error allowed.
+    c, t : float or Fraction
+        Lower bounds on the chance of a transition and of a length.
+
+    Examples
+    --------
+    >>> print(corollary_2(2, 3, 0.1, 0.003, 0.25).tolerance)
+    1/1000
+    """
     first, c, t = theorem_2(s, n, epsilon, c, t).tolerance, rational(c), rational(t)
     second = min(c * t * n * first**2, t * n * first * c**2 / 3)
     return Guarantee(min(first, c / 3), _quadratic(s, n), second)
 
 
 def lemma_2(source: Source, target: ShuffleIdeal) -> Guarantee:
-    """For `learn_iid` with ε = 0. Q(L-1, n-1) depends on ℓ, so this takes its least value."""
+    """For `learn_iid` with ε = 0. Q(L-1, n-1) depends on ℓ, so this takes its least value.
+
+    Parameters
+    ----------
+    source : Source
+        The distribution of the strings.
+    target : ShuffleIdeal
+        The pattern that labels them.
+
+    Examples
+    --------
+    >>> print(lemma_2(Source.uniform("ab", 3, exact=True), ShuffleIdeal("ab")).tolerance)
+    1/10
+    """
     n, steps = source.n, _steps(source, target)
     least = min(q_values(source, target, known, steps - 1, n - 1)[-1] for known in range(steps))
     return _exact(rational(least) / 5, _linear(len(source.alphabet), n), target)
@@ -82,6 +194,20 @@ def lemma_3(source: Source, target: ShuffleIdeal, *, any_h: bool = False) -> Gua
     """For `learn_markov` with ε = 0, which takes h = ℓ.
 
     The paper leaves h open. `any_h` gives the least positive tolerance over all choices of it.
+
+    Parameters
+    ----------
+    source : Source
+        The distribution of the strings.
+    target : ShuffleIdeal
+        The pattern that labels them.
+    any_h : bool, default=False
+        Take the least tolerance over h, and not that of h = ℓ.
+
+    Examples
+    --------
+    >>> print(lemma_3(Source.uniform("ab", 3, exact=True), ShuffleIdeal("ab")).tolerance)
+    1/12
     """
     n, steps = source.n, _steps(source, target)
     tolerances = []
