@@ -89,3 +89,11 @@ def test_a_late_string_may_be_of_another_kind(late):
     encoded = encode(["ba"] * 3000 + [late] + ["b"] * 2000)
     assert encoded.alphabet == ("a", "b", "é")
     assert encoded.codes.tolist() == [1, 0] * 3000 + [2] + [1] * 2000
+
+
+def test_a_whole_float_is_the_same_token_as_its_integer():
+    assert ShuffleIdeal([1.0]) == ShuffleIdeal([1])
+    ideal = ShuffleIdeal([1, 2])
+    assert [1.0, 2.0] in ideal
+    assert [1.0, 2.0] in ideal.motifs[0]
+    assert ideal.automaton().accepts([1.0, 2.0])

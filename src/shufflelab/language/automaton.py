@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from shufflelab.language.strings import symbol_text
+
 
 @dataclass(frozen=True)
 class Automaton:
@@ -14,5 +16,5 @@ class Automaton:
     def accepts(self, string: Iterable[object]) -> bool:
         state = 0
         for symbol in string:
-            state = self.transitions[state].get(str(symbol), state)
+            state = self.transitions[state].get(symbol_text(symbol), state)
         return state == len(self.transitions) - 1

@@ -13,7 +13,7 @@ from shufflelab.language.automaton import Automaton
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.motif import Motif
 from shufflelab.language.notation import Pattern, format_pattern, parse_union
-from shufflelab.language.strings import String, Strings, encode
+from shufflelab.language.strings import String, Strings, encode, symbol_text
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -70,7 +70,7 @@ class ShuffleIdeal(Hypothesis):
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
         """The indices, from 0, of the leftmost embedding; None if the string is rejected."""
-        symbols = enumerate(map(str, string))
+        symbols = enumerate(map(symbol_text, string))
         indices = []
         for step in self.pattern:
             index = next((index for index, symbol in symbols if symbol in step), None)
@@ -108,8 +108,8 @@ class ShuffleIdeal(Hypothesis):
 
 def _as_step(step: Any) -> tuple[str, ...]:
     if isinstance(step, str) or not isinstance(step, Iterable):
-        return (str(step),)
-    return tuple(sorted(set(map(str, step))))
+        return (symbol_text(step),)
+    return tuple(sorted(set(map(symbol_text, step))))
 
 
 @compiled

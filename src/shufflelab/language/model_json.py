@@ -62,19 +62,19 @@ def _term(value: Any, classes: int) -> Term:
     raise _unexpected("a pattern with its weights", value)
 
 
-def _numbers(value: Any, classes: int) -> tuple[Any, ...]:
+def _numbers(value: Any, classes: int) -> tuple[float, ...]:
     if not isinstance(value, list) or len(value) != classes:
         raise _unexpected(f"a number for each of the {classes} classes", value)
     if not all(type(number) in (int, float) and abs(number) < _LARGEST for number in value):
         raise _unexpected("finite numbers", value)
-    return tuple(value)
+    return tuple(map(float, value))
 
 
 def _counts(value: Any, classes: int) -> tuple[int, ...]:
-    counts = _numbers(value, classes)
-    if not all(isinstance(count, int) and count >= 0 for count in counts):
+    _numbers(value, classes)
+    if not all(isinstance(count, int) and count >= 0 for count in value):
         raise _unexpected("counts", value)
-    return counts
+    return tuple(value)
 
 
 def _unexpected(expected: str, value: Any) -> InputError:

@@ -13,7 +13,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.notation import Gaps, Pattern, format_motif, parse_motif
-from shufflelab.language.strings import String, Strings, encode
+from shufflelab.language.strings import String, Strings, encode, symbol_text
 
 FREE = -1
 """How an array spells a gap of any size."""
@@ -74,7 +74,7 @@ class Motif(Hypothesis):
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
         """The indices, from 0, of the leftmost match; None if there is none."""
-        symbols = list(map(str, string))
+        symbols = list(map(symbol_text, string))
         if not self.steps:
             return () if self.gaps[0] in (None, len(symbols)) else None
         indices: list[int] = []
