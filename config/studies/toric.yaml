@@ -7,8 +7,11 @@ repeats: 10
 exact: true
 slides: {steps: [50, 1000, 5000]}
 known:
-  - {grammar: [plain, ambiguous], train_size: [125, 500, 2000, 8000]}
-  - {grammar: [plain, ambiguous], steps: [1, 10, 100, 400]}
+  - {grammar: [plain, ambiguous], train_size: [125, 500, 2000]}
+  - {grammar: [plain, ambiguous], steps: [1, 10, 100]}
+  # The dearest runs vary least, so they have fewer repeats.
+  - {grammar: [plain, ambiguous], train_size: 8000, repeats: 4}
+  - {grammar: [plain, ambiguous], steps: 400, repeats: 4}
   # Each repeat draws a grammar of its own.
   - {grammar: random, train_size: [125, 500, 2000], repeats: 30}
 languages:

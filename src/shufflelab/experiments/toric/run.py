@@ -113,7 +113,7 @@ def _known(settings: ToricSettings, corpus: str | None) -> Row:
     }
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=16)
 def _law(
     seed: int, source: str, repeat: int, written: str | None
 ) -> tuple[Grammar, Counter[Sentence], NDArray[np.float64]]:
@@ -200,7 +200,7 @@ def _learned(text: list[Sentence], settings: ToricSettings) -> Grammar:
     return _learn_once(tuple(text), **settings.as_json()["learner"])
 
 
-_learn_once = lru_cache(maxsize=4)(learn_grammar)
+_learn_once = lru_cache(maxsize=64)(learn_grammar)
 
 
 def _generator(settings: ToricSettings, purpose: str) -> np.random.Generator:

@@ -56,7 +56,7 @@ class Search:
             failures += 1
             if trial.cost < best.cost - _LEAST_GAIN:
                 best, parses, failures = trial, None, 0
-        return best
+        return best if best.cost <= start.cost else start
 
     def _shaken(self, parses: Parses, restart: int) -> Draft:
         """The draft with some labels undone, or after a move that did not pay at once."""
@@ -113,7 +113,8 @@ class Search:
             better = next(filter(None, (self._round(draft, t) for t in self._tiers(draft))), None)
             if not better:
                 passed.append(key)
-            if not (better := better or self._reparsed(draft)):
+                better = None if draft.budget.is_spent else self._reparsed(draft)
+            if not better:
                 break
             draft = better
             self._on_round()
@@ -149,7 +150,10 @@ class Search:
 
     def _round(self, draft: Draft, candidates: list[Move]) -> Draft | None:
         """The draft after the best of these moves and those nearly as good; None if none gains."""
-        scored = [(_best(draft, move(draft))[0], move) for move in candidates]
+        budget = draft.budget
+        scored = [
+            (_best(draft, move(draft))[0], move) for move in candidates if not budget.is_spent
+        ]
         ranked = [
             (gain * (1 - self._noise * self._random.random()), move)
             for gain, move in scored
@@ -161,7 +165,7 @@ class Search:
         least = max(_SHARE_OF_BEST * ranked[0][0], _LEAST_GAIN)
         start = draft
         for promised, move in ranked:
-            if promised >= least:
+            if promised >= least and (draft is start or not budget.is_spent):
                 gain, change = _best(draft, move(draft))
                 if gain >= max(least, 0.7 * promised):
                     draft = draft.after(change)
