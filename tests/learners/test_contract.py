@@ -18,22 +18,22 @@ from sklearn.utils.validation import check_is_fitted
 
 import shufflelab
 from shufflelab.language.hypotheses import hypothesis_from_json, parse_hypothesis
+from shufflelab.learners.base import PatternLearner
 
 RNG = np.random.default_rng(0)
 STRINGS = ["".join(RNG.choice(list("abc"), 5)) for _ in range(300)]
 LABELS = shufflelab.ShuffleIdeal("ab").accepts(STRINGS)
+LEARNERS = [getattr(shufflelab, n) for n in shufflelab.__all__ if "Learner" in n or "SVC" in n]
 
 
-@pytest.fixture(params=[name for name in shufflelab.__all__ if "Learner" in name or "SVC" in name])
+@pytest.fixture(params=LEARNERS)
 def learner(request):
-    return getattr(shufflelab, request.param)()
+    return request.param()
 
 
-@pytest.fixture
-def binary_learner(learner):
-    if get_tags(learner).classifier_tags.multi_class:
-        pytest.skip("it takes any number of classes, and needs no positive one")
-    return learner
+@pytest.fixture(params=[c for c in LEARNERS if not get_tags(c()).classifier_tags.multi_class])
+def binary_learner(request):
+    return request.param()
 
 
 def test_it_learns_an_easy_target_and_survives_clone_and_pickle(learner):
@@ -46,8 +46,9 @@ def test_it_learns_an_easy_target_and_survives_clone_and_pickle(learner):
     assert learner.get_params() == parameters
     assert (pickle.loads(pickle.dumps(learner)).predict(STRINGS) == predicted).all()
     assert (clone(learner).fit(STRINGS, LABELS).predict(STRINGS) == predicted).all()
-    if hasattr(learner, "hypothesis_"):
+    if isinstance(learner, PatternLearner):
         assert (parse_hypothesis(str(learner.hypothesis_)).accepts(STRINGS) == predicted).all()
+    if hasattr(learner, "hypothesis_"):
         assert hypothesis_from_json(learner.hypothesis_.to_json()) == learner.hypothesis_
 
 
