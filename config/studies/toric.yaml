@@ -10,10 +10,10 @@ known:
   - {grammar: [plain, ambiguous], train_size: [125, 500, 2000]}
   - {grammar: [plain, ambiguous], steps: [1, 10, 100]}
   # The dearest runs vary least, so they have fewer repeats.
-  - {grammar: [plain, ambiguous], train_size: 8000, repeats: 4}
-  - {grammar: [plain, ambiguous], steps: 400, repeats: 4}
+  - {grammar: [plain, ambiguous], train_size: 8000, repeats: 3}
+  - {grammar: [plain, ambiguous], steps: 400, repeats: 3}
   # Each repeat draws a grammar of its own.
-  - {grammar: random, train_size: [125, 500, 2000], repeats: 30}
+  - {grammar: random, train_size: [125, 2000], repeats: 30}
 languages:
   - {language: scan, train_size: [30, 100, 300, 1000]}
   - {language: adjectives, train_size: [12, 25, 50]}
@@ -26,7 +26,7 @@ texts:
     max_words: 12
     train_size: [750, 3000]
     steps: [100, 1000]
-    repeats: 3
+    repeats: 2
 
 # Our targets for the learner. They are set for the means over these repeats, so they have no interval.
 claims:

@@ -17,7 +17,7 @@ MAX_LEARNED_WORDS = 500_000
 # The budget of the search: a fixed part, and a part for each word of the distinct sentences.
 _STEPS, _STEPS_A_WORD = 330_000, 50
 _ENTROPY_PRICE, _LABEL_PRICE = 0.85, 1.0
-_PATIENCE = 8
+_PATIENCE = 12
 _MAX_FINAL_MARKS = 100
 # Stands in for a missing full stop. No word is empty.
 _NO_MARK = ""
