@@ -126,8 +126,10 @@ class LabelledCorpus(CorpusSection):
         test = f"in {self.folds} folds" if self.folds else "split at random"
         if self.test_file:
             test = f"tested on {_file_name(self.test_file)}"
-        strings = "distinct " * self.distinct + f"labelled strings of {_file_name(self.file)}"
-        return f"{strings}, {test}" + f" (from {self.credit})" * bool(self.credit)
+        source = f"labelled strings of {_file_name(self.file)}"
+        if self.credit:
+            source = f"{self.label} ({self.credit})"
+        return f"{source}, {'without repeated strings, ' * self.distinct}{test}"
 
     def settings(self, alphabet: str, n: int) -> dict[str, JsonValue]:
         return {"folds": self.folds} if self.folds else {}
