@@ -154,7 +154,10 @@ def _iid(
     while len(known.contains) < n:
         conditions = {a: known._replace(followed_by=(a,), or_unfollowed=as_printed) for a in common}
         answers = {a: oracle.ask(positive_given(conditions[a])) for a in common}
-        step = _above_largest_gap(answers) if as_printed else _top_cluster(answers, tolerance)
+        step = _top_cluster(answers, tolerance)
+        # Answers that are all within the noise are one cluster. Lemma 2 promises two.
+        if as_printed and (len(step) < len(answers) or not epsilon):
+            step = _above_largest_gap(answers)
         known = known._replace(contains=(*known.contains, step))
         if epsilon:
             if oracle.ask(positive_given(known)) >= enough:
