@@ -16,6 +16,8 @@ from shufflelab.learners.rules.text import Floats
 
 _ROUNDS, _ROUNDS_PER_PART = 20, 10
 _PARTS = 4
+# The parts share many patterns, so each may have this much of the limit.
+_PART_SIZE = 0.7
 _LEAST_TO_AVERAGE = 100
 # Labels count as more than chance if one pattern saves this many nats beyond its price, or if the
 # scores of left-out strings agree with their labels by this many standard errors.
@@ -35,7 +37,7 @@ def fit_scorecard(
     progress: Callable[[str], object],
 ) -> Scorecard:
     """A scorecard of at most `most` patterns, and of none if the labels look like chance."""
-    whole = CardSearch(Pool(sample, ties), Regression(sample, sample.weights), rng)
+    whole = CardSearch(Pool(sample, ties), Regression(sample, sample.weights), most, rng)
     if np.count_nonzero(sample.class_weights) < 2 or not sample.symbols:
         return _as_scorecard(whole, classes, positive)
     is_clear, parts = whole.open() > _CLEAR_SAVING, []
@@ -44,18 +46,17 @@ def fit_scorecard(
     if most >= _LEAST_TO_AVERAGE or not is_clear:
         for fold in range(_PARTS):
             regression = Regression(sample, sample.weights * (folds != fold))
-            parts.append(CardSearch(Pool(sample, ties), regression, rng))
+            parts.append(CardSearch(Pool(sample, ties), regression, ceil(most * _PART_SIZE), rng))
             parts[-1].open()
             parts[-1].run(
-                ceil(most * 0.7),
                 ceil(_ROUNDS_PER_PART * effort),
                 lambda words: progress(f"fit {len(parts)} of {_PARTS}, {words}"),
             )
     if is_clear or _agreement(whole.regression, parts, folds) > _CLEAR_AGREEMENT:
         if most >= _LEAST_TO_AVERAGE:
-            _average(parts, whole, most)
+            _average(parts, whole)
         else:
-            whole.run(most, max(ceil(_ROUNDS * effort), 2), progress)
+            whole.run(max(ceil(_ROUNDS * effort), 2), progress)
     return _as_scorecard(whole, classes, positive)
 
 
@@ -70,7 +71,7 @@ def _agreement(empty: Regression, parts: list[CardSearch], folds: NDArray[np.int
     return float(products.sum() / max(np.sqrt(products @ products), 1e-9))
 
 
-def _average(parts: list[CardSearch], whole: CardSearch, most: int) -> None:
+def _average(parts: list[CardSearch], whole: CardSearch) -> None:
     """Make `whole` the mean of the parts. If that is too large, the rest imitate what is cut."""
     sums: dict[int, Floats] = {}
     for part in parts:
@@ -82,9 +83,9 @@ def _average(parts: list[CardSearch], whole: CardSearch, most: int) -> None:
     regression.intercepts = np.mean([part.regression.intercepts for part in parts], axis=0)
     regression.scores = np.mean([part.regression.scores for part in parts], axis=0)
     regression.targets = regression.shares()
-    if whole.trim(most):
-        ridges = np.full(most, _TRIMMED_RIDGE)
-        regression.improve(whole.columns(), ridges, np.zeros(most), whole.coefficients, steps=3)
+    if whole.trim():
+        ridges = np.full(len(whole.members), _TRIMMED_RIDGE)
+        regression.improve(whole.columns(), ridges, 0 * ridges, whole.coefficients, steps=3)
 
 
 def _as_scorecard(search: CardSearch, classes: tuple[str, ...], positive: int | None) -> Scorecard:

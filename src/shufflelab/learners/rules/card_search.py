@@ -23,12 +23,17 @@ _LEAST_CAUTION = 0.35
 _ROUNDS_TO_FILL = 5
 # Up to this many members, trimming allows for how they overlap.
 _FEW = 40
+# So few must carry the whole model: they are chosen more strictly, and shrunk less.
+_FEW_SHARE, _FEW_CAUTION = 0.9, 0.15
 
 
 class CardSearch:
     """`members` index the pool, and `coefficients` has a column for each."""
 
-    def __init__(self, pool: Pool, regression: Regression, rng: np.random.Generator) -> None:
+    def __init__(
+        self, pool: Pool, regression: Regression, most: int, rng: np.random.Generator
+    ) -> None:
+        self._most, self._share = most, _FEW_SHARE if most <= _FEW else _SEARCH_SHARE
         self.pool, self.regression, self._rng = pool, regression, rng
         self.members: list[int] = []
         self.coefficients = np.zeros((regression.outputs, 0))
@@ -46,8 +51,9 @@ class CardSearch:
         sample = self.pool.sample
         return max(sample.information(self.pool.rows[i]) - self.pool.prices[i] for i in best)
 
-    def run(self, most: int, rounds: int, progress: Callable[[str], object]) -> None:
+    def run(self, rounds: int, progress: Callable[[str], object]) -> None:
         """After `open`, find up to `most` members and their coefficients."""
+        most = self._most
         batch = ceil(most / (min(_ROUNDS_TO_FILL, rounds) if most > _FEW else rounds / 2))
         for done in range(rounds):
             progress(f"round {done + 1} of {rounds}, {len(self.members)} patterns")
@@ -55,14 +61,14 @@ class CardSearch:
                 self._search(backwards=bool(done % 2))
             self._admit(batch)
             self._refit(2)
-            if self.trim(most):
+            if self.trim():
                 self._refit(2)
         for _ in range(3):
             self._refit(2)
 
-    def trim(self, most: int) -> bool:
+    def trim(self) -> bool:
         """Drop the members that matter least until few enough are left. Whether any was dropped."""
-        excess = len(self.members) - most
+        excess = len(self.members) - self._most
         if excess <= 0:
             return False
         order = np.argsort(self.importances(), kind="stable").tolist()
@@ -82,8 +88,9 @@ class CardSearch:
             return (self.coefficients**2 * spreads).sum(axis=0)
         # The last row is the intercept's.
         design = np.zeros((len(rows) + 1, curves.shape[1]))
-        for row, held in zip(design, [*rows, slice(None)], strict=True):
-            row[held] = 1
+        design[-1] = 1
+        for index, held in enumerate(rows):
+            design[index, held] = 1
         ridge = _RIDGE * np.eye(len(design))
         variances = [np.linalg.inv(design * c @ design.T + ridge).diagonal()[:-1] for c in curves]
         return (self.coefficients**2 / variances).sum(axis=0)
@@ -99,13 +106,13 @@ class CardSearch:
             count = min(_SEEDS, len(odds))
             chosen = self._rng.choice(self.members, count, replace=False, p=odds / odds.sum())
             seeds = [pool.chains[member] for member in chosen]
-        goal = pool.goal(*self.regression.derivatives(), _SEARCH_RIDGE, _SEARCH_SHARE)
+        goal = pool.goal(*self.regression.derivatives(), _SEARCH_RIDGE, self._share)
         pool.search(goal, backwards, _WIDTH, _KEEP, seeds)
 
     def _admit(self, count: int) -> None:
         gains = self.regression.gains(Columns(self.pool.rows), _SEARCH_RIDGE)
         complexities = self._complexity()
-        worth = gains.sum(axis=0) - _SEARCH_SHARE * complexities
+        worth = gains.sum(axis=0) - self._share * complexities
         hopeless = gains.max(axis=0) <= _LASSO / 4 + _LASSO_PER_NAT * complexities
         worth[hopeless] = worth[self.members] = -np.inf
         best = np.argsort(-worth, kind="stable")[:count]
@@ -116,6 +123,7 @@ class CardSearch:
     def _refit(self, steps: int) -> None:
         complexities = self._complexity()[self.members]
         caution = max(2 * self.regression.loss() / self._first_loss, _LEAST_CAUTION)
+        caution = _FEW_CAUTION if self._most <= _FEW else caution
         ridges = caution * (_RIDGE + _RIDGE_PER_NAT * complexities)
         prices = caution * _LASSO + _LASSO_PER_NAT * complexities
         self.regression.improve(self.columns(), ridges, prices, self.coefficients, steps)

@@ -1,6 +1,7 @@
 """The training strings with their classes and weights, indexed in both directions."""
 
 from math import log
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +71,7 @@ class Sample:
         return tuple(np.bincount(self.labels[rows], minlength=self.classes).tolist())
 
 
-def _nats(class_weights: Floats) -> float:
+def _nats(class_weights: NDArray[Any]) -> float:
     """The entropy of the classes, times their total weight."""
     present = class_weights[class_weights > 0]
     return float(-(present @ np.log(present / present.sum())))
