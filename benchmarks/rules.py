@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Ratio, peak_megabytes, sample, seconds_once
-from shufflelab import Motif, RuleListLearner, ScorecardLearner
+from shufflelab import RuleListLearner, ScorecardLearner
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.labelled_corpus import labelled_strings
+from shufflelab.language.motif import Motif
 from shufflelab.learners.ngrams import NgramForest
 from shufflelab.pipeline.study_files import load_study
 
