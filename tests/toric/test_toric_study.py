@@ -147,9 +147,9 @@ def test_a_study_runs_through_the_workflow(shufflelab, tmp_path):
     (tmp_path / "small.yaml").write_text(
         "kind: toric\nrepeats: 1\nexact: true\nslides: {steps: 20}\n"
         "known: [{grammar: [random, g.txt], train_size: [20, 40], steps: [1, 5]}]\n"
-        "languages: [{language: anbn, train_size: [5, 30]}, {language: grid-4}]\n"
+        "languages: [{language: anbn, train_size: [5, 30]}, {language: grid-5}]\n"
         "learner: {effort: 0.1}\n"
-        "claims: [{text: Whole., metric: recall, at_least: 1, at: {source: grid-4}, "
+        "claims: [{text: Whole., metric: recall, at_least: 1, at: {source: grid-5}, "
         "interval: false}]\n"
         "texts: [{kind: text, train_files: mine.txt}]\n"
     )

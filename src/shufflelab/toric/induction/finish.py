@@ -49,7 +49,8 @@ def _given_the_doubt(draft: Draft) -> Draft:
 
 def _reached(draft: Draft, slot: str) -> dict[str, None]:
     """The bodies that a label has itself or through unit pieces."""
-    slots, bodies = [slot], {}
+    slots = [slot]
+    bodies: dict[str, None] = {}
     for each in slots:
         for body in draft.bodies[each]:
             if not is_slot(body):
