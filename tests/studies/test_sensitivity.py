@@ -33,8 +33,9 @@ ONE_OPTION = {choice: options[:1] for choice, options in Choices().model_dump().
 
 
 def results_of(rows, study):
-    notes = study.report_facts(Path())
-    return Results(pd.DataFrame(rows), {"name": "s", "study": study.model_dump(), "notes": notes})
+    about = {"name": "s", "study": study.model_dump(), "notes": study.report_facts(Path())}
+    axes = ["reading", "design", *HEADINGS, "n", "target_length", "learner"]
+    return Results(pd.DataFrame(rows), about | {"axis_columns": axes})
 
 
 def tables_of(results):
@@ -181,7 +182,7 @@ def test_no_verdict_rests_on_failed_runs_or_on_an_interval_of_no_width(invented)
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ("combinations: 5000", "only 2,577 combinations"),
+        ("combinations: 6000", "only 5,169 combinations"),
         ("weights: {size: [1]}", "unknown choice 'size'"),
         ("weights: {drop: [1]}", "drop has 2 options"),
         ("n: [3]", "length 4 fits in no string"),

@@ -25,8 +25,6 @@ def specification_curve(ranked: pd.DataFrame, options: dict[str, list[str]]) -> 
     """`ranked` has a row for each reading, with its `rank`. `options` are in the order to show."""
     grid_inches = _ROW_INCHES * sum(len(labels) + 1 for labels in options.values())
     figure = blank_figure(7.2, _CURVE_INCHES + grid_inches + 0.8)
-    # Text grows a little between layout and print, which would clip the longest label.
-    figure.set_layout_engine("constrained", w_pad=0.1, hspace=0.01)
     heights = [_CURVE_INCHES, max(grid_inches, _ROW_INCHES)]
     curve, grid = figure.subplots(2, sharex=True, height_ratios=heights)
     _draw_curve(curve, ranked)
@@ -74,7 +72,7 @@ def _draw_curve(axes: Axes, ranked: pd.DataFrame) -> None:
 def _draw_grid(axes: Axes, ranked: pd.DataFrame, options: dict[str, list[str]]) -> None:
     colours = ranked["accuracy"].map(lambda verdict: _LOOKS[verdict][1])
     rows: list[str] = []
-    headings = []
+    headings: list[int] = []
     for choice, labels in options.items():
         if len(headings) % 2 == 0:
             ends = len(rows) - 0.5, len(rows) + len(labels) + 0.5
@@ -86,7 +84,8 @@ def _draw_grid(axes: Axes, ranked: pd.DataFrame, options: dict[str, list[str]]) 
             at = ranked.loc[made, "rank"]
             axes.scatter(at, [len(rows)] * len(at), 22, list(colours[made]), marker="|", lw=1.8)
             rows.append(label)
-    axes.set_yticks(range(len(rows)), rows, fontsize="small")
+    # Small text grows a little between layout and print, so the longest label needs a margin.
+    axes.set_yticks(range(len(rows)), [f"\N{EM SPACE}{row}" for row in rows], fontsize="small")
     for row in headings:
         axes.get_yticklabels()[row].set_fontweight("bold")
     axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)

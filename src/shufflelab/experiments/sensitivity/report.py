@@ -18,6 +18,7 @@ from shufflelab.experiments.sensitivity.comparison import (
     pairs,
 )
 from shufflelab.experiments.sensitivity.readings import HEADINGS
+from shufflelab.reporting.comparisons import paired_table
 from shufflelab.reporting.contents import Introduction, Plot, Table
 from shufflelab.reporting.options import PlotOptions
 
@@ -74,6 +75,8 @@ def tables(results: Results) -> Iterator[Table]:
     yield table.problems(cases)
     yield cases
     yield table.every_reading(readings)
+    if readings["pairs"].any():
+        yield from paired_table(results, by=["reading"])
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:

@@ -165,6 +165,8 @@ def _scatter(
                 x, y = rows[index], columns[lane]
                 scale = x_roots[which, x] * y_roots[which, y]
                 value = min(counts[which, index, lane] / scale, ceiling)
-                grams[which, x, y] = value
-                if is_symmetric:
-                    grams[which, y, x] = value
+                grams[which, x, y] = counts[which, index, lane] = value
+        # Row by row again, as writing down a column would thrash the cache.
+        for lane in range(len(columns) if is_symmetric else 0):
+            for index in range(len(rows)):
+                grams[which, columns[lane], rows[index]] = counts[which, index, lane]

@@ -7,6 +7,7 @@ nothing is copied for a fold, and the held-out margins fall out of the gradient.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,10 +96,11 @@ def _optimise(
 
     A weight is α times the label's sign, and the gradient is that sign less the string's score.
     """
+    violations: Any
     size, rising, falling, moved = len(weights), 0, 0, 0.0
     for step in range(steps + 1):
         # Apply the last move, and find the steepest of the weights that can rise.
-        best = -_SIGNLESS
+        best: Any = -_SIGNLESS
         for k in range(size):
             slope = gradient[k] - moved * (np.float64(gram[rising, k]) - gram[falling, k])
             gradient[k] = slope
