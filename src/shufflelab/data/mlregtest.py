@@ -6,13 +6,17 @@ The published splits are not used: strings are drawn here, after the published p
 """
 
 from collections.abc import Container
+from functools import cache
 from string import ascii_letters, digits
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.language.hypotheses import IdealUnion
+from shufflelab.common.compiled import compiled
+from shufflelab.language.hypotheses import Hypothesis, IdealUnion
 from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import Motif
+from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.strings import Strings, encode
 
 SHORT, LONG = range(20, 30), range(31, 51)
@@ -67,7 +71,7 @@ class Language:
         self.union = IdealUnion(tuple(map(ShuffleIdeal, patterns)))
         self.lacking = IdealUnion(tuple(map(ShuffleIdeal, lacked))) if lacked else None
         self.alphabet = _SYMBOLS[:alphabet_size]
-        self._next, accepting = _automaton(patterns, lacked)
+        self._next, accepting = _automaton(tuple(patterns), tuple(lacked))
         self._weights = np.array([1] * _FILLER + [alphabet_size - _FILLER], float)
         # _paths[k, label, state] counts the strings of length k that lead from there to the label.
         self._paths = np.zeros((LONG.stop, 2, len(self._next)))
@@ -78,6 +82,19 @@ class Language:
 
     def __str__(self) -> str:
         return f"has {self.union}, or lacks {self.lacking}" if self.lacking else str(self.union)
+
+    @property
+    def hypothesis(self) -> Hypothesis:
+        """The language, in a form that can be compared with what a learner found."""
+        if self.lacking is None:
+            return self.union
+        inside, outside = (0.0, 1.0), (1.0, 0.0)
+        rules = [
+            Rule((Condition(Motif.plain(ideal.pattern), True),), (0, 0), verdict)
+            for union, verdict in ((self.union, inside), (self.lacking, outside))
+            for ideal in union.ideals
+        ]
+        return RuleList(("0", "1"), 1, (*rules, Rule((), (0, 0), inside)))
 
     def accepts(self, strings: Strings) -> NDArray[np.bool_]:
         """For each string, whether it is in the language."""
@@ -121,15 +138,10 @@ class Language:
         self, lengths: NDArray[np.int64], labels: NDArray[np.int64], rng: np.random.Generator
     ) -> list[str]:
         """For each length and label, a uniform draw from the strings that have both."""
-        states, longest = np.zeros(len(lengths), int), int(lengths.max())
-        codes = np.empty((len(lengths), longest), int)
-        for place in range(longest):
-            left = np.maximum(lengths - place - 1, 0)
-            onward = self._paths[left[:, None], labels[:, None], self._next[states]]
-            totals = np.cumsum(onward * self._weights, axis=1)
-            picks = rng.random((len(lengths), 1)) * totals[:, -1:]
-            codes[:, place] = (totals > picks).argmax(axis=1)
-            states = self._next[states, codes[:, place]]
+        longest = int(lengths.max())
+        codes = np.empty((len(lengths), longest), np.int64)
+        picks = rng.random((longest, len(lengths)))
+        _walk(self._next, self._weights, self._paths, lengths, labels, picks, codes)
         fillers = codes == _FILLER
         if fillers.any():
             codes[fillers] = rng.integers(_FILLER, len(self.alphabet), size=fillers.sum())
@@ -148,8 +160,35 @@ class Language:
         ]
 
 
+@compiled
+def _walk(
+    transitions: NDArray[np.int64],
+    weights: NDArray[np.float64],
+    paths: NDArray[np.float64],
+    lengths: NDArray[np.int64],
+    labels: NDArray[np.int64],
+    picks: NDArray[np.float64],
+    codes: NDArray[np.int64],
+) -> None:
+    """Choose each symbol in proportion to the strings that go on from it to the wanted label."""
+    totals = np.empty(len(weights))
+    for row in range(len(lengths)):
+        state = 0
+        for place in range(len(picks)):
+            left, total = max(lengths[row] - place - 1, 0), 0.0
+            for code in range(len(weights)):
+                total += paths[left, labels[row], transitions[state, code]] * weights[code]
+                totals[code] = total
+            code = 0
+            # Past a string's end there may be no way on, and then any symbol will do.
+            for option in range(len(weights) - 1 if total else 0):
+                code += totals[option] <= picks[place, row] * total
+            codes[row, place], state = code, transitions[state, code]
+
+
+@cache
 def _automaton(
-    patterns: list[str], lacked: list[str]
+    patterns: tuple[str, ...], lacked: tuple[str, ...]
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
     """Transitions between tuples of matched lengths, and which states accept.
 

@@ -1,51 +1,82 @@
 """One run on an MLRegTest language: draw its strings, fit, and score the four tests."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from shufflelab.common.records import Row
 from shufflelab.data.mlregtest import LONG, SHORT, Labelled, Language
-from shufflelab.experiments.learners.estimators import (
-    check_estimator,
-    make_estimator,
-    warm_up_estimator,
-)
-from shufflelab.experiments.learners.fitting import fit_and_score
+from shufflelab.experiments.learners.estimators import check_learner, warm_up_learner
+from shufflelab.experiments.learners.fitting import Fit, fit_learner
+from shufflelab.experiments.learners.measures import is_recovered
 from shufflelab.experiments.mlregtest.settings import LanguageSettings
+from shufflelab.learners.base import PatternLearner
 from shufflelab.pipeline.seeds import derive_seed, generator
 
 SETTINGS = LanguageSettings
 
+# These learners find out for themselves which label goes with a pattern.
+_UNDIRECTED = "shufflelab.learners.rules."
+
 
 def check(settings: LanguageSettings, corpus: None) -> None:
-    check_estimator(settings.learner, settings.params)
+    check_learner(settings)
 
 
 def warm_up(settings: LanguageSettings) -> None:
-    warm_up_estimator(settings.learner, settings.params)
+    warm_up_learner(settings)
 
 
 def execute(settings: LanguageSettings, corpus: None) -> Row:
-    point, params = settings.point, settings.params
-    target, sets = _draw(**point.as_json())
-    seed = derive_seed(point.seed, "learner", repeat=point.repeat)
-    model = make_estimator(settings.learner, params, seed)
-    is_complement = point.family == "SP"
-    if is_complement and hasattr(model, "positive_label") and "positive_label" not in params:
-        # It is the strings outside an SP language that contain a pattern.
-        model.positive_label = 0
-    tests = {name: (strings, contain ^ is_complement) for name, (strings, contain) in sets.items()}
-    fit = fit_and_score(model, tests["train"], **tests)
+    language, drawn = _draw(**settings.point.as_json())
+    is_complement = settings.point.family == "SP"
+    sets = {name: (strings, inside ^ is_complement) for name, (strings, inside) in drawn.items()}
+    fit = _fit(settings, sets)
     errors = {f"{name}_error": predictions.error for name, predictions in fit.tests.items()}
-    return {"target": target, "hypothesis": fit.hypothesis, **errors, "fit_seconds": fit.seconds}
+    is_reversed = getattr(fit.model, "positive_label", None) == 0
+    recovered = is_recovered(
+        fit.model,
+        language.hypothesis,
+        language.alphabet,
+        errs=any(errors.values()),
+        complement=is_complement != is_reversed,
+    )
+    row: Row = {"target": str(language), **fit.columns, "recovered": recovered, **errors}
+    if isinstance(fit.model, PatternLearner):
+        row["pattern_label"] = int(not is_reversed)
+    for name in sets:
+        row |= fit.tests[name].columns(f"{name}_") if name != "train" else {}
+    return row | {"fit_seconds": fit.seconds}
 
 
-# Learners at one point follow each other.
+def _fit(settings: LanguageSettings, sets: dict[str, Labelled]) -> Fit:
+    """Fit the learner. One that needs to know which label holds the patterns is told."""
+    point = settings.point
+    seed = derive_seed(point.seed, "learner", repeat=point.repeat)
+    is_given = "positive_label" in settings.params | settings.tune
+    may_tell = not is_given and not settings.learner.startswith(_UNDIRECTED)
+
+    def reverse(model: Any) -> None:
+        if may_tell and hasattr(model, "positive_label"):
+            model.positive_label = 0
+
+    # It is the strings outside an SP language that contain a pattern.
+    prepare = reverse if point.family == "SP" else None
+    fit = fit_learner(settings, seed, sets["train"], prepare, **sets)
+    if point.family == "PT" and may_tell and isinstance(fit.model, PatternLearner):
+        # Neither direction is right for a PT language, so the training strings choose.
+        other = fit_learner(settings, seed, sets["train"], reverse, **sets)
+        better = min(fit, other, key=lambda option: option.tests["train"].error)
+        return replace(better, seconds=round(fit.seconds + other.seconds, 7))
+    return fit
+
+
+# The settings of one learner at one point follow each other.
 @lru_cache(maxsize=1)
 def _draw(
     seed: int, train_size: int, test_size: int, **axes: Any
-) -> tuple[str, dict[str, Labelled]]:
-    """The language in words, and each set of strings. An SP point gets its coSP complement."""
+) -> tuple[Language, dict[str, Labelled]]:
+    """The language and each set of strings. An SP point gets its complement, the coSP language."""
     shape = axes["alphabet_size"], axes["width"], axes["variant"]
     language = Language(*shape, piecewise_testable=axes["family"] == "PT")
     sets = {"train": language.balanced(train_size, SHORT, generator(seed, "train", **axes))}
@@ -53,4 +84,4 @@ def _draw(
     for suffix, draw in (("", language.balanced), ("_adversarial", language.adversarial)):
         for name, lengths in ((f"short{suffix}", SHORT), (f"long{suffix}", LONG)):
             sets[name] = draw(test_size, lengths, generator(seed, name, **axes), seen)
-    return str(language), sets
+    return language, sets

@@ -15,6 +15,8 @@ from shufflelab.pipeline.runs import Run
 from shufflelab.pipeline.study import Study, check_run_count, grid_points
 
 _LONGEST_TRAINING_STRING = 29
+# Drawing the five sets of strings, and what a union costs beyond a single pattern.
+_OVERHEAD_SECONDS = 0.25
 
 Families = Axis[Literal["coSP", "SP", "PT"]]
 AlphabetSizes = Axis[Literal[4, 16, 64]]
@@ -85,18 +87,16 @@ class MLRegTestStudy(Study):
         data = point | {"seed": self.seed, "test_size": self.test_size}
         shape = _LONGEST_TRAINING_STRING, point["train_size"]
         for entry in self.learners:
-            for variant in (
-                entry.variants() if entry.only.holds(point) and entry.runs_at(*shape) else ()
-            ):
+            if not (entry.only.holds(point) and entry.runs_at(*shape)):
+                continue
+            for variant in entry.variants():
                 yield Run(
                     columns={"language": name, **point, **variant.columns},
                     settings=LanguageSettings(
-                        point=LanguagePoint.model_validate(data),
-                        learner=variant.path,
-                        params=variant.params,
+                        point=LanguagePoint.model_validate(data), **variant.settings
                     ),
                     modules=(variant.module,),
-                    cost=entry.learner.cost(*shape) + 0.1,
+                    cost=entry.learner.cost(*shape) * variant.cost_factor + _OVERHEAD_SECONDS,
                     group=digest(data),
                 )
 
