@@ -1,13 +1,18 @@
-"""A fit of the search learner to clean strings of length 56, and how its cost grows."""
+"""Fits of the search learner: beside its peers, as the sample grows, and with its options."""
 
+import os
+import signal
 from contextlib import suppress
 from statistics import fmean
+from threading import Timer
 from time import perf_counter
 
+import numpy as np
 from prefixspan import PrefixSpan
 
 from benchmarks.harness import Ratio, peak_megabytes, sample, seconds, seconds_once
 from shufflelab import SearchLearner, SubsequenceSVC
+from shufflelab.data.mlregtest import SHORT, Language
 
 # The work depends on the target, so each figure is a mean over this many.
 PEER_TARGETS = 3
@@ -45,7 +50,54 @@ def mean(meter, fit, size, targets):
     return fmean(meter(lambda data=data: fit(*data)) for data in samples)
 
 
+def fit_seconds(data, **options):
+    return seconds(lambda: SearchLearner(**options).fit(*data), rounds=3)
+
+
+def sets_and_unions():
+    """Random labels are the slow case, since every rare token then seems to tell something."""
+    rng = np.random.default_rng(0)
+    samples = [(rng.integers(1000, size=(500, 10)).tolist(), rng.random(500) < 0.5) for _ in "123"]
+    both, sets, unions = (
+        sum(fit_seconds(data, symbol_sets=with_sets, max_patterns=most) for data in samples)
+        for with_sets, most in ((True, 3), (True, 1), (False, 3))
+    )
+    what = "Search fit, 500 strings of 10 tokens from 1,000: sets and unions together / apart"
+    return Ratio(what, both, sets + unions, at_most=3)
+
+
+def tightening():
+    shapes = (4, 4, 8), (16, 4, 8), (64, 6, 8)
+    samples = [Language(*shape).balanced(1000, SHORT, np.random.default_rng(0)) for shape in shapes]
+    tight, plain = (
+        sum(fit_seconds(data, max_patterns=8, tighten=tighten) for data in samples)
+        for tighten in (True, False)
+    )
+    return Ratio("Search fit, three MLRegTest languages: with / without `tighten`", tight, plain)
+
+
+def seconds_to_stop(size, n, **options):
+    """From a Ctrl-C, two seconds into a fit to random labels, until the fit has ended."""
+    strings, _ = sample(size, n)
+    labels = np.random.default_rng(0).random(size) < 0.5
+    SearchLearner(**options, effort=1e-6).fit(strings[:50], labels[:50])
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    Timer(2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    start = perf_counter()
+    with suppress(KeyboardInterrupt):
+        while True:
+            SearchLearner(**options).fit(strings, labels)
+    signal.signal(signal.SIGINT, previous)
+    return perf_counter() - start - 2
+
+
 def measure():
+    yield sets_and_unions()
+    yield tightening()
+    slowest = max(seconds_to_stop(4096, 56, exact=True), seconds_to_stop(100_000, 256))
+    yield Ratio(
+        "Search fit, the slower stop of two long fits at Ctrl-C / 1 s", slowest, 1, at_most=2
+    )
     ours = mean(seconds, search, 1024, PEER_TARGETS)
     theirs = mean(seconds_once, mine, 1024, PEER_TARGETS)
     what = f"Search fit, 1,024 strings: `prefixspan` top-k, stopped at {PEER_SECONDS} s / ours"

@@ -11,9 +11,17 @@ grid:
   noise: [0.0, 0.1]
 test_size: 1024
 positive_rate: [0.1, 0.9]
-repeats: 20
+repeats: 25
 learners:
   - {name: search, params: {symbol_sets: true}}
   - {name: search, id: search-without-sets}
   - greedy
 figures: {average: mean}
+claims:
+  - text: Search errs on at most 1% for 80% of targets, where a target has {target_length} symbol sets.
+    learner: search
+    at_most: 0.01
+    share: 0.8
+    at: {target_length: [4, 8], noise: 0.0}
+    each: target_length
+    see: tables/error

@@ -124,6 +124,8 @@ def test_a_seed_fixes_the_result_where_seeds_matter(rng):
 
     assert len(set(fits())) > 1
     assert fits() == fits()
+    learners = (SearchLearner(random_state=np.random.RandomState(1), effort=0.05) for _ in "12")
+    assert len({learner.fit(strings, labels).hypothesis_ for learner in learners}) == 1
 
 
 @pytest.mark.parametrize("options", [{}, {"exact": True}, {"symbol_sets": True, "max_patterns": 2}])
@@ -142,6 +144,7 @@ def test_empty_strings_give_the_commoner_label(options):
         ({"class_weight": "even"}, "class_weight must be"),
         ({"class_weight": {1: 0}}, "class_weight must be"),
         ({"class_weight": {"spam": 2}}, "class_weight has 'spam'"),
+        ({"exact": True, "tighten": True}, "Drop exact or tighten"),
         ({"exact": True, "symbol_sets": True}, "single patterns without sets"),
     ],
 )

@@ -4,10 +4,10 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shufflelab import ShuffleIdeal
+from shufflelab import SearchLearner, ShuffleIdeal
 from shufflelab.data.mlregtest import SHORT, Language
 from shufflelab.language.strings import encode
 from shufflelab.learners.search.background import Background, Partition
@@ -49,3 +49,30 @@ def test_refitting_undoes_the_bias_of_a_balanced_sample():
     assert background.frequencies.min() < 0.15
     background.refit(Partition.of_union(language.union.ideals), labels)
     assert background.frequencies == pytest.approx([0.25] * 4, abs=0.015)
+
+
+@pytest.mark.parametrize("shape", [(4, 2, 1), (4, 4, 8), (64, 6, 2)])
+def test_it_recovers_a_language_where_a_simpler_union_fits_the_labels(shape):
+    language = Language(*shape)
+    strings, labels = language.balanced(1000, SHORT, np.random.default_rng(0))
+    plain, tight = (
+        SearchLearner(max_patterns=8, tighten=tighten).fit(strings, labels).hypothesis_
+        for tighten in (False, True)
+    )
+    assert plain != tight
+    assert set(tight.ideals) == set(language.union.ideals)
+
+
+@given(
+    st.lists(st.tuples(st.text("abc", max_size=8), st.booleans()), min_size=1, max_size=12),
+    st.sampled_from([{}, {"max_patterns": 2}, {"symbol_sets": True, "max_patterns": 2}]),
+)
+@settings(max_examples=40)
+def test_it_spoils_no_right_label_and_keeps_to_max_patterns(rows, options):
+    strings, labels = map(list, zip(*rows * 4, strict=True))
+    plain, tight = (
+        SearchLearner(tighten=tighten, effort=0.05, **options).fit(strings, labels)
+        for tighten in (False, True)
+    )
+    assert (tight.predict(strings) == labels)[plain.predict(strings) == labels].all()
+    assert tight.hypothesis_.size <= tight.max_patterns
