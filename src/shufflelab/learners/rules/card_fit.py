@@ -21,7 +21,7 @@ _PART_SIZE = 0.7
 _LEAST_TO_AVERAGE = 100
 # Labels count as more than chance if one pattern saves this many nats beyond its price, or if the
 # scores of left-out strings agree with their labels by this many standard errors.
-_CLEAR_SAVING, _CLEAR_AGREEMENT = 3.0, 3.0
+_CLEAR_SAVING, _CLEAR_AGREEMENT = 7.0, 3.0
 _TRIMMED_RIDGE = 0.02
 _DECIMALS = 4
 
@@ -40,7 +40,8 @@ def fit_scorecard(
     whole = CardSearch(Pool(sample, ties), Regression(sample, sample.weights), most, rng)
     if np.count_nonzero(sample.class_weights) < 2 or not sample.symbols:
         return _as_scorecard(whole, classes, positive)
-    is_clear, parts = whole.open() > _CLEAR_SAVING, []
+    # A tiny sample has few nats to save.
+    is_clear, parts = whole.open() > min(_CLEAR_SAVING, sample.entropy / 5), []
     # Dealt out class by class, so that each part has its share of every class.
     folds = np.argsort(np.lexsort((rng.random(len(sample)), sample.labels))) % _PARTS
     if most >= _LEAST_TO_AVERAGE or not is_clear:

@@ -13,7 +13,8 @@ from shufflelab.learners.search.estimator import SearchLearner
 # The share of the effort that goes to a first look for a single pattern, and to unions.
 _GLANCE, _UNION_EFFORT = 0.02, 0.3
 _UNION_MEMBERS = 8
-# A list must beat the empty one by this many nats, which keeps chance findings rare.
+# A list must beat the empty one by this many nats, or fewer in a tiny sample. That keeps chance
+# findings rare.
 _SURCHARGE = 3.0
 # A single pattern gets the whole effort if it saves this share of what the list saves.
 _NEARLY = 0.8
@@ -46,7 +47,7 @@ def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool
             union = _plain_rules(search, label, most, effort * _UNION_EFFORT, seed)
             options.append(search.run(union, effort))
         rules = min(options, key=cost)
-    if cost(rules) > cost(()) - _SURCHARGE:
+    if cost(rules) > cost(()) - min(_SURCHARGE, sample.entropy / 10):
         return (), True
     counts = cost.counts(rules)
     if counts.max(axis=1).sum() < (1 - _FEW_ERRORS) * counts.sum():

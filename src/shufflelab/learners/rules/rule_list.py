@@ -112,7 +112,7 @@ class RuleListLearner(PatternModelLearner):
         model = as_model(search, found)
         if not is_complete:
             search = search_in(enlarged(sample, ties, self.effort, seed, progress))
-            imitation = as_model(search, search.run((), self.effort))
+            imitation = _pruned(as_model(search, search.run((), self.effort)), sample)
             model = min(model, imitation, key=lambda option: _errors(option, sample))
         if self.tighten:
             tight = tighten(model, sample, self.max_rules, self.effort, seed, progress)
@@ -148,6 +148,22 @@ def _counted(model: RuleList, sample: Sample) -> RuleList:
         probabilities = tuple((weights / weights.sum()).tolist())
         rules.append(Rule(rule.conditions, sample.counts(taken), probabilities))
     return replace(model, rules=tuple(rules))
+
+
+def _pruned(model: RuleList, sample: Sample) -> RuleList:
+    """The list without the rules that change the label of no training string."""
+    held = dict(zip(model.motifs, match_all(model.motifs, sample.strings), strict=True))
+
+    def labels(option: RuleList) -> list[int]:
+        table = np.array([held[motif] for motif in option.motifs], np.bool_)
+        takers = option.first_rules(table.reshape(-1, len(sample)))
+        return np.array([rule.label for rule in option.rules])[takers].tolist()
+
+    expected = labels(model)
+    for place in reversed(range(len(model.rules) - 1)):
+        shorter = replace(model, rules=model.rules[:place] + model.rules[place + 1 :])
+        model = shorter if labels(shorter) == expected else model
+    return _counted(model, sample)
 
 
 def _errors(model: RuleList, sample: Sample) -> float:

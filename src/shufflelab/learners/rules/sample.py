@@ -40,8 +40,8 @@ class Sample:
         )
         self.starts = self.texts[0].starts
         self.class_weights = np.bincount(labels, self.weights, classes)
-        entropy = _nats(self.class_weights)
-        self.symbol_price = min(log(max(len(usable), 2)), entropy / _ALWAYS_AFFORDABLE)
+        self.entropy = _nats(self.class_weights)
+        self.symbol_price = min(log(max(len(usable), 2)), self.entropy / _ALWAYS_AFFORDABLE)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -63,7 +63,7 @@ class Sample:
     def information(self, rows: Indices) -> float:
         """The nats of the labels that parting these strings from the rest saves, beyond chance."""
         inside = np.bincount(self.labels[rows], self.weights[rows], self.classes)
-        saved = _nats(self.class_weights) - _nats(inside) - _nats(self.class_weights - inside)
+        saved = self.entropy - _nats(inside) - _nats(self.class_weights - inside)
         return saved - (self.classes - 2)
 
     def counts(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> tuple[int, ...]:
