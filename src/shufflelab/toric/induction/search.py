@@ -41,10 +41,14 @@ class Search:
         self._optima: dict[float, Draft] = {}
 
     def run(self, start: Draft, patience: float) -> Draft:
-        """It ends with the budget, or after `patience` restarts in a row that gain nothing."""
+        """It ends with the budget, or after `patience` restarts in a row that gain nothing.
+
+        While more than half the budget is left, it is twice as patient.
+        """
+        budget, half = start.budget, start.budget.steps / 2
         best = self._descend(self._with_word_classes(start))
         parses, failures, restarts = None, 0, 0
-        while failures < patience and not start.budget.is_spent:
+        while failures < patience * (1 + (budget.steps > half)) and not budget.is_spent:
             restarts += 1
             if restarts == 2:
                 # The word classes may have been wrong.
