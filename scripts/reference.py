@@ -10,9 +10,9 @@ from shufflelab.common.files import read_json, write_json
 
 RESULTS = Path("results")
 REFERENCE = RESULTS / "reference"
-_REDRAWN = ("report.html", "index.json", "patterns.*")
+_REDRAWN = ("report.html", "index.json", "index.svg", "*.phone.webp", "runs.log", ".written")
 # Only the paper's own experiment keeps the forms for print.
-_FOR_PRINT = ("*.pdf", "*.tex")
+_PAPER_ONLY = ("*.pdf", "*.tex", "patterns.*")
 
 if __name__ == "__main__":
     for name in shipped_studies():
@@ -21,7 +21,7 @@ if __name__ == "__main__":
             sys.exit(f"results/{name} has failed runs or warnings, so it cannot be the reference.")
     shutil.rmtree(REFERENCE, ignore_errors=True)
     for name in [*shipped_studies(), "all"]:
-        left_out = _REDRAWN[:2] if name == "paper" else _REDRAWN + _FOR_PRINT
+        left_out = _REDRAWN if name == "paper" else _REDRAWN + _PAPER_ONLY
         shutil.copytree(RESULTS / name, REFERENCE / name, ignore=shutil.ignore_patterns(*left_out))
     for path in REFERENCE.glob("*/provenance.json"):
         write_json(path, {k: v for k, v in read_json(path).items() if k != "cache"}, indent=2)

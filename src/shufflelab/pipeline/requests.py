@@ -89,3 +89,8 @@ class CollectRequest(Record):
     cache: Path
     batches: list[Path]
     corpora: list[str]
+
+
+class ReportRequest(Record):
+    has_index: bool
+    """Whether an index of the shipped studies lists this one, or is about to."""

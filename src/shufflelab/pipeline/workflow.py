@@ -12,7 +12,13 @@ from shufflelab.common.fingerprint import code_digest, file_digest
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.plan import StudyPlan, copy_name, corpus_request, safe_name, url_name
-from shufflelab.pipeline.requests import Batch, CheckRequest, CollectRequest, FetchRequest
+from shufflelab.pipeline.requests import (
+    Batch,
+    CheckRequest,
+    CollectRequest,
+    FetchRequest,
+    ReportRequest,
+)
 from shufflelab.pipeline.result_folder import ResultFolder
 from shufflelab.pipeline.runs import Download, Recipe
 from shufflelab.pipeline.settings import Settings
@@ -172,7 +178,9 @@ class Workflow:
         return self._one_of("tables", study, table)
 
     def report(self, study: str) -> Job:
-        return self._drawing("report", study, *_INDEXES)
+        has_index = self.settings.is_all or (self._output / "all" / "report.html").exists()
+        request = ReportRequest(has_index=has_index and study in shipped_studies())
+        return replace(self._drawing("report", study, *_INDEXES), request=request)
 
     def index(self) -> Job:
         inputs = [self._output / name / "report.html" for name in shipped_studies()]
