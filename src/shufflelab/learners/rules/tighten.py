@@ -20,7 +20,7 @@ from shufflelab.learners.search.estimator import SearchLearner
 
 # Lists that may be scored at effort 1.
 _BUDGET = 1000
-_UNION_MEMBERS = 8
+_UNION_MEMBERS, _UNION_EFFORT = 8, 0.3
 
 
 def tighten(
@@ -37,12 +37,16 @@ def tighten(
     search = _Tightening(model, sample, effort, progress)
     starts = [model]
     if sample.classes == 2:
-        # Edits cannot split one pattern into several, so the lists that end in a union are sought.
-        for kept in range(len(model.rules) - 1):
-            for label in (1, 0):
-                progress("tightening")
-                most = min(most_rules - kept, _UNION_MEMBERS)
-                starts.append(_ending_in_union(model, kept, label, sample, most, effort, seed))
+        # Edits cannot split one pattern into several, so unions are sought anew: in place of the
+        # whole list, and of its last run of rules for one class.
+        labels = [rule.label for rule in model.rules[:-1]]
+        run = max(
+            (place + 1 for place, label in enumerate(labels) if label != labels[-1]), default=0
+        )
+        for kept, label in dict.fromkeys([(0, 1), (0, 0), (run, labels[-1])]):
+            progress("tightening")
+            most, share = min(most_rules - kept, _UNION_MEMBERS), effort * _UNION_EFFORT
+            starts.append(_ending_in_union(model, kept, label, sample, most, share, seed))
     errors = search.errors(model)
     starts = [start for start in dict.fromkeys(starts) if search.errors(start) <= errors + 1e-9]
     return search.descend(min(starts, key=search.score))
