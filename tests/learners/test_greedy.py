@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shufflelab import GreedyLearner, GreedyLearnerCV, ShuffleIdeal
+from shufflelab.language.strings import encode
+from shufflelab.learners.base import PatternLearner
 from shufflelab.learners.folds import held_out_masks
 
 
@@ -85,6 +87,16 @@ def test_the_best_prefix_has_the_fewest_training_errors(seed, size, ratio):
         errors[prefix] = len(positives) - kept + matched
     model = GreedyLearner(ratio=ratio, keep_best_prefix=True).fit(strings, labels)
     assert str(model.hypothesis_) == min(errors, key=errors.get)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 200), st.booleans())
+def test_scores_are_those_of_any_pattern_learner(seed, size, keep_best_prefix):
+    strings, labels = planted(seed, size)
+    labels[::17] ^= keep_best_prefix
+    model = GreedyLearner(keep_best_prefix=keep_best_prefix).fit(strings, labels)
+    scores = model.decision_function(strings)
+    PatternLearner._fit(model, encode(strings), labels)
+    np.testing.assert_allclose(scores, model.decision_function(strings))
 
 
 def test_gaps_too_long_for_16_bits():

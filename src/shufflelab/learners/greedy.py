@@ -110,6 +110,21 @@ class GreedyLearner(PatternLearner):
             value = getattr(self, name)
             require(isinstance(value, bool | np.bool_), name, value, "true or false")
 
+    def _fit(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
+        self.hypothesis_ = self._learn(strings, positive)
+        # The steps hold the counts that the scores need, which spares a pass over the strings.
+        positives = int(np.count_nonzero(positive))
+        negatives = len(positive) - positives
+        hits, false_alarms = positives, negatives if positives else 0
+        if self._length:
+            last = self._steps[self._length - 1]
+            hits, false_alarms = last.positives, last.negatives
+        rejected = len(positive) - hits - false_alarms
+        self._scores = (
+            -(negatives - false_alarms + 1) / (rejected + 2),
+            (hits + 1) / (hits + false_alarms + 2),
+        )
+
     def _learn(
         self, strings: EncodedStrings, positive: NDArray[np.bool_]
     ) -> ShuffleIdeal | IdealUnion:
