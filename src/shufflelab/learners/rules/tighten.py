@@ -43,7 +43,9 @@ def tighten(
         run = max(
             (place + 1 for place, label in enumerate(labels) if label != labels[-1]), default=0
         )
-        for kept, label in dict.fromkeys([(0, 1), (0, 0), (run, labels[-1])]):
+        # A class can be a union only if a string with every pattern is in it, and a bare one not.
+        bare, full = _classify(model, np.tile([False, True], (len(model.motifs), 1))).tolist()
+        for kept, label in dict.fromkeys([(0, full)] * (bare != full) + [(run, labels[-1])]):
             progress("tightening")
             most, share = min(most_rules - kept, _UNION_MEMBERS), effort * _UNION_EFFORT
             starts.append(_ending_in_union(model, kept, label, sample, most, share, seed))
