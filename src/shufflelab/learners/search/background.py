@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from shufflelab.common.compiled import compiled
 from shufflelab.language.ideal import ShuffleIdeal
@@ -29,7 +29,7 @@ class Partition:
     """A hypothesis that gives a string its class by which of some patterns the string contains."""
 
     patterns: Sequence[ShuffleIdeal]
-    classify: Callable[[NDArray[np.bool_]], NDArray[Any]]
+    classify: Callable[[NDArray[np.bool_]], ArrayLike]
     """From a table with a row for each string and a column for each pattern, to classes from 0."""
     overrides: NDArray[np.bool_] | None = None
     """`overrides[i, j]` says that j is irrelevant to a string that has i. It only saves time."""

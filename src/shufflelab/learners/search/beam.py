@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import popcount
 from shufflelab.learners.search.gaps import SMALL_SET, Positions, Steps, consume, histograms
-from shufflelab.learners.search.loops import inner_loop, lean_loop
+from shufflelab.learners.search.loops import ZERO, inner_loop, lean_loop
 from shufflelab.learners.search.objective import Objective, cost
 
 _BINS = 256
@@ -81,7 +81,7 @@ def _grow(
     """Add steps to the `alive` fillings. Levels use the halves of `states` and `paths` in turn."""
     width, negatives, found = len(scores), len(limit) - positives, states[-1]
     while alive and level < len(best) and passes < most_passes:
-        old, new, kept = level % 2 * width, (level + 1) % 2 * width, np.int64(0)
+        old, new, kept = level % 2 * width, (level + 1) % 2 * width, ZERO
         for parent in range(old, old + alive):
             state, spent, is_avoided = states[parent], symbols, level + 1 == len(avoid)
             for index in range(level):
@@ -107,8 +107,7 @@ def _grow(
                     score = _separation(counts, symbol)
                     if score > base_score:
                         grown, base_score = step, score
-                    # A literal 0 would have `cost` compiled a second time.
-                    if alarms and cost(objective, misses, np.int64(0), size + 1) < least:
+                    if alarms and cost(objective, misses, ZERO, size + 1) < least:
                         kept = _offer(scores, parents, steps, kept, score, parent, step)
                 if not sets or grown == base or popcount(grown) == SMALL_SET:
                     break

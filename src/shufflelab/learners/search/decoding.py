@@ -103,7 +103,7 @@ def _ends(text: Text, steps: Steps) -> Positions:
 
 def _table(link: Link, rooms: Rooms) -> tuple[NDArray[np.int64], float]:
     """Packed entries by label and offset, and the Fisher information about the threshold."""
-    chances = link.chances(_OFFSETS + link.threshold)
+    chances = link.chances(_OFFSETS.astype(float) + link.threshold)
     logs = np.log([1 - chances, chances])
     slopes = np.gradient(logs, axis=1)
     places = np.clip(rooms - link.threshold, -_REACH, _REACH).astype(np.intp) - _OFFSETS[0]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled
 from shufflelab.learners.bitsets import BitStrings, Words, advance
+from shufflelab.learners.search.loops import ZERO
 
 # Work is counted in words visited. A row and a queued prefix count for about what they cost.
 _ROW_WORK = 12
@@ -64,7 +65,7 @@ def _expand(
         np.empty(words, np.uint64),
         np.empty(words, np.uint64),
     )
-    parents, codes, best = [0], [0], np.int64(0)
+    parents, codes, best = [0], [0], ZERO
     queue = [(0.0, 0, 0)]
     seen = {0: 0}
     useful = np.ones(alphabet, np.bool_)

@@ -50,8 +50,8 @@ def long_patterns(
             whole = refill(nothing, nothing, width, backwards)
             # A beam is most reliable where it starts. That part guides one from the other end.
             steps, half = whole[0], len(whole[0]) // 2
-            kept = (nothing, steps[half:]) if backwards else (steps[:half], nothing)
-            options = [whole, refill(*kept, narrowed(width), not backwards)]
+            prefix, suffix = (nothing, steps[half:]) if backwards else (steps[:half], nothing)
+            options = [whole, refill(prefix, suffix, narrowed(width), not backwards)]
             third = len(steps) // 3
             ends.append(steps[len(steps) - third :] if backwards else steps[:third])
             if backwards:
