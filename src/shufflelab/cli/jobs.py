@@ -120,16 +120,14 @@ def tables(stamp: Stamp) -> Made:
 def report(stamp: Stamp) -> Made:
     from shufflelab.reporting.pages import render_report
 
-    return Made(render_report(_results(stamp)[0], stamp.folder))
+    request = requests.ReportRequest.model_validate(stamp.request)
+    return Made(render_report(*_results(stamp), stamp.folder, request.has_index))
 
 
 def index(stamp: Stamp) -> Made:
-    from shufflelab.analysis.results import Results
-    from shufflelab.experiments.claims import claims_frame
-    from shufflelab.reporting.pages import render_index
+    from shufflelab.experiments.claims import index_files
 
-    folders = [report.parent for report in stamp.inputs]
-    return Made(render_index(folders, claims_frame(map(Results.read, folders)), stamp.folder))
+    return Made(index_files((report.parent for report in stamp.inputs), stamp.folder))
 
 
 def _results(stamp: Stamp) -> "tuple[Results, Reporter]":

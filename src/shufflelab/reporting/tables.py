@@ -14,17 +14,18 @@ from shufflelab.reporting.claims import claims_table, study_claims
 from shufflelab.reporting.contents import Reporter, Table, missing_note
 from shufflelab.reporting.latex import latex_table
 
-_ROWS_IN_REPORT = 200
-
 
 def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if pd.isna(value):
         return ""
     return number(value) if isinstance(value, float) else str(value)
 
 
 def text_rows(frame: pd.DataFrame) -> list[list[str]]:
-    return [list(map(cell_text, row)) for row in frame.itertuples(index=False)]
+    columns = [list(map(cell_text, column.tolist())) for _, column in frame.items()]
+    return list(map(list, zip(*columns, strict=True)))
 
 
 def frame_csv(frame: pd.DataFrame) -> str:
@@ -67,7 +68,7 @@ def table_files(table: Table, note: str = "") -> dict[str, str]:
 
 
 class IndexEntry(TypedDict):
-    """A table in `tables/index.json`, with its first rows. A place is a row and a column."""
+    """A table in `tables/index.json`, as text. A place is a row and a column."""
 
     name: str
     title: str
@@ -85,7 +86,7 @@ def _index_entry(table: Table, note: str) -> IndexEntry:
         title=table.title,
         caption=f"{table.caption} {note}".strip(),
         header=header_of(table),
-        rows=text_rows(table.frame.head(_ROWS_IN_REPORT)),
+        rows=text_rows(table.frame),
         row_count=len(table.frame),
         bold=sorted(table.bold),
         starred=sorted(table.starred),

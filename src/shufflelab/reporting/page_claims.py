@@ -1,0 +1,77 @@
+"""Verdicts as a page shows them: in groups, each with a link to its evidence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from shufflelab.analysis.claim_entries import Group
+from shufflelab.analysis.verdicts import GROUPS
+from shufflelab.common.files import read_json
+
+_HEADINGS: dict[Group, str] = {
+    "paper": "Claims as the papers state them",
+    "corrected": "The papers' claims with our corrections or baselines",
+    "ours": "Our own claims",
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A figure or table on a study's page."""
+
+    anchor: str
+    label: str
+
+
+SUMMARY = Evidence("table-summary", "Table: Summary")
+
+
+@dataclass(frozen=True)
+class PageClaim:
+    """A row of `claims.study_claims`."""
+
+    claim: str
+    source: str
+    measurement: str
+    verdict: str
+    study: str
+    group: str
+    see: str
+
+
+@dataclass(frozen=True)
+class ClaimGroup:
+    """The claims under one heading."""
+
+    key: str
+    heading: str
+    claims: list[PageClaim]
+
+
+class EvidenceFinder:
+    """Where on a study's page each claim's `see` leads."""
+
+    def __init__(self, folder: Path) -> None:
+        self._listed = {
+            f"{kind}s/{entry['name']}": Evidence(
+                f"{kind}-{entry['name']}", f"{kind.capitalize()}: {entry['title']}"
+            )
+            for kind in ("figure", "table")
+            for entry in read_json(folder / f"{kind}s" / "index.json")
+        }
+
+    def find(self, claim: PageClaim) -> Evidence | None:
+        """None for a claim that nothing was measured for, and the summary for want of better."""
+        if claim.verdict == "not tested" and claim.see == "summary":
+            return None
+        # In a study of several grids, each figure and table ends in the name of its grid.
+        per_grid = (each for name, each in self._listed.items() if name.startswith(f"{claim.see}-"))
+        return self._listed.get(claim.see) or next(per_grid, SUMMARY)
+
+
+def grouped(claims: Iterable[PageClaim]) -> list[ClaimGroup]:
+    """The groups that have a claim."""
+    groups = {GROUPS[key]: ClaimGroup(key, heading, []) for key, heading in _HEADINGS.items()}
+    for claim in claims:
+        groups[claim.group].claims.append(claim)
+    return [group for group in groups.values() if group.claims]

@@ -1,0 +1,130 @@
+"""A study's tables and runs, as its page shows them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from shufflelab.analysis.columns import in_words, lower_is_better
+from shufflelab.analysis.results import Results
+from shufflelab.common.cells import unguard
+from shufflelab.common.files import read_json
+from shufflelab.reporting.contents import Table
+from shufflelab.reporting.downloads import Download, download, downloads
+from shufflelab.reporting.latex import latex_table
+from shufflelab.reporting.tables import IndexEntry, header_of, text_rows
+
+ROWS_AT_FIRST = 200
+LONG_CELL = 45
+_LONGEST_IN_RUNS = 400
+# What makes a run the worst: the first of these that it has.
+_MAIN_MEASURES = ("test_error", "long_error", "total_variation", "error")
+# They are in runs.csv, but tell little about one run.
+_MINOR_MEASURES = ("majority_error", "predict_seconds", "predicts_one_class")
+_COUNTS = ("_positives", "_negatives")
+
+
+@dataclass(frozen=True)
+class PageTable:
+    """A table as text. The page's markup holds its first rows, and its script all of them."""
+
+    name: str
+    title: str
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    downloads: list[Download]
+    bold: Collection[tuple[int, int]] = ()
+    descending: int | None = None
+    """The column by which the rows come sorted, largest first."""
+    choices: dict[int, list[str]] = field(default_factory=dict)
+    """The values of each column that a reader can narrow the table to."""
+
+    @property
+    def anchor(self) -> str:
+        return f"table-{self.name}"
+
+    @cached_property
+    def printed_width(self) -> int:
+        """The characters that a row needs if lines break between words, and in long cells."""
+
+        def width(cell: str) -> int:
+            return 16 if len(cell) > LONG_CELL else max(map(len, cell.split()), default=0)
+
+        columns = zip(self.header, *self.rows, strict=True)
+        return sum(2 + max(map(width, set(column))) for column in columns)
+
+
+def listed_tables(folder: Path) -> dict[str, PageTable]:
+    """The tables that the result folder lists, by name."""
+    entries = read_json(folder / "tables" / "index.json")
+    return {entry["name"]: _listed(entry, folder / "tables") for entry in entries}
+
+
+def _listed(entry: IndexEntry, folder: Path) -> PageTable:
+    name, rows, caption = entry["name"], entry["rows"], entry["caption"]
+    for down, across in entry.get("starred", ()):
+        rows[down][across] += "*"
+    # The first release listed no more than 200 rows.
+    if len(rows) < entry["row_count"]:
+        caption += f" These are the first of {entry['row_count']:,} rows; the CSV file has all."
+    files = downloads({"CSV": folder / f"{name}.csv", "LaTeX": folder / f"{name}.tex"})
+    bold = {(down, across) for down, across in entry.get("bold", ())}
+    return PageTable(name, entry["title"], caption, entry["header"], rows, files, bold)
+
+
+def summary_table(folder: Path) -> PageTable:
+    """`summary.csv`, which stands behind the claims that name no other figure or table."""
+    frame = pd.read_csv(folder / "summary.csv", keep_default_na=False, na_values=[""])
+    frame = frame.map(lambda cell: unguard(cell) if isinstance(cell, str) else cell)
+    table = Table("summary", "Summary", "The study's measurements, summed up.", frame)
+    return _from_frame(table, folder / "summary.csv")
+
+
+def runs_table(results: Results, patterns: PageTable | None) -> PageTable:
+    """The finished runs, worst first. It stands in for `patterns`, which has part of the same."""
+    runs = results.ok.dropna(axis="columns", how="all")
+    measures = [
+        name
+        for name in runs.select_dtypes("number")
+        if name not in _MINOR_MEASURES and not name.endswith(_COUNTS)
+        if name not in results.provenance["axis_columns"]
+        if lower_is_better(name, results.study) is not None
+    ]
+    main = [name for name in _MAIN_MEASURES if name in measures][:1]
+    axes = [name for name in results.provenance["axis_columns"] if name in runs]
+    varying = [name for name in axes if runs[name].nunique(dropna=False) > 1]
+    names = ["run_id", *main, "learner", "target", "hypothesis", *varying, "repeat", *measures]
+    frame = runs[[name for name in dict.fromkeys(names) if name in runs]]
+    frame = frame.sort_values(main, ascending=False, kind="stable")
+    notes = [f"The run with the largest {in_words(name)} comes first." for name in main]
+    for name in frame.columns.intersection(["target", "hypothesis"]):
+        text = frame[name].fillna("").astype(str)
+        is_long = text.str.len() > _LONGEST_IN_RUNS
+        frame = frame.assign(**{name: text.mask(is_long, text.str[:_LONGEST_IN_RUNS] + "…")})
+    if "hypothesis" in frame:
+        notes.append("The hypothesis is what the learner found, where it can be written down.")
+    notes += [patterns.caption] if patterns else []
+    notes.append("The CSV file has every run and more columns.")
+    table = Table("runs", "Finished runs", " ".join(notes), frame)
+    shown = _from_frame(table, results.folder / "runs.csv")
+    more = patterns.downloads if patterns else []
+    learners = sorted(set(frame["learner"].dropna())) if "learner" in varying else []
+    return replace(
+        shown,
+        downloads=shown.downloads + [replace(d, label=f"Patterns ({d.label})") for d in more],
+        descending=1 if main else None,
+        choices={list(frame).index("learner"): learners} if learners else {},
+    )
+
+
+def _from_frame(table: Table, csv: Path) -> PageTable:
+    """A table that has no LaTeX file of its own gets one of its first rows."""
+    table = replace(table, headings={name: in_words(name) for name in table.frame})
+    header, rows = header_of(table), text_rows(table.frame)
+    label = "LaTeX" + f" (first {ROWS_AT_FIRST} rows)" * (len(rows) > ROWS_AT_FIRST)
+    latex = latex_table(table, header, rows[:ROWS_AT_FIRST], "").encode()
+    files = [*downloads({"CSV": csv}), download(label, f"{table.name}.tex", latex)]
+    return PageTable(table.name, table.title, table.caption, header, rows, files)

@@ -1,0 +1,144 @@
+"use strict";
+// A page can be read without this script. It adds sorting and searching, and opens folded parts.
+
+const LEADING_NUMBER = /^[<>≤≥]?\s*([-+]?(?:\d+(?:,\d{3})*\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?![\w.])/;
+const MORE_ROWS = 500;
+const collator = new Intl.Collator("en", {numeric: true});
+
+// NaN if the cell does not begin with a number, as "0.02 ± 0.01" and "40%" do.
+function leadingNumber(text) {
+  return parseFloat(LEADING_NUMBER.exec(text.replace("−", "-"))?.[1].replaceAll(",", ""));
+}
+
+// Whichever the direction, numbers come before words, and empty cells last.
+function sortedRows(rows, column, direction) {
+  const keyed = rows.map(row => {
+    const text = row.cells[column];
+    return {row, text, number: leadingNumber(text)};
+  });
+  const filled = keyed.filter(key => key.text);
+  const isNumeric = 2 * filled.filter(key => !isNaN(key.number)).length >= filled.length;
+  const rank = key => !key.text ? 2 : isNumeric && !isNaN(key.number) ? 0 : 1;
+  const compare = (a, b) => rank(a) ? collator.compare(a.text, b.text) : a.number - b.number;
+  return keyed.sort((a, b) => rank(a) - rank(b) || direction * compare(a, b)).map(key => key.row);
+}
+
+class SortableTable {
+  constructor(table) {
+    this.body = table.tBodies[0];
+    this.headings = [...table.tHead.rows[0].cells];
+    this.limit = this.body.rows.length;
+    const section = table.closest("details");
+    [this.data, this.controls, this.status, this.more, this.box] =
+      ["script", ".controls", "[role=status]", ".more", ".scroll"].map(s => section?.querySelector(s));
+    for (const heading of this.headings) {
+      const button = Object.assign(document.createElement("button"), {type: "button"});
+      button.append(...heading.childNodes);
+      heading.append(button);
+      heading.addEventListener("click", () => this.sortBy(heading));
+    }
+    if (this.controls) {
+      this.controls.hidden = false;
+      this.controls.addEventListener("input", () => this.show());
+    }
+    if (this.data) {
+      this.more.hidden = false;
+      this.more.addEventListener("click", () => {
+        this.limit += MORE_ROWS;
+        this.show();
+      });
+    }
+  }
+
+  // The markup has only a long table's first rows. All are read when they are first needed.
+  get rows() {
+    if (!this.allRows) {
+      const elements = [...this.body.rows];
+      const {rows, bold} = this.data
+        ? JSON.parse(this.data.textContent)
+        : {rows: elements.map(row => [...row.cells].map(cell => cell.textContent.trim())), bold: []};
+      this.allRows = rows.map((cells, down) => ({cells, element: elements[down], bold: []}));
+      for (const [down, across] of bold) this.allRows[down].bold.push(across);
+    }
+    return this.allRows;
+  }
+
+  sortBy(heading) {
+    const order = heading.getAttribute("aria-sort") === "ascending" ? "descending" : "ascending";
+    for (const other of this.headings) other.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", order);
+    this.sorted = sortedRows(this.rows, heading.cellIndex, order === "ascending" ? 1 : -1);
+    this.show();
+    this.box?.scrollTo({top: 0});
+  }
+
+  matching() {
+    const rows = this.sorted ?? this.rows;
+    if (!this.controls) return rows;
+    const words = this.controls.querySelector("input").value.toLowerCase().match(/\S+/g) ?? [];
+    const menus = [...this.controls.querySelectorAll("select")].filter(menu => menu.value);
+    this.controls.classList.toggle("in-use", words.length + menus.length > 0);
+    return rows.filter(row => {
+      row.text ??= row.cells.join(" ").toLowerCase();
+      return words.every(word => row.text.includes(word))
+        && menus.every(menu => row.cells[menu.dataset.column] === menu.value);
+    });
+  }
+
+  show() {
+    const found = this.matching(), shown = found.slice(0, this.limit);
+    this.body.replaceChildren(...shown.map(row => row.element ??= this.newRow(row)));
+    if (!this.status) return;
+    const [some, many, all] = [shown, found, this.rows].map(rows => rows.length.toLocaleString("en"));
+    const matches = many === all ? "" : `${many} of ${all} rows match. `;
+    this.status.textContent = matches + (some === many ? "" : `The first ${some} of ${many} rows.`);
+    this.more.hidden = some === many;
+  }
+
+  newRow({cells, bold}) {
+    const row = document.createElement("tr");
+    cells.forEach((text, across) => {
+      const cell = row.insertCell();
+      cell.classList.toggle("long", text.length > this.data.dataset.longCell);
+      (bold.includes(across) ? cell.appendChild(document.createElement("b")) : cell).textContent = text;
+    });
+    return row;
+  }
+}
+
+function unfold(fragment) {
+  document.getElementById(decodeURIComponent(fragment.slice(1)))?.closest("details")?.setAttribute("open", "");
+}
+
+// Large files are embedded compressed, and saved as they were.
+async function saveUnpacked(link) {
+  const packed = Uint8Array.from(atob(link.href.split(",")[1]), letter => letter.charCodeAt(0));
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  link.href = URL.createObjectURL(await new Response(stream).blob());
+  link.download = link.download.replace(/\.gz$/, "");
+  link.click();
+}
+
+// The page, or its folder, may have been sent on without the index.
+function removeIfDead(back) {
+  if (location.pathname.split("/").at(-2) !== back.dataset.study) return back.remove();
+  Object.assign(new Image(), {onerror: () => back.remove(), src: "../all/index.svg"});
+}
+
+document.querySelectorAll("table.sortable").forEach(table => new SortableTable(table));
+document.querySelectorAll("#back").forEach(removeIfDead);
+addEventListener("click", event => {
+  const link = event.target.closest("a");
+  if (link?.getAttribute("href").startsWith("#")) unfold(link.hash);
+  if (link?.download.endsWith(".gz") && window.DecompressionStream) {
+    event.preventDefault();
+    saveUnpacked(link);
+  }
+});
+addEventListener("hashchange", () => unfold(location.hash));
+addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("details:not([open])");
+  folded.forEach(fold => fold.open = true);
+  addEventListener("afterprint", () => folded.forEach(fold => fold.open = false), {once: true});
+});
+unfold(location.hash);
