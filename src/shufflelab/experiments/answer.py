@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.verdicts import GROUPS, VERDICTS
+from shufflelab.analysis.verdicts import GROUPS
 from shufflelab.experiments.sensitivity.comparison import by_reading
 from shufflelab.experiments.sensitivity.tables import headline
+from shufflelab.reporting.page_claims import tally
 from shufflelab.reporting.pages import Paragraph
 
 MAIN_STUDY = "paper"
@@ -17,21 +18,10 @@ _JUDGEMENTS = {
     "undecided": "leaves open whether",
     "not tested": "does not test whether",
 }
-_ONE_AND_MANY = {
-    "holds": ("holds", "hold"),
-    "fails": ("fails", "fail"),
-    "undecided": ("is undecided", "are undecided"),
-    "not tested": ("is not tested", "are not tested"),
-}
-_COUNTED = {
-    GROUPS["paper"]: "Of the claims as the papers state them",
-    GROUPS["corrected"]: "With our corrections or baselines",
-    GROUPS["ours"]: "Of our own claims",
-}
 
 
 def answer(studies: Sequence[Results], claims: pd.DataFrame) -> Iterator[Paragraph]:
-    """What the main experiment found, whether that depends on its details, and the tally."""
+    """What the main experiment found, whether that depends on its details, and the rest."""
     main = claims[claims["study"] == MAIN_STUDY]
     sentences = [
         f"{'It' if place else 'Our reconstruction of the experiment'} {_JUDGEMENTS[verdict]} "
@@ -43,13 +33,13 @@ def answer(studies: Sequence[Results], claims: pd.DataFrame) -> Iterator[Paragra
     for results in studies:
         if results.study["kind"] == "sensitivity" and len(results.ok):
             yield Paragraph(_sensitivity(headline(by_reading(results)).frame), results.name)
-    tallies = [
-        f"{opening}, {_tally(verdicts)}."
-        for group, opening in _COUNTED.items()
-        if len(verdicts := claims.loc[claims["group"] == group, "verdict"])
-    ]
-    if tallies:
-        yield Paragraph(" ".join(tallies))
+    for results in studies:
+        own = claims[claims["study"] == results.name]
+        if results.study["kind"] == "theory" and (text := _theory(own)):
+            yield Paragraph(text, results.name)
+    if len(claims):
+        count = f"{len(claims)} claim{'s' * (len(claims) > 1)}"
+        yield Paragraph(f"Of the {count} below, {tally(claims['verdict'])}.")
 
 
 def _sensitivity(findings: pd.DataFrame) -> str:
@@ -65,11 +55,13 @@ def _sensitivity(findings: pd.DataFrame) -> str:
     )
 
 
-def _tally(verdicts: pd.Series) -> str:
-    counts = verdicts.value_counts()
-    *first, last = [
-        f"{counts[verdict]} {_ONE_AND_MANY[verdict][int(counts[verdict] > 1)]}"
-        for verdict in VERDICTS
-        if verdict in counts
-    ]
-    return f"{', '.join(first)} and {last}" if first else last
+def _theory(claims: pd.DataFrame) -> str:
+    openings = {
+        GROUPS["paper"]: "Of the paper's mathematical statements, as it gives them",
+        GROUPS["corrected"]: "Of the versions that we corrected or reconstructed",
+    }
+    return " ".join(
+        f"{opening}, {tally(verdicts)}."
+        for group, opening in openings.items()
+        if len(verdicts := claims.loc[claims["group"] == group, "verdict"])
+    )

@@ -30,7 +30,9 @@ def commands(results: Results) -> Commands:
     if cache and cache.name == _CACHE:
         start = cache.parent
     else:
-        start = next((p for p in list(folder.parents)[:2] if p.name == _OUTPUT), folder.parent).parent
+        start = next(
+            (p for p in list(folder.parents)[:2] if p.name == _OUTPUT), folder.parent
+        ).parent
 
     def typed(path: Path) -> str:
         text = Path(os.path.relpath(path, start)).as_posix()

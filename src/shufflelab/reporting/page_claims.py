@@ -1,11 +1,12 @@
 """Verdicts as a page shows them: in groups, each with a link to its evidence."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from shufflelab.analysis.claim_entries import Group
-from shufflelab.analysis.verdicts import GROUPS
+from shufflelab.analysis.verdicts import GROUPS, VERDICTS
 from shufflelab.common.files import read_json
 
 _HEADINGS: dict[Group, str] = {
@@ -13,6 +14,7 @@ _HEADINGS: dict[Group, str] = {
     "corrected": "The papers' claims with our corrections or baselines",
     "ours": "Our own claims",
 }
+_PLURALS = {"holds": "hold", "fails": "fail"}
 
 
 @dataclass(frozen=True)
@@ -75,3 +77,16 @@ def grouped(claims: Iterable[PageClaim]) -> list[ClaimGroup]:
     for claim in claims:
         groups[claim.group].claims.append(claim)
     return [group for group in groups.values() if group.claims]
+
+
+def tally(verdicts: Iterable[str]) -> str:
+    """At least one verdict, counted in words: "2 hold, 1 fails and 3 are undecided"."""
+
+    def counted(verdict: str, count: int) -> str:
+        if verdict in _PLURALS:
+            return f"{count} {_PLURALS[verdict] if count > 1 else verdict}"
+        return f"{count} {'are' if count > 1 else 'is'} {verdict}"
+
+    counts = Counter(verdicts)
+    *first, last = [counted(verdict, counts[verdict]) for verdict in VERDICTS if counts[verdict]]
+    return f"{', '.join(first)} and {last}" if first else last

@@ -18,7 +18,7 @@ from shufflelab.reporting.claims import COLUMNS, claims_table
 from shufflelab.reporting.commands import commands
 from shufflelab.reporting.contents import Reporter, missing_note, timing_warning
 from shufflelab.reporting.downloads import download, downloads
-from shufflelab.reporting.page_claims import SUMMARY, EvidenceFinder, PageClaim, grouped
+from shufflelab.reporting.page_claims import SUMMARY, EvidenceFinder, PageClaim, grouped, tally
 from shufflelab.reporting.page_figures import page_figures
 from shufflelab.reporting.tables import table_files
 
@@ -30,7 +30,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-_TEMPLATES.filters["thousands"] = "{:,}".format
+_TEMPLATES.filters |= {"thousands": "{:,}".format, "tally": tally}
 _TEMPLATES.globals |= {
     "VERDICTS": VERDICTS,
     "ROWS_AT_FIRST": page_tables.ROWS_AT_FIRST,
