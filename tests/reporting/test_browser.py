@@ -1,76 +1,175 @@
-"""The index, redrawn from the reference results, in a real browser."""
+"""The pages, used by keyboard in a real browser."""
 
-import html
-import json
-import os
-import re
 import shutil
-import subprocess
+from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 import pytest
 
-from shufflelab.analysis.results import Results
-from shufflelab.common.bundle import BUNDLE, shipped_studies
-from shufflelab.common.outputs import write_files
-from shufflelab.experiments.claims import claims_frame
-from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.reporting.figures import render_figures
-from shufflelab.reporting.options import PlotOptions
-from shufflelab.reporting.pages import render_index
-from shufflelab.reporting.tables import render_tables
+from tests.reporting.chromium import PROGRAM, Chromium
+from tests.reporting.invented_site import build_site
 
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
-# A headless window cannot be as narrow as a phone, but a frame can.
-PROBE = """
-<iframe width="375" srcdoc="PAGE"></iframe><iframe width="1280" srcdoc="PAGE"></iframe>
-<script>onload = () => {
-  const facts = [...document.querySelectorAll("iframe")].map(({contentDocument: page}) => {
-    page.querySelectorAll("details").forEach(fold => fold.open = true);
-    return {
-      overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-      drawn: [...page.images].filter(image => image.naturalWidth).length,
-      first: page.querySelector("table, figure").className,
-    };
-  });
-  document.body.textContent = JSON.stringify(facts);
-}</script>
-"""
+pytestmark = pytest.mark.skipif(not PROGRAM, reason="Chromium is not installed")
+PAGES = ["all/report.html", "paper/report.html", "broken/report.html"]
+CELLS = "[...e.cells].map(cell => cell.textContent)"
 
 
 @pytest.fixture(scope="module")
-def index(tmp_path_factory):
-    root = tmp_path_factory.mktemp("redrawn")
-    for name in shipped_studies():
-        shutil.copytree(BUNDLE / "results" / "reference" / name, root / name)
-        results = Results.read(root / name)
-        reporter = EXPERIMENTS[results.study["kind"]].reporter()
-        write_files(root / name, render_figures(results, reporter, PlotOptions(formats=("png",))))
-        write_files(root / name, render_tables(results, reporter))
-    folders = [root / name for name in shipped_studies()]
-    claims = claims_frame(map(Results.read, folders))
-    write_files(root / "all", render_index(folders, claims, root / "all"))
-    return root / "all"
+def site(tmp_path_factory):
+    return build_site(tmp_path_factory.mktemp("site") / "results")
 
 
-def test_the_reference_tables_and_verdicts_follow_from_the_reference_runs(index):
-    stored = BUNDLE / "results" / "reference"
-    for table in stored.glob("*/tables/*.md"):
-        assert table.read_bytes() == (index.parent / table.relative_to(stored)).read_bytes(), table
-    assert pd.read_csv(index / "claims.csv").equals(pd.read_csv(stored / "all" / "claims.csv"))
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    browser = Chromium(tmp_path_factory.mktemp("profile"))
+    yield browser
+    browser.close()
 
 
-@pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
-def test_the_index_needs_no_network_and_fits_a_phone(index, tmp_path):
-    page = (index / "report.html").read_text(encoding="utf-8")
-    assert not re.search(r'<(?:script|link|img)[^>]*(?:src|href)="(?!data:)', page)
-    probe = tmp_path / "probe.html"
-    probe.write_text(PROBE.replace("PAGE", html.escape(page)), encoding="utf-8")
-    flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync", "dump-dom"]
-    flags += ["disable-background-networking", "disable-component-update"]
-    flags += [f"user-data-dir={tmp_path / 'profile'}", *["no-sandbox"] * (os.geteuid() == 0)]
-    command = [BROWSER, *(f"--{flag}" for flag in flags), probe.as_uri()]
-    shown = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
-    figures = len(list(index.parent.glob("*/figures/*.png")))
-    expected = {"overflow": 0, "drawn": figures, "first": "claims"}
-    assert json.loads(re.search(r"<body>(.*)</body>", shown)[1]) == [expected] * 2
+def column(browser, table, heading):
+    """A column's cells, and the selector of the button that sorts by it."""
+    place = browser.each(f"{table} th").index(heading) + 1
+    return browser.each(f"{table} td:nth-child({place})"), f"{table} th:nth-child({place}) button"
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_fits_a_phone_needs_no_network_and_has_no_dead_link(browser, site, page):
+    browser.open(site / page, width=375)
+    browser.each("details", "e.open = true")
+    assert browser.value("document.body.parentNode.scrollWidth <= innerWidth")
+    asked = [event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")]
+    assert {urlsplit(address).scheme for address in asked} <= {"file", "data"}
+    images = browser.each("img", "[e.naturalWidth > 0, e.currentSrc.slice(0, 15), e.alt]")
+    assert len(images) == (page != "broken/report.html")
+    for is_drawn, kind, alt in images:
+        assert (is_drawn, kind) == (True, "data:image/webp")
+        assert "greedy goes from" in alt
+    links = browser.each("a:not([download])", "e.href")
+    assert len(links) > 4
+    for link in map(urlsplit, links):
+        target = (site / unquote(link.path)).read_text(encoding="utf-8")
+        assert not link.fragment or target.count(f' id="{unquote(link.fragment)}"') == 1
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_the_filter_shows_the_claims_of_one_verdict(browser, site, script):
+    browser.open(site / "all/report.html", script=script)
+    assert len(browser.each(".claims tbody tr")) == 4
+    browser.press(".filter :checked", "ArrowRight")
+    claims = browser.each(".claims td:nth-child(2)")
+    assert claims == ["Tuning helps.", "Errors are <b>small</b>."]
+    browser.press(".filter :checked", "ArrowRight")
+    assert browser.each(".claims td:nth-child(2)") == ["Tuning hurts."]
+    assert browser.each("section h3") == ["Claims as the papers state them"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        ("#claims-paper [data-verdict=holds]", "figure-main"),
+        ("#claims-paper [data-verdict=fails]", "table-paired"),
+        ("#claims-ours [data-verdict=holds]", "table-summary"),
+    ],
+)
+def test_a_claim_leads_to_its_evidence_unfolded(browser, site, claim, evidence):
+    browser.open(site / "all/report.html", script=False)
+    browser.events.clear()
+    browser.press(f"{claim} a")
+    browser.wait_for("Page.loadEventFired")
+    assert browser.each(":target", "e.id") == [evidence]
+    assert browser.each(":target :is(img, table)", "e.getBoundingClientRect().y < 800") == [True]
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_the_worst_run_comes_first_with_its_id_target_and_hypothesis(browser, site, script):
+    browser.open(site / "paper/report.html", script=script)
+    headings = browser.each("#table-runs th")
+    assert headings[:5] == ["run id", "test error", "learner", "target", "hypothesis"]
+    worst = browser.each("#table-runs tbody tr:first-child", CELLS)[0]
+    assert worst[:5] == ["run000001199", "0.9", "greedy-cv", "hag", "</script><i>"]
+    assert "shufflelab export results/paper run000001199" in browser.each("pre")
+
+
+def test_sorting_is_by_value_and_reaches_every_row(browser, site):
+    runs = pd.read_csv(site / "paper/runs.csv")
+    browser.open(site / "paper/report.html")
+    _, button = column(browser, "#table-runs", "seconds to fit")
+    for is_descending in False, True:
+        browser.press(button)
+        expected = sorted(runs["fit_seconds"], reverse=is_descending)[:200]
+        shown, _ = column(browser, "#table-runs", "seconds to fit")
+        assert list(map(float, shown)) == pytest.approx(expected, rel=0.006)
+    assert browser.each("#table-runs [aria-sort=descending]") == ["seconds to fit"]
+    for _ in range(2):
+        browser.press("#table-runs .more")
+    assert sorted(column(browser, "#table-runs", "run id")[0]) == runs["run_id"].tolist()
+    assert not browser.each("#table-runs .more")
+
+    for expected in ["16", "24"], ["24", "16"]:
+        browser.press(column(browser, "#table-error", "n")[1])
+        assert column(browser, "#table-error", "n")[0] == expected
+    cells = ["10", "", "all", "9 ± 1", "-2", "1,000", "1e-05"]
+    rows = f"{cells}.map(text => ({{cells: [text]}}))"
+    ordered = browser.value(f"sortedRows({rows}, 0, -1).map(row => row.cells[0])")
+    assert ordered == ["1,000", "10", "9 ± 1", "1e-05", "-2", "all", ""]
+
+
+def test_runs_can_be_searched_and_narrowed_to_a_learner(browser, site):
+    runs = pd.read_csv(site / "paper/runs.csv").sort_values("test_error")
+    browser.open(site / "paper/report.html")
+    browser.type("#table-runs input", runs["run_id"].iloc[0].upper())
+    assert column(browser, "#table-runs", "run id")[0] == [runs["run_id"].iloc[0]]
+    browser.open(site / "paper/report.html")
+    browser.press("#table-runs select", "ArrowRight")
+    assert set(column(browser, "#table-runs", "learner")[0]) == {"greedy"}
+    assert browser.each("#table-runs [role=status]")[0].startswith("600 of 1,200 rows match.")
+
+
+def test_the_first_column_stays_in_view(browser, site):
+    browser.open(site / "paper/report.html", width=375)
+    assert browser.each("#table-runs .scroll", "(e.scrollTo(999, 0), e.scrollLeft > 300)") == [True]
+    assert 0 < min(browser.each("#table-runs td:first-child", "e.getBoundingClientRect().x")) < 30
+
+
+def test_a_page_sent_on_its_own_offers_its_files(browser, site, tmp_path):
+    shutil.copy(site / "paper/report.html", tmp_path)
+    saved = tmp_path / "saved"
+    browser.send("Page.setDownloadBehavior", behavior="allow", downloadPath=str(saved))
+    browser.open(tmp_path / "report.html")
+    assert min(browser.each("figure, .table", "e.querySelectorAll('[download]').length")) == 2
+    # runs.csv is large enough to be embedded compressed.
+    assert "runs.csv.gz" in browser.each("[download]", "e.download")
+    for file in "figures/main.pdf", "figures/main.csv", "tables/error.tex", "runs.csv":
+        name = file.rpartition("/")[2]
+        browser.events.clear()
+        browser.press(f"[download^='{name}']")
+        browser.wait_for("Page.downloadProgress", state="completed")
+        assert (saved / name).read_bytes() == (site / "paper" / file).read_bytes()
+
+
+def test_the_link_back_is_there_only_beside_the_index(browser, site, tmp_path):
+    shutil.copytree(site / "broken", tmp_path / "broken")
+    shutil.copy(site / "broken/report.html", tmp_path)
+    for folder, count in (site / "broken", 1), (tmp_path / "broken", 0), (tmp_path, 0):
+        browser.open(folder / "report.html")
+        assert browser.each("#back a", "e.href") == [(site / "all/report.html").as_uri()] * count
+
+
+def test_a_report_of_failed_runs_says_so_and_why(browser, site):
+    for page in "all", "broken":
+        browser.open(site / page / "report.html")
+        assert "4 of 4 runs are missing (4 error)." in browser.each(".warning")[0]
+    assert column(browser, "#table-failed", "message")[0] == ["ValueError: <b>no</b>"] * 4
+    assert not browser.each("#log pre")
+    browser.press("#log summary")
+    assert browser.each("#log pre") == ["Traceback (most recent call last): <module>"]
+
+
+def test_printing_loses_no_column_and_no_folded_section(browser, site):
+    browser.open(site / "paper/report.html", width=690, script=False)  # A4, less its margins
+    assert not browser.each("#settings pre")
+    browser.send("Emulation.setEmulatedMedia", media="print")
+    assert "seed: 2014" in browser.each("#settings pre")[0]
+    room = browser.each("table", "(e.closest('.wide') ? 945 : 690) - e.offsetWidth")
+    assert len(room) == browser.value("document.querySelectorAll('table').length")
+    assert min(room) >= 0

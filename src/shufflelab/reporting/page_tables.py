@@ -17,7 +17,7 @@ from shufflelab.reporting.latex import latex_table
 from shufflelab.reporting.tables import IndexEntry, header_of, text_rows
 
 ROWS_AT_FIRST = 200
-LONG_CELL = 45
+LONG_CELL = 32
 _LONGEST_IN_RUNS = 400
 # What makes a run the worst: the first of these that it has.
 _MAIN_MEASURES = ("test_error", "long_error", "total_variation", "error")

@@ -1,0 +1,116 @@
+"""What the pages say: the index's answer, the commands, and results of the first release."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from shufflelab.analysis.results import Results
+from shufflelab.analysis.verdicts import GROUPS
+from shufflelab.common.outputs import write_files
+from shufflelab.experiments.answer import answer
+from shufflelab.experiments.learners import report
+from shufflelab.experiments.sensitivity.readings import Choices
+from shufflelab.experiments.sensitivity.schema import SensitivityStudy
+from shufflelab.reporting.commands import commands
+from shufflelab.reporting.page_claims import tally
+from shufflelab.reporting.pages import render_report
+from tests.conftest import ROOT
+
+
+def claims_of(study, *verdicts):
+    rows = [("Greedy wins.", verdict, study, GROUPS["paper"]) for verdict in verdicts]
+    return pd.DataFrame(rows, columns=["claim", "verdict", "study", "group"])
+
+
+@pytest.mark.parametrize(
+    ("verdict", "words", "count"),
+    [
+        ("holds", "confirms that", "1 holds"),
+        ("fails", "contradicts the claim that", "1 fails"),
+        ("undecided", "leaves open whether", "1 is undecided"),
+        ("not tested", "does not test whether", "1 is not tested"),
+    ],
+)
+def test_the_answer_follows_the_verdicts(verdict, words, count):
+    main, last = answer([], claims_of("paper", verdict))
+    assert main.text == f"Our reconstruction of the experiment {words} greedy wins."
+    assert last.text == f"Of the 1 claim below, {count}."
+
+
+def test_verdicts_are_counted_in_words():
+    verdicts = ["undecided", "holds", "fails", "holds", "undecided"]
+    assert tally(verdicts) == "2 hold, 1 fails and 2 are undecided"
+
+
+def test_the_answer_counts_the_readings_and_the_theorems():
+    choices = {name: options[:1] for name, options in Choices().model_dump().items()}
+    choices |= {"drop": [1, 2], "normalize": [True, False]}
+    study = SensitivityStudy(choices=choices, combinations=0, n=[16], repeats=8)
+    runs = pd.DataFrame(run.columns for run in study.plan(Path()))
+    is_greedy, noise = runs["learner"] == "greedy", np.random.default_rng(0).random(len(runs)) / 99
+    runs["test_error"] = noise + np.where(
+        is_greedy, 0.2 + 0.2 * runs["drop"].str.contains("two"), 0.3
+    )
+    runs["fit_seconds"] = noise + np.where(is_greedy, 1, 2)
+    studies = [
+        Results(runs.assign(status="ok"), {"name": "readings", "study": study.model_dump()}),
+        Results(runs, {"name": "proofs", "study": {"kind": "theory"}}),
+    ]
+    readings, theorems, _ = answer(studies, claims_of("proofs", "fails", "holds", "fails"))
+    assert readings.text.endswith(
+        "3 ways to fill them in. Greedy is more accurate in 2 of them and less accurate in 1, "
+        "with 0 undecided. It is faster in 3."
+    )
+    assert theorems.text.endswith("as it gives them, 1 holds and 2 fail.")
+    assert (readings.study, theorems.study) == ("readings", "proofs")
+
+
+@pytest.mark.parametrize(
+    ("folder", "provenance", "words"),
+    [
+        ("results/a", {"study_file": "shipped:a", "cache": "../../.shufflelab"}, ["a"]),
+        ("results/reference/a", {"study_file": "shipped:a"}, ["a"]),
+        (
+            "out/new/a",
+            {"study_file": "../../../my $a.yaml", "cache": "../../../.shufflelab"},
+            ["my $a.yaml", "--output", "out/new"],
+        ),
+        (
+            "results/a",
+            {"study_file": "../../-a.yaml", "cache": "../../kept", "overrides": ["grid.n=[1, 2]"]},
+            ["./-a.yaml", "--set", "grid.n=[1, 2]", "--cache", "kept"],
+        ),
+    ],
+)
+def test_the_command_is_the_one_that_was_typed(tmp_path, folder, provenance, words):
+    for name in folder, ".shufflelab", "kept":
+        (tmp_path / name).mkdir(parents=True)
+    typed = commands(Results(pd.DataFrame(), provenance, tmp_path / folder))
+    assert shlex.split(typed.run) == ["shufflelab", "run", *words]
+    assert typed.reproduce == f"shufflelab reproduce {folder}"
+
+
+def test_figures_and_tables_as_the_first_release_listed_them_are_shown(tmp_path):
+    for name in "runs.csv", "provenance.json":
+        shutil.copy(ROOT / "tests/formats/v1" / name, tmp_path)
+    entry = {"name": "old", "title": "Old", "caption": "Drawn before."}
+    table = entry | {"header": ["n"], "rows": [["16"]], "row_count": 300}
+    files = {
+        "figures/index.json": json.dumps([entry, entry | {"name": "deleted"}]),
+        "figures/old.png": b"",
+        "figures/old.pdf": b"",
+        "tables/index.json": json.dumps([table]),
+    }
+    write_files(tmp_path, files)
+    page = render_report(Results.read(tmp_path), report, tmp_path)["report.html"]
+    assert "<title>one · shufflelab</title>" in page
+    assert 'alt="Old. Drawn before."' in page
+    assert 'download="old.pdf"' in page
+    assert "the first of 300 rows" in page
+    for absent in "old.csv", "figure-deleted", "../all/report.html":
+        assert absent not in page

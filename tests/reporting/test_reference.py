@@ -1,0 +1,24 @@
+"""The stored reference tables and verdicts are those that the stored runs give."""
+
+import pandas as pd
+import pytest
+
+from shufflelab.analysis.results import Results
+from shufflelab.common.bundle import BUNDLE, shipped_studies
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.reporting.tables import render_tables
+
+STORED = BUNDLE / "results" / "reference"
+
+
+@pytest.mark.parametrize("name", shipped_studies())
+def test_the_reference_tables_and_verdicts_follow_from_the_reference_runs(name):
+    results = Results.read(STORED / name)
+    files = render_tables(results, EXPERIMENTS[results.study["kind"]].reporter())
+    tables = list(results.folder.glob("tables/*.md"))
+    assert tables
+    for table in tables:
+        assert table.read_text(encoding="utf-8") == files[f"tables/{table.name}"], table
+    listed = pd.read_csv(STORED / "all" / "claims.csv").query("study == @name")
+    own = pd.read_csv(STORED / name / "tables/claims.csv") if "tables/claims.csv" in files else []
+    assert sorted(listed.to_numpy().tolist()) == sorted(pd.DataFrame(own).to_numpy().tolist())
