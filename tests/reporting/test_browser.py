@@ -54,7 +54,7 @@ def test_a_page_fits_a_phone_needs_no_network_and_has_no_dead_link(browser, site
 @pytest.mark.parametrize("script", [True, False])
 def test_the_filter_shows_the_claims_of_one_verdict(browser, site, script):
     browser.open(site / "all/report.html", script=script)
-    assert len(browser.each(".claims tbody tr")) == 4
+    assert len(browser.each(".claims tbody tr")) == 5
     browser.press(".filter :checked", "ArrowRight")
     claims = browser.each(".claims td:nth-child(2)")
     assert claims == ["Tuning helps.", "Errors are <b>small</b>."]

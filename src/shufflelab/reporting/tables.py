@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import TypedDict
 
 import pandas as pd
@@ -51,6 +52,8 @@ def markdown_table(table: Table) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
 
 
+# Most cells of a long table repeat.
+@lru_cache(maxsize=4096)
 def _markdown(text: str) -> str:
     escaped = re.sub(r"([\\`*|<>&$~]|\](?=[(\[])|(?<!\w)_|_(?!\w)|(?<=_)_)", r"\\\1", text)
     return " ".join(escaped.splitlines())
