@@ -12,6 +12,8 @@ from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.text import Floats
 
 _WIDTH, _SEEDS, _KEEP = 6, 6, 60
+# A search looks at about this many strings at most. What it finds is judged on all.
+_SEARCHED_STRINGS = 3400
 _SYMBOLS, _REPEATS = 2000, 8
 # Candidates are ranked by their gain, with this ridge, less this share of their complexity.
 _SEARCH_RIDGE, _SEARCH_SHARE = 2.0, 0.3
@@ -106,7 +108,14 @@ class CardSearch:
             count = min(_SEEDS, len(odds))
             chosen = self._rng.choice(self.members, count, replace=False, p=odds / odds.sum())
             seeds = [pool.chains[member] for member in chosen]
-        goal = pool.goal(*self.regression.derivatives(), _SEARCH_RIDGE, self._share)
+        slopes, curves = self.regression.derivatives()
+        if np.count_nonzero(slopes[0]) > _SEARCHED_STRINGS:
+            # Badly fitted strings are drawn more often, and weigh less in return.
+            sizes = np.abs(slopes).max(axis=0) + curves.max(axis=0)
+            chances = np.clip(_SEARCHED_STRINGS * sizes / sizes.sum(), 1e-9, 1)
+            factors = (self._rng.random(len(sizes)) < chances) / chances
+            slopes, curves = slopes * factors, curves * factors
+        goal = pool.goal(slopes, curves, _SEARCH_RIDGE, self._share)
         pool.search(goal, backwards, _WIDTH, _KEEP, seeds)
 
     def _admit(self, count: int) -> None:
