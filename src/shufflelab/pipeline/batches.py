@@ -19,8 +19,7 @@ def divide(runs: Sequence[Run]) -> list[list[int]]:
     count = min(2 * pairs, _MAX_BATCHES) if total > _WORTH_SPLITTING_SECONDS else 1
     groups: dict[object, list[int]] = {}
     for index, run in enumerate(runs):
-        is_cheap = run.cost < 1
-        groups.setdefault(run.group if run.group and is_cheap else index, []).append(index)
+        groups.setdefault(run.group or index, []).append(index)
     weighed = [(sum(runs[index].cost for index in group), group) for group in groups.values()]
     batches: list[list[int]] = [[] for _ in range(count)]
     loads = [(0.0, number) for number in range(count)]

@@ -24,8 +24,8 @@ class Runner(Protocol):
     def check(self, settings: Any, corpus: Any) -> None:
         """Raise `InputError` for a run that cannot work. `corpus` is None until it is built."""
 
-    def warm_up(self, settings: Any) -> None:
-        """Import and compile, which counts towards neither the run's times nor its timeout."""
+    def warm_up(self, settings: Any, corpus: Any) -> None:
+        """Import, compile and draw data: what counts towards neither times nor the timeout."""
 
     def execute(self, settings: Any, corpus: Any) -> Row:
         """The run's measurements."""

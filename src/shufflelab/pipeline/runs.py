@@ -51,7 +51,7 @@ class Run:
     cost: float = 0.1
     """Roughly the seconds that it takes, to size batches."""
     group: str = ""
-    """Runs of a group share their data, and stay together in a batch where they can."""
+    """Runs of a group share their data, and one learner's stay in one batch."""
 
     def id_in(self, kind: str) -> str:
         """The `run_id` column, in a study of this kind."""

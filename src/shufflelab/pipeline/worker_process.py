@@ -43,9 +43,7 @@ def _steps(batch: Batch, run: PlannedRun) -> Iterator[Row]:
     """The row that stands if the run overruns, as its clock starts; then the finished row."""
     runner, corpus = EXPERIMENTS[batch.kind].runner(), load_corpus(batch.cache, run.corpus)
     settings = runner.SETTINGS.model_validate(run.settings)
-    runner.warm_up(settings)
-    if hasattr(runner, "split_of"):
-        runner.split_of(settings, corpus)
+    runner.warm_up(settings, corpus)
     yield {"status": "timeout", "message": f"stopped after {batch.timeout or 0:g} s"}
     measured: dict[str, Any] = runner.execute(settings, corpus)
     # numpy's scalars are not JSON.

@@ -30,9 +30,9 @@ def check(settings: LearnerSettings, corpus: Any) -> None:
             check_class_count(settings, import_module(SPLITTERS["labelled"]).class_count(corpus))
 
 
-def warm_up(settings: LearnerSettings) -> None:
-    import_module(SPLITTERS[settings.splitter])
+def warm_up(settings: LearnerSettings, corpus: Any) -> None:
     warm_up_learner(settings)
+    split_of(settings, corpus)
 
 
 def split_of(settings: LearnerSettings, corpus: Any) -> Split:

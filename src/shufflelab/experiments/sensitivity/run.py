@@ -4,16 +4,20 @@ from typing import Any
 
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners import run as learners
+from shufflelab.experiments.learners.estimators import warm_up_learner
 from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.experiments.learners.splits.planted import NoTargetError
 from shufflelab.experiments.learners.splits.text import capacity
 
 SETTINGS = LearnerSettings
-warm_up = learners.warm_up
 
 
 def check(settings: LearnerSettings, corpus: Any) -> None:
     learners.check(settings, None)
+
+
+def warm_up(settings: LearnerSettings, corpus: Any) -> None:
+    warm_up_learner(settings)
 
 
 def execute(settings: LearnerSettings, corpus: Any) -> Row:

@@ -23,7 +23,7 @@ def check(settings: TheorySettings, corpus: None) -> None:
     """Planning has checked all that there is to check."""
 
 
-def warm_up(settings: TheorySettings) -> None:
+def warm_up(settings: TheorySettings, corpus: None) -> None:
     """Nothing here is compiled."""
 
 

@@ -43,7 +43,7 @@ def check(settings: ToricSettings, corpus: Any) -> None:
         raise InputError(f"train_size: {name} has only {count:,} sentences to train on. Lower it.")
 
 
-def warm_up(settings: ToricSettings) -> None:
+def warm_up(settings: ToricSettings, corpus: Any) -> None:
     if settings.part != "exact":
         _compile()
 

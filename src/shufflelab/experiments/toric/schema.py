@@ -21,7 +21,6 @@ _BUILDERS = "shufflelab.data.sentences"
 _SECONDS_A_SENTENCE_AND_STEP = 1.5e-6
 # For each run; the runs of one text learn only once.
 _SECONDS_TO_LEARN = {"slides": 0.02, "known": 0.5, "language": 0.6, "text": 2.5}
-_SECONDS_WORTH_SHARING = 8
 
 Size = Annotated[int, Field(ge=1, le=1_000_000)]
 Steps = Axis[Size]
@@ -212,9 +211,6 @@ class ToricStudy(Study):
                 }
                 work = (size or 3000) * (variant["steps"] or 0) * _SECONDS_A_SENTENCE_AND_STEP
                 cost = work + 0.06 + learns * _SECONDS_TO_LEARN[part]
-                if learns and cost < _SECONDS_WORTH_SHARING:
-                    # Only runs of under a second stay with their group, and share its grammar.
-                    cost = min(cost, 0.99)
                 yield Run(
                     columns=point | variant,
                     settings=ToricSettings.model_validate(point | variant | settings),
