@@ -41,6 +41,7 @@ reference: all
 
 docs: $(READY)
 	$(BIN)/python -m scripts.rule_graph
+	$(BIN)/python -m scripts.api_page
 	$(BIN)/python -m scripts.doc_tables
 
 # Run it on the oldest Python that the project supports.

@@ -23,8 +23,9 @@ def check(settings: LanguageSettings, corpus: None) -> None:
     check_learner(settings)
 
 
-def warm_up(settings: LanguageSettings) -> None:
+def warm_up(settings: LanguageSettings, corpus: None) -> None:
     warm_up_learner(settings)
+    _draw(**settings.point.as_json())
 
 
 def execute(settings: LanguageSettings, corpus: None) -> Row:
