@@ -29,7 +29,7 @@ def study_claims(results: Results, reporter: Reporter) -> pd.DataFrame:
 def claims_table(claims: pd.DataFrame) -> Table:
     """The frame of `study_claims`, or several of them joined, with a caption."""
     caption = (
-        "Brackets are intervals that hold jointly at 95% within a study. A claim is undecided if "
-        "its interval spans the bound, or if runs are missing."
+        "Brackets are 95% intervals. Those that decide a verdict are widened to hold jointly "
+        "within a study. A claim is undecided if its interval spans the bound, or runs are missing."
     )
     return Table("claims", "Claims", caption, claims, headings={"see": "shown in"})

@@ -66,9 +66,7 @@ class EvidenceFinder:
         """None for a claim that nothing was measured for, and the summary for want of better."""
         if claim.verdict == "not tested" and claim.see == "summary":
             return None
-        # In a study of several grids, each figure and table ends in the name of its grid.
-        per_grid = (each for name, each in self._listed.items() if name.startswith(f"{claim.see}-"))
-        return self._listed.get(claim.see) or next(per_grid, SUMMARY)
+        return self._listed.get(claim.see, SUMMARY)
 
 
 def grouped(claims: Iterable[PageClaim]) -> list[ClaimGroup]:

@@ -79,7 +79,11 @@ def summary_table(folder: Path) -> PageTable:
     """`summary.csv`, which stands behind the claims that name no other figure or table."""
     frame = pd.read_csv(folder / "summary.csv", keep_default_na=False, na_values=[""])
     frame = frame.map(lambda cell: unguard(cell) if isinstance(cell, str) else cell)
-    table = Table("summary", "Summary", "The study's measurements, summed up.", frame)
+    # With three more columns for each measure, the table would be too wide to read or print.
+    spreads = [name for name in frame if name.endswith(("_q1", "_q3", "_sem"))]
+    caption = "The measurements at each point of the study."
+    caption += " The CSV file adds quartiles and standard errors." * bool(spreads)
+    table = Table("summary", "Summary", caption, frame.drop(columns=spreads))
     return _from_frame(table, folder / "summary.csv")
 
 
@@ -122,9 +126,15 @@ def runs_table(results: Results, patterns: PageTable | None) -> PageTable:
 
 def _from_frame(table: Table, csv: Path) -> PageTable:
     """A table that has no LaTeX file of its own gets one of its first rows."""
-    table = replace(table, headings={name: in_words(name) for name in table.frame})
+    table = replace(table, headings={name: _heading(name) for name in table.frame})
     header, rows = header_of(table), text_rows(table.frame)
     label = "LaTeX" + f" (first {ROWS_AT_FIRST} rows)" * (len(rows) > ROWS_AT_FIRST)
     latex = latex_table(table, header, rows[:ROWS_AT_FIRST], "").encode()
     files = [*downloads({"CSV": csv}), download(label, f"{table.name}.tex", latex)]
     return PageTable(table.name, table.title, table.caption, header, rows, files)
+
+
+def _heading(column: str) -> str:
+    measure, _, average = column.rpartition("_")
+    is_average = measure and average in ("mean", "median")
+    return f"{average} {in_words(measure)}" if is_average else in_words(column)

@@ -101,7 +101,7 @@ def render_tables(results: Results, reporter: Reporter) -> dict[str, str]:
     missing = missing_note(results.runs)
     tables = list(reporter.tables(results)) if len(results.ok) else []
     if missing:
-        shown = ["run_id", *results.provenance["axis_columns"], "repeat", "status", "message"]
+        shown = ["run_id", "status", "message", *results.provenance["axis_columns"], "repeat"]
         frame = results.failed[shown].dropna(axis="columns", how="all")
         headings = {name: in_words(name) for name in frame}
         caption = "No average includes them."
