@@ -22,7 +22,7 @@ paper all: $(READY)
 	$(RUN) $@
 
 test: $(COMPILED)
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -55,5 +55,6 @@ $(READY): requirements.txt pyproject.toml
 	touch $@
 
 $(COMPILED): $(READY)
+	$(BIN)/python -m compileall -q src
 	$(BIN)/shufflelab compile
 	touch $@

@@ -15,9 +15,10 @@ import yaml
 
 from shufflelab.analysis.results import Results
 from shufflelab.cli.main import app
-from shufflelab.common.bundle import BUNDLE
+from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.fingerprint import digest
 from shufflelab.pipeline.json_schema import json_schema
+from shufflelab.pipeline.settings import Settings
 from shufflelab.pipeline.study_files import load_study
 from tests.examples import run_examples
 
@@ -84,3 +85,10 @@ def test_exports_keep_their_arguments_in_order():
 @pytest.mark.parametrize("page", sorted(STORED.glob("examples/*.md")), ids=lambda page: page.stem)
 def test_the_examples_of_its_manual_run(page, tmp_path, monkeypatch):
     run_examples(page, tmp_path, monkeypatch)
+
+
+def test_no_later_shipped_study_hides_a_users_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in shipped_studies().keys() - INTERFACE["run_ids"].keys():
+        (tmp_path / f"{name}.yaml").touch()
+        assert Settings.from_config({"study": name}).studies == [tmp_path / f"{name}.yaml"]

@@ -13,6 +13,8 @@ from shufflelab.common.fingerprint import digest
 from shufflelab.common.sections import as_list
 from shufflelab.pipeline.study_files import find_studies
 
+_SHIPPED_LATER = ("real-labels", "sample-complexity", "search-options", "sensitivity")
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -42,7 +44,7 @@ class Settings:
         recompute = _texts(config["recompute"] or [])
         is_flag = len(recompute) == 1 and recompute[0].lower() in ("true", "false")
         return cls(
-            studies=find_studies(str(_own_studies().get(name, name)) for name in names),
+            studies=find_studies(map(_own_first, names)),
             is_all="all" in names,
             overrides=_texts(config["set"]),
             nsf_source=source.rstrip("/") if is_url else str(_path(source)) if source else None,
@@ -67,6 +69,13 @@ class Settings:
 
 def _own_studies() -> dict[str, Path]:
     return {path.stem: path for path in Path.cwd().glob("config/studies/*.yaml")}
+
+
+def _own_first(name: str) -> str:
+    """A study shipped after the first release must not hide a user's file of its name."""
+    if name in _SHIPPED_LATER and Path(f"{name}.yaml").is_file():
+        return f"{name}.yaml"
+    return str(_own_studies().get(name, name))
 
 
 def _texts(value: object) -> list[str]:
