@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-ResultsFolder = Annotated[Path, typer.Argument(help="A folder such as results/paper.")]
+ResultsFolder = Annotated[
+    Path, typer.Argument(help="A study's result folder, such as results/paper.")
+]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace files that shufflelab did not write.")
 ]

@@ -6,9 +6,10 @@ from shufflelab.cli.arguments import ResultsFolder
 
 
 def compare(results_a: ResultsFolder, results_b: ResultsFolder) -> None:
-    """Say whether two results agree and, if not, by how much they differ and which is better.
+    """Say whether two result folders agree.
 
-    Times are not compared. Exits with 1 if the results differ.
+    If not, say by how much they differ and which is better, and exit with 1. Times are
+    not compared.
     """
     from shufflelab.analysis.differences import differences, uncompared
     from shufflelab.analysis.results import Results

@@ -20,13 +20,16 @@ def export(
     output: Annotated[
         Path | None, typer.Option(help="The folder to write.  [default: export-RUN_ID]")
     ] = None,
-    split_format: Annotated[SplitFormat, typer.Option("--format")] = SplitFormat.csv,
+    split_format: Annotated[
+        SplitFormat,
+        typer.Option("--format", help="CSV tables, or the format of automata learners."),
+    ] = SplitFormat.csv,
     cache: Annotated[
         Path | None, typer.Option(help="The folder with the downloads; by default the study's.")
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write a run's training set, test set and target, for other tools."""
+    """Write one run's strings, labels and target as files."""
     from shufflelab.analysis.results import Results
     from shufflelab.common.receipts import OutputFolder
     from shufflelab.experiments.learners.export import is_exported, split_files

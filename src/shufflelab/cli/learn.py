@@ -72,7 +72,10 @@ def learn(
     strip: reading.Strip = None,
     lists: reading.Lists = None,
 ) -> None:
-    """Learn patterns that explain the labels of your strings, and say how well they predict."""
+    """Find patterns that explain the labels of your strings.
+
+    It prints the model, and how well it predicts beside simple baselines.
+    """
     from shufflelab.data.inputs.labels import listed
     from shufflelab.data.inputs.layout import Layout
     from shufflelab.data.reading import read_sample

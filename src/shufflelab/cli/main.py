@@ -21,7 +21,12 @@ from shufflelab.cli.messages import announce_compiling, plain_errors
 from shufflelab.cli.single_flags import SingleFlagsCommand
 
 app = typer.Typer(
-    help="Reproducible experiments on learning shuffle ideals and toric grammars.",
+    help=(
+        "Reproducible experiments on learning patterns in strings (shuffle ideals), and on toric "
+        "grammars.\n\nA study is a YAML file that says which learners to compare, and on what "
+        "data. Start with `shufflelab run` for a small one, or with `shufflelab learn FILE` for "
+        "labelled strings of your own."
+    ),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -31,7 +31,7 @@ def plot(
         _flag("Draw only this figure. With --kind or --y, the name of the new figure."),
     ] = None,
     kind: Annotated[str | None, _flag("line, points, bars, heatmap or sample-complexity.")] = None,
-    x: Annotated[str | None, _flag("The axis or parameter to plot against.")] = None,
+    x: Annotated[str | None, _flag("The setting to plot against, such as n or noise.")] = None,
     y: Annotated[
         list[str] | None, _flag("The measure, such as test_error; a heat map's second axis.")
     ] = None,

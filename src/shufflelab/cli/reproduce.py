@@ -25,10 +25,10 @@ def reproduce(
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Run a result folder's study again in a fresh cache, and say whether the results agree.
+    """Run a result folder's study again, and compare the results.
 
-    This runs the code that the folder holds or names, so use it only on folders that you trust.
-    Exits with 1 if the results differ.
+    It uses a fresh cache, and exits with 1 if the results differ. This runs the code that the
+    folder holds or names, so use it only on folders that you trust.
     """
     from shufflelab.analysis.differences import differences
     from shufflelab.analysis.results import Results

@@ -18,12 +18,17 @@ def run(
     context: typer.Context,
     studies: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[STUDY]...", help="Names of studies, YAML files, or `all`."),
+        typer.Argument(
+            metavar="[STUDY]...",
+            help="YAML files, shipped studies such as paper, or all. By default quickstart.",
+        ),
     ] = None,
     overrides: Annotated[
         list[str] | None,
         typer.Option(
-            "--set", metavar="KEY=VALUE", help="Change a key, as in repeats=3. Repeatable."
+            "--set",
+            metavar="KEY=VALUE",
+            help="Change a key of the study, as in repeats=3. Repeatable.",
         ),
     ] = None,
     recompute: Annotated[
@@ -50,13 +55,19 @@ def run(
     ] = False,
     overwrite: Annotated[
         bool,
-        typer.Option("--overwrite", help="Replace other results, and files that are not ours."),
+        typer.Option(
+            "--overwrite",
+            help="Replace another study's results, and files that shufflelab did not write.",
+        ),
     ] = False,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Show Snakemake's own output.")
     ] = False,
 ) -> None:
-    """Run studies, by default `quickstart`. Arguments after -- go to Snakemake."""
+    """Run studies, and write their figures, tables and reports.
+
+    Only what is missing or out of date is computed. Arguments after -- go to Snakemake.
+    """
     if recompute and recompute[-1] and not studies and _is_study(recompute[-1]):
         studies, recompute = recompute[-1:], [*recompute[:-1], ""]
     config = {

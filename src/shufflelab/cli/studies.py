@@ -28,7 +28,11 @@ def new(
     print(f"Wrote {path}. Run it with: shufflelab run {shlex.quote(str(path))}")
 
 
-def schema(kind: Annotated[str, typer.Argument(help="The kind of study.")] = "learners") -> None:
+def schema(
+    kind: Annotated[
+        str, typer.Argument(help="The kind of study, as under its key `kind`.")
+    ] = "learners",
+) -> None:
     """Print the JSON Schema of study files, for an editor."""
     from shufflelab.pipeline.experiments import EXPERIMENTS
     from shufflelab.pipeline.json_schema import json_schema

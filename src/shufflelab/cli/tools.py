@@ -14,9 +14,11 @@ _MARK = "An automaton drawn by shufflelab"
 
 
 def draw(
-    pattern: Annotated[str, typer.Argument(help="Such as '(a|b|d)a(b|c)'.")],
+    pattern: Annotated[str, typer.Argument(help="A pattern, such as '(a|b|d)a(b|c)'.")],
     alphabet: Annotated[str, typer.Option(help="Symbols besides the pattern's own.")] = "",
-    output: Annotated[Path, typer.Option(help="A .pdf, .png or .svg.")] = Path("automaton.pdf"),
+    output: Annotated[Path, typer.Option(help="The file to write: .pdf, .png or .svg.")] = Path(
+        "automaton.pdf"
+    ),
     overwrite: Overwrite = False,
 ) -> None:
     """Draw a pattern's automaton, as in Figure 1 of the paper."""
@@ -48,7 +50,7 @@ def _is_automaton(path: Path) -> bool:
 
 
 def compile_learners() -> None:
-    """Compile the built-in learners for this machine now, so that no later command waits for it."""
+    """Compile the built-in learners now, so that no command waits."""
     import numpy as np
 
     from shufflelab.data.builtin import walk
@@ -63,9 +65,14 @@ def compile_learners() -> None:
 
 
 def count_letters(
-    archive: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Part1.zip.")],
+    archive: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="The NSF archive's Part1.zip.")
+    ],
 ) -> None:
-    """Print the letter pair counts of the 1993 abstracts, which define the built-in corpus."""
+    """Print the letter counts that define the built-in corpus.
+
+    They say how often each letter follows each other in the NSF abstracts of 1993.
+    """
     from shufflelab.data.archive import verify
     from shufflelab.data.builtin import count_pairs
     from shufflelab.data.nsf import read_year

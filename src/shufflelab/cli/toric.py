@@ -67,7 +67,7 @@ def toric(
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Learn a grammar from a text, and make new sentences with it or parse others."""
+    """Learn a grammar from a text, and make or parse sentences."""
     from shufflelab.data.sentences import is_saved_grammar, read_grammar, write_grammar
     from shufflelab.toric import learn_grammar
 
