@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 _TABLE = re.compile(r"^(<!-- table: ([\w-]+)/([\w-]+) -->\n).*?^(<!-- end -->)", re.M | re.S)
 
 

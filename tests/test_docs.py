@@ -1,13 +1,18 @@
-"""The manual's examples run, its links lead somewhere and its tables are current."""
+"""The manual's examples run, its links lead somewhere and its generated parts are current."""
 
+import inspect
 import re
 
 import pytest
 
-from scripts.doc_tables import PAGES, filled
+import shufflelab
+import shufflelab.toric
+from scripts import api_page
+from scripts.doc_tables import PAGES, ROOT, filled
 from tests.examples import BLOCK, run_examples
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+ENTRIES = [entry for section in api_page.CONTENTS for _, entry in api_page.entries(section)]
 
 
 @each_page
@@ -30,3 +35,42 @@ def test_links_lead_somewhere(page):
 def test_tables_are_those_of_the_reference_results(page):
     text = page.read_text(encoding="utf-8")
     assert text == filled(text), "Run `make docs`."
+
+
+@each_page
+def test_every_code_block_is_closed(page):
+    fences = re.findall(r"^```(.*)", page.read_text(encoding="utf-8"), re.M)
+    assert fences[1::2] == [""] * len(fences[::2])
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(
+        r"^\|.*?\(docs/([\w-]+\.md)\)", (ROOT / "README.md").read_text("utf-8"), re.M
+    )
+    assert sorted(listed) == sorted(page.name for page in (ROOT / "docs").glob("*.md"))
+
+
+def test_the_api_page_is_current_and_has_every_export():
+    assert api_page.PAGE.read_text(encoding="utf-8") == api_page.page(), "Run `make docs`."
+    exports = {*shufflelab.__all__, *shufflelab.toric.__all__} - {"SNAKEFILE"}
+    assert exports <= {entry.__name__ for entry in ENTRIES}
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.__name__)
+def test_a_docstring_has_its_parameters_and_an_example(entry):
+    parts = api_page.parts(entry)
+    assert "Examples" in parts
+    if hasattr(entry, "fit"):
+        assert "Attributes" in parts
+    # A class that users only receive, and never construct, lists attributes instead.
+    is_record = inspect.isclass(entry) and "Parameters" not in parts
+    assert "Attributes" in parts or not is_record
+    for each in [entry] * (not is_record) + api_page.methods(entry):
+        text = api_page.parts(each).get("Parameters")
+        fields = api_page.fields(text) if text else []
+        types = {name.strip(" *"): kind for names, kind, _ in fields for name in names.split(",")}
+        assert types.keys() == {p.name for p in api_page.parameters(each)}, each.__qualname__
+        for parameter in api_page.parameters(each):
+            if parameter.default is not parameter.empty:
+                default = f"default={parameter.default!r}".replace("'", '"')
+                assert types[parameter.name].endswith(default), (each.__qualname__, parameter.name)

@@ -39,6 +39,13 @@ class Replay:
         Their classes. The training labels are those that the learner saw, noise included.
     model : classifier
         The learner, seeded and fitted as in the study.
+
+    Examples
+    --------
+    >>> results = load_results("results/reference/quickstart")
+    >>> run = results.replay(results.runs["run_id"][0])
+    >>> len(run.train) == len(run.train_labels), run.model
+    (True, GreedyLearner())
     """
 
     train: list[String] = field(repr=False)
@@ -59,6 +66,12 @@ class StudyResults(Results):
         The content of `provenance.json`: the study, versions and digests of the data.
     folder : Path
         The result folder.
+
+    Examples
+    --------
+    >>> results = load_results("results/reference/paper")
+    >>> sorted(set(results.runs["learner"]))
+    ['greedy', 'kernel', 'majority']
     """
 
     def __repr__(self) -> str:

@@ -31,11 +31,14 @@ _PAIRS = ("ab cd", "ab bc cd", "ab ba cd", "ab ba bc cd", "ab ca dc")
 
 
 class Language:
-    """A coSP or PT language. Strings are drawn by counting paths, as one label can be very rare.
+    """A language of the MLRegTest benchmark, of the family coSP or PT (piecewise testable).
+
+    Strings are drawn by counting paths in its automaton, as one label can be very rare.
 
     Parameters
     ----------
     alphabet_size : {4, 16, 64}
+        The number of symbols. Patterns use only a to d.
     width : {2, 4, 6}
         The length of the patterns in `union`.
     variant : int
@@ -46,6 +49,7 @@ class Language:
     Attributes
     ----------
     alphabet : str
+        The symbols.
     union : IdealUnion
         A string that has any of these patterns is in the language.
     lacking : IdealUnion or None
@@ -97,7 +101,17 @@ class Language:
         return RuleList(("0", "1"), 1, (*rules, Rule((), (0, 0), inside)))
 
     def accepts(self, strings: Strings) -> NDArray[np.bool_]:
-        """For each string, whether it is in the language."""
+        """For each string, whether it is in the language.
+
+        Parameters
+        ----------
+        strings : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        ndarray of bool
+        """
         encoded = encode(strings)
         accepted = self.union.accepts(encoded)
         return accepted | ~self.lacking.accepts(encoded) if self.lacking else accepted
@@ -105,7 +119,24 @@ class Language:
     def balanced(
         self, count: int, lengths: range, rng: np.random.Generator, avoid: Container[str] = ()
     ) -> Labelled:
-        """Equally many strings of each length and label, uniform within each, none in `avoid`."""
+        """Draw equally many strings of each length and label, uniformly within each.
+
+        Parameters
+        ----------
+        count : int
+            The number of strings.
+        lengths : range
+            Their lengths, up to 50. The benchmark's are `SHORT` and `LONG` in this module.
+        rng : numpy.random.Generator
+            The source of the draws.
+        avoid : container of str, default=()
+            Strings not to draw.
+
+        Returns
+        -------
+        tuple
+            The list of strings, and an array that says which are in the language.
+        """
         slots = rng.permutation(count)
         labels, sizes = slots % 2, np.array(lengths)[slots // 2 % len(lengths)]
         strings, pending = np.empty(count, object), np.arange(count)

@@ -52,5 +52,19 @@ def exact_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> N
 
 
 def positive_rate(source: Source, target: Hypothesis) -> Number:
-    """The probability that the target accepts a string from the source."""
+    """The probability that the target accepts a string from the source.
+
+    Parameters
+    ----------
+    source : Source
+        The distribution of strings.
+    target : Hypothesis
+        A pattern, or a model of two classes.
+
+    Examples
+    --------
+    >>> from shufflelab import ShuffleIdeal
+    >>> positive_rate(Source.uniform("ab", 3, exact=True), ShuffleIdeal("ab"))
+    Fraction(1, 2)
+    """
     return exact_error(source, IdealUnion(), target)

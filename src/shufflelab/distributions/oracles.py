@@ -33,6 +33,17 @@ class Oracle:
         """How many queries it has answered."""
 
     def ask(self, query: Query | Contrast) -> Number:
+        """Answer a statistical query, and count it in `queries`.
+
+        Parameters
+        ----------
+        query : Query
+            Such as `positive_given` makes.
+
+        Returns
+        -------
+        float or Fraction
+        """
         self.queries += 1
         return self._answer(query)
 

@@ -9,19 +9,37 @@ from shufflelab.language.strings import Alphabet
 
 
 class Event(NamedTuple):
-    """All of these facts about a labelled string. One left at its default says nothing."""
+    """Facts about a labelled string, which must all hold. One left at its default says nothing.
+
+    Parameters
+    ----------
+    contains : tuple of tuple of str, default=()
+        The string contains this pattern, the paper's V.
+    ends_at : int, "last" or None, default=None
+        V's leftmost match ends at this position, from 1, or at the string's last symbol.
+    followed_by : tuple of str or None, default=None
+        One of these symbols comes right after that match.
+    or_unfollowed : bool, default=False
+        Also let in the strings in which nothing follows V, or V is absent.
+    length : int or None, default=None
+        The string has this length.
+    avoids : tuple of str, default=()
+        The string holds none of these symbols.
+    positive : bool, default=False
+        The string is positive.
+
+    Examples
+    --------
+    >>> Event(contains=(("a",),), followed_by=("b",)).followed_by
+    ('b',)
+    """
 
     contains: Pattern = ()
-    """The string contains this pattern, the paper's V."""
     ends_at: int | Literal["last"] | None = None
-    """V's leftmost embedding ends at this position, from 1, or at the string's last symbol."""
     followed_by: tuple[str, ...] | None = None
-    """One of these symbols comes right after that embedding."""
     or_unfollowed: bool = False
-    """Also let in the strings in which nothing follows V, or V is absent."""
     length: int | None = None
     avoids: tuple[str, ...] = ()
-    """The string holds none of these symbols."""
     positive: bool = False
 
 
@@ -62,5 +80,25 @@ class Contrast(NamedTuple):
 
 
 def positive_given(condition: Event) -> Query:
-    """Pr[+ | condition]."""
+    """The query for the chance that a string is positive, given a condition.
+
+    Parameters
+    ----------
+    condition : Event
+        What is known of the string.
+
+    Returns
+    -------
+    Query
+        For an oracle's `ask`.
+
+    Examples
+    --------
+    >>> from shufflelab import ShuffleIdeal
+    >>> from shufflelab.distributions.oracles import ExactOracle
+    >>> from shufflelab.distributions.sources import Source
+    >>> oracle = ExactOracle(Source.uniform("ab", 2, exact=True), ShuffleIdeal("ab"))
+    >>> oracle.ask(positive_given(Event(contains=ShuffleIdeal("a").pattern)))
+    Fraction(1, 3)
+    """
     return Query(condition._replace(positive=True), None if condition == Event() else condition)

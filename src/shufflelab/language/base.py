@@ -44,15 +44,37 @@ class Hypothesis(ABC):
 
     @abstractmethod
     def accepts(self, strings: Strings) -> NDArray[np.bool_]:
-        """For each string, whether it belongs to the set."""
+        """For each string, whether it belongs to the set.
+
+        Parameters
+        ----------
+        strings : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        ndarray of bool
+        """
 
     @abstractmethod
     def embedding(self, string: String) -> tuple[int, ...] | None:
-        """The indices, from 0, of the symbols that decide; None if the string is rejected."""
+        """Find the symbols for which a string is accepted.
+
+        Parameters
+        ----------
+        string : str or sequence of tokens
+            One string.
+
+        Returns
+        -------
+        tuple of int or None
+            Their indices, from 0, or None if the string is rejected. A pattern gives its leftmost
+            match, and a union that of its first pattern that matches.
+        """
 
     @abstractmethod
     def to_json(self) -> dict[str, Any]:
-        """The form that `hypothesis_from_json` reads."""
+        """The hypothesis as plain data, which `hypothesis_from_json` reads."""
 
     def __contains__(self, string: String) -> bool:
         return self.embedding(string) is not None

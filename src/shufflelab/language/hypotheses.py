@@ -25,7 +25,19 @@ from shufflelab.language.strings import String, Strings, encode
 
 @dataclass(frozen=True)
 class IdealUnion(Hypothesis):
-    """The strings in any of the ideals. The empty union rejects everything."""
+    """The strings in any of the ideals. The empty union rejects everything.
+
+    Parameters
+    ----------
+    ideals : tuple of ShuffleIdeal, default=()
+        The members. They are also an attribute of this name.
+
+    Examples
+    --------
+    >>> union = IdealUnion((ShuffleIdeal("ab"), ShuffleIdeal("c")))
+    >>> print(union, union.accepts(["axb", "c", "ba"]))
+    ab + c [ True  True False]
+    """
 
     ideals: tuple[ShuffleIdeal, ...] = ()
 
@@ -37,7 +49,6 @@ class IdealUnion(Hypothesis):
         return tuple(Motif.plain(ideal.pattern) for ideal in self.ideals)
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
-        """The leftmost embedding of the first pattern that the string contains."""
         found = (ideal.embedding(string) for ideal in self.ideals)
         return next((indices for indices in found if indices is not None), None)
 
@@ -54,7 +65,19 @@ class IdealUnion(Hypothesis):
 
 @dataclass(frozen=True)
 class PatternPerLength(Hypothesis):
-    """A hypothesis for each string length. Strings of other lengths are rejected."""
+    """A hypothesis for each string length. Strings of other lengths are rejected.
+
+    Parameters
+    ----------
+    by_length : mapping of int to ShuffleIdeal or IdealUnion
+        The hypothesis for each length. It is also an attribute of this name.
+
+    Examples
+    --------
+    >>> patterns = PatternPerLength({2: ShuffleIdeal("a"), 3: ShuffleIdeal("ab")})
+    >>> print(patterns, patterns.accepts(["ba", "bba", "abab"]))
+    {2: a; 3: ab} [ True False False]
+    """
 
     by_length: Mapping[int, ShuffleIdeal | IdealUnion]
 
@@ -105,7 +128,23 @@ def parse_hypothesis(text: str) -> Hypothesis:
 
 
 def hypothesis_from_json(value: Any) -> Hypothesis:
-    """The inverse of `to_json` for any hypothesis."""
+    """Read any pattern or model back from what its `to_json` gave.
+
+    Parameters
+    ----------
+    value : dict
+        The plain data.
+
+    Returns
+    -------
+    Hypothesis
+        A `ShuffleIdeal`, `IdealUnion`, `PatternPerLength`, `Motif`, `RuleList` or `Scorecard`.
+
+    Examples
+    --------
+    >>> hypothesis_from_json(ShuffleIdeal("ab").to_json())
+    ShuffleIdeal.parse('ab')
+    """
     match value:
         case {"kind": "rule-list" | "scorecard"}:
             return model_from_json(value)

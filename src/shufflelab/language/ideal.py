@@ -49,7 +49,17 @@ class ShuffleIdeal(Hypothesis):
 
     @classmethod
     def parse(cls, text: str) -> "ShuffleIdeal":
-        """The inverse of `str`."""
+        """Read a pattern, as `str` writes it.
+
+        Parameters
+        ----------
+        text : str
+            Such as `abc`, `(a|b)c` or `"log in" "pay"`.
+
+        Returns
+        -------
+        ShuffleIdeal
+        """
         patterns = parse_union(text)
         if len(patterns) != 1:
             raise InputError(f'{text!r} is a union, not one pattern. Write the symbol + as "+".')
@@ -69,7 +79,6 @@ class ShuffleIdeal(Hypothesis):
         return (Motif.plain(self.pattern),)
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
-        """The indices, from 0, of the leftmost embedding; None if the string is rejected."""
         symbols = enumerate(map(symbol_text, string))
         indices = []
         for step in self.pattern:
@@ -80,7 +89,6 @@ class ShuffleIdeal(Hypothesis):
         return tuple(indices)
 
     def accepts(self, strings: Strings) -> NDArray[np.bool_]:
-        """For each string, whether it belongs to the ideal."""
         encoded = encode(strings)
         code = {symbol: index for index, symbol in enumerate(encoded.alphabet)}
         advances = np.zeros((len(self) + 1, len(code) + 1), np.uint8)
@@ -90,7 +98,19 @@ class ShuffleIdeal(Hypothesis):
         return _run(advances, encoded.codes, encoded.offsets)
 
     def automaton(self, alphabet: Iterable[str] = ()) -> Automaton:
-        """The minimal DFA over the pattern's symbols and `alphabet`."""
+        """The smallest deterministic automaton that accepts the ideal.
+
+        Parameters
+        ----------
+        alphabet : iterable of str, default=()
+            Symbols besides the pattern's own.
+
+        Returns
+        -------
+        Automaton
+            It has an `alphabet`, and `transitions`: for each state, a dict from symbols to states.
+            State 0 starts, and the last state accepts.
+        """
         symbols = tuple(sorted(set(alphabet).union(*self.pattern)))
         transitions = tuple(
             {symbol: state + (symbol in step) for symbol in symbols}
@@ -99,7 +119,13 @@ class ShuffleIdeal(Hypothesis):
         return Automaton(symbols, transitions)
 
     def to_regex(self, separator: str | None = None) -> str:
-        """A regular expression for `re.search`. Tokens need the `separator` that joins them."""
+        """A regular expression for `re.search` that finds a match in the same strings.
+
+        Parameters
+        ----------
+        separator : str, default=None
+            For strings of tokens: the one character that joins them, which no token may hold.
+        """
         return self.motifs[0].to_regex(separator)
 
     def to_json(self) -> dict[str, Any]:

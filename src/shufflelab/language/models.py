@@ -36,7 +36,17 @@ class Explanation:
     reason : str
         One line: the rule that applied, or the patterns that fired with their weights.
     matches : tuple of Match
-        The patterns that fired and where, the weightiest first.
+        Each pattern that fired, as `motif` and `positions`, the weightiest first.
+    positions : tuple of int
+        The indices, from 0, of all the symbols that some pattern matched.
+
+    Examples
+    --------
+    >>> from shufflelab import RuleListLearner
+    >>> model = RuleListLearner().fit(["abc", "acb", "cba", "bca"], [1, 1, 0, 0])
+    >>> [why] = model.explain(["cacb"])
+    >>> why.label, why.reason, why.positions
+    ('1', 'has ab', (1, 3))
     """
 
     label: str
@@ -75,7 +85,17 @@ class PatternModel(Hypothesis):
         """The reason for one string's label, and the motifs to point out in it."""
 
     def probabilities(self, strings: Strings) -> NDArray[np.float64]:
-        """For each string, the probability of each class."""
+        """For each string, the probability of each class.
+
+        Parameters
+        ----------
+        strings : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        ndarray of shape (n_strings, n_classes)
+        """
         encoded = encode(strings)
         rows = np.arange(len(encoded))
         parts = np.array_split(rows, 1 + len(rows) * len(self.motifs) // _CELLS_AT_ONCE)
@@ -83,11 +103,31 @@ class PatternModel(Hypothesis):
         return np.concatenate([self._probabilities(part) for part in held])
 
     def classify(self, strings: Strings) -> NDArray[np.intp]:
-        """For each string, the index in `classes` of its likeliest class."""
+        """For each string, the index in `classes` of its likeliest class.
+
+        Parameters
+        ----------
+        strings : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        ndarray of int
+        """
         return self.probabilities(strings).argmax(axis=1)
 
     def explain(self, string: String) -> Explanation:
-        """The label of one string, the reason for it, and where the patterns match."""
+        """The label of one string, the reason for it, and where the patterns match.
+
+        Parameters
+        ----------
+        string : str or sequence of tokens
+            One string.
+
+        Returns
+        -------
+        Explanation
+        """
         held = match_all(self.motifs, [string])
         reason, motifs = self._reason(held[:, 0])
         matches = tuple(Match(motif, motif.embedding(string) or ()) for motif in motifs)

@@ -54,7 +54,17 @@ class Motif(Hypothesis):
 
     @classmethod
     def parse(cls, text: str) -> "Motif":
-        """The inverse of `str`."""
+        """Read a pattern with ties, as `str` writes it.
+
+        Parameters
+        ----------
+        text : str
+            Such as `a:b c`, `a{2}b` or `(start):a`.
+
+        Returns
+        -------
+        Motif
+        """
         return cls(*parse_motif(text))
 
     def __str__(self) -> str:
@@ -73,7 +83,6 @@ class Motif(Hypothesis):
         return all(self.steps) and all(gap is None for gap in self.gaps)
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
-        """The indices, from 0, of the leftmost match; None if there is none."""
         symbols = list(map(symbol_text, string))
         if not self.steps:
             return () if self.gaps[0] in (None, len(symbols)) else None
@@ -98,7 +107,6 @@ class Motif(Hypothesis):
         return tuple(indices)
 
     def accepts(self, strings: Strings) -> NDArray[np.bool_]:
-        """For each string, whether it holds the motif."""
         return match_all([self], strings)[0]
 
     def to_regex(self, separator: str | None = None) -> str:
@@ -106,7 +114,7 @@ class Motif(Hypothesis):
 
         Parameters
         ----------
-        separator : str, optional
+        separator : str, default=None
             For strings of tokens: the one character that joins them, which no token may hold.
         """
         if separator is None:

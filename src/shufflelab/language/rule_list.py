@@ -41,6 +41,12 @@ class Rule:
         The number of its training strings.
     precision : float
         The share of them that have its label; NaN if there are none.
+
+    Examples
+    --------
+    >>> rule = Rule((Condition(Motif.parse("ab"), False),), (1, 9), (0.15, 0.85))
+    >>> str(rule), rule.label, rule.covered, rule.precision
+    ('lacks ab', 1, 10, 0.9)
     """
 
     conditions: tuple[Condition, ...]
@@ -69,8 +75,10 @@ class RuleList(PatternModel):
 
     Attributes
     ----------
-    classes, positive
-        See `PatternModel`.
+    classes : tuple of str
+        The names of the classes, in the order of the columns of `probabilities`.
+    positive : int or None
+        The index of the positive class; None if there is none.
     rules : tuple of Rule
         The last has no tests, and takes the strings that are left.
 

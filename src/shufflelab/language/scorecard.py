@@ -32,6 +32,12 @@ class Term:
         The number of training strings that hold it.
     precision : float
         The share of them that are in that class; NaN if there are none.
+
+    Examples
+    --------
+    >>> term = Term(Motif.parse("a:b"), (0, 3), (1, 9))
+    >>> term.label, term.covered, term.precision
+    (1, 10, 0.9)
     """
 
     motif: Motif
@@ -59,8 +65,10 @@ class Scorecard(PatternModel):
 
     Attributes
     ----------
-    classes, positive
-        See `PatternModel`.
+    classes : tuple of str
+        The names of the classes, in the order of the columns of `probabilities`.
+    positive : int or None
+        The index of the positive class; None if there is none.
     intercepts : tuple of float
         The scores of a string that holds no pattern.
     terms : tuple of Term

@@ -40,6 +40,13 @@ class GreedyStep:
         The training strings of each class that match the pattern up to this symbol.
     kept : bool
         Whether the symbol is in the hypothesis.
+
+    Examples
+    --------
+    >>> from shufflelab import GreedyLearner
+    >>> step = GreedyLearner().fit(["abc", "acb", "cba", "bca"], [1, 1, 0, 0]).steps_[-1]
+    >>> step.symbol, step.positives, step.negatives, step.kept
+    ('b', 2, 0, True)
     """
 
     symbol: str

@@ -33,7 +33,7 @@ class Grammar(Mapping[Piece, int]):
     ----------
     weights : mapping of (int, tuple) to int
         The pieces and their weights, from 1.
-    names : mapping of int to str, optional
+    names : mapping of int to str, default=None
         Names for labels, such as `{1: "NP"}`. Only a named label may have a lone slot as a body.
 
     Attributes

@@ -34,7 +34,7 @@ def kernel_estimate(
         The length of the chain.
     seed : int or numpy.random.Generator, default=0
         The source of every draw.
-    progress : callable, optional
+    progress : callable, default=None
         Called with the number of steps done.
 
     Returns

@@ -50,7 +50,7 @@ def learn_grammar(
         moves are in proportion.
     effort : float, default=1.0
         Multiplies the search's budget of steps, and the restarts that may fail in a row.
-    progress : callable, optional
+    progress : callable, default=None
         Called with the number of rounds done.
 
     Returns

@@ -54,9 +54,9 @@ class PatternModelLearner(StringClassifier):
             The strings.
         y : array-like of shape (n_strings,)
             Their labels.
-        sample_weight : array-like of shape (n_strings,), optional
+        sample_weight : array-like of shape (n_strings,), default=None
             How much each string matters. Only the ratios count; 0 leaves a string out.
-        progress : callable, optional
+        progress : callable, default=None
             Called now and then with a few words on how far the fit has come.
         """
         with unfitted_on_failure(self):
@@ -89,22 +89,62 @@ class PatternModelLearner(StringClassifier):
         self.hypothesis_, self.classes_ = self._simplest(), classes
 
     def predict(self, X: Strings) -> NDArray[Any]:
-        """The likeliest label of each string."""
+        """The likeliest label of each string.
+
+        Parameters
+        ----------
+        X : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        ndarray of shape (n_strings,)
+        """
         self._check_fitted()
         return self.classes_[self.model_.classify(self._encode(X))]
 
     def predict_proba(self, X: Strings) -> NDArray[np.float64]:
-        """For each string, the probability of each of `classes_`."""
+        """For each string, the probability of each of `classes_`.
+
+        Parameters
+        ----------
+        X : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        ndarray of shape (n_strings, n_classes)
+        """
         self._check_fitted()
         return self.model_.probabilities(self._encode(X))
 
     def decision_function(self, X: Strings) -> NDArray[np.float64]:
-        """The log-odds of `classes_[1]` or, with more classes, the log-probability of each."""
+        """The log-odds of `classes_[1]` or, with more classes, the log-probability of each.
+
+        Parameters
+        ----------
+        X : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        ndarray of shape (n_strings,) or (n_strings, n_classes)
+        """
         logs = np.log(np.maximum(self.predict_proba(X), np.finfo(float).tiny))
         return logs if logs.shape[1] > 2 else logs[:, -1] - logs[:, 0]
 
     def explain(self, X: Strings) -> list[Explanation]:
-        """For each string: its label, the reason, and which patterns fired where."""
+        """For each string: its label, the reason, and which patterns fired where.
+
+        Parameters
+        ----------
+        X : iterable of str or of token sequences
+            The strings.
+
+        Returns
+        -------
+        list of Explanation
+        """
         self._check_fitted()
         return [self.model_.explain(string) for string in _decoded(self._encode(X))]
 

@@ -38,10 +38,15 @@ class Guarantee:
     """The width of the range of a query's values."""
 
     def sample_size(self, delta: float = 0.05) -> int:
-        """Strings enough for all answers to be within tolerance, but for a chance of `delta`.
+        """How many strings it takes to answer every query within its tolerance.
 
         This is Hoeffding's bound with a fresh sample for each query. Without an unconditional
         tolerance, it counts only the strings that meet each query's condition.
+
+        Parameters
+        ----------
+        delta : float, default=0.05
+            The chance allowed that some answer is off by more than its tolerance.
         """
         require(0 < delta < 1, "delta", delta, "between 0 and 1")
         queries = self.queries * (2 if self.unconditional_tolerance else 1)
