@@ -118,6 +118,7 @@ class StudyResults(Results):
 
         A learner of the user's is imported from the copy in the result folder, so this runs that
         folder's code. Downloads must still be in the cache, and data files where they were.
+        That copy is not left imported, so such a model cannot be pickled.
 
         Parameters
         ----------
@@ -158,6 +159,12 @@ def load_results(folder: PathLike) -> StudyResults:
     (180, 10)
     """
     return StudyResults.read(Path(folder).expanduser().absolute())
+
+
+def _plain(value: object) -> object:
+    """An array, a range or a path as a study file would have it."""
+    is_array = isinstance(value, range) or hasattr(value, "tolist")
+    return np.asarray(value).tolist() if is_array else str(value)
 
 
 def run_study(
@@ -216,7 +223,10 @@ def run_study(
     (path,) = Settings.from_config({"study": os.fspath(study)}).studies
     named = [recompute] if isinstance(recompute, str) else recompute
     options = [
-        *(("set", f"{key}={json.dumps(value)}") for key, value in (set or {}).items()),
+        *(
+            ("set", f"{key}={json.dumps(value, default=_plain)}")
+            for key, value in (set or {}).items()
+        ),
         *(("recompute", name) for name in ([""] * named if isinstance(named, bool) else named)),
         *(("nsf-source", nsf_source), ("data-source", data_source)),
         *(("output", output), ("cache", cache), ("cores", cores)),

@@ -30,7 +30,7 @@ def rows(repeats=10):
 def test_the_summary_agrees_with_scipy(size, levels):
     values = np.random.default_rng(size).integers(-levels // 2, levels, size) / 4
     summary = summarise(values)
-    assert summary.p_value == pytest.approx(stats.wilcoxon(values).pvalue)
+    assert summary.p_value == pytest.approx(stats.wilcoxon([v for v in values if v]).pvalue)
     interval = stats.ttest_1samp(values, 0).confidence_interval()
     assert (summary.low, summary.high) == pytest.approx(tuple(interval))
 
@@ -135,3 +135,7 @@ def test_a_repeated_row_is_refused(made_up):
     first = made_up(rows())
     with pytest.raises(InputError, match="more than one row for the run r0"):
         differences(first, replace(first, runs=pd.concat([first.runs, first.runs.head(1)])))
+
+
+def test_ties_do_not_make_a_difference_significant():
+    assert summarise([-0.1] * 4 + [0] * 16).p_value == pytest.approx(2 / 2**4)

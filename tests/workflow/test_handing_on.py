@@ -8,6 +8,7 @@ import threading
 from contextlib import chdir
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
@@ -39,7 +40,7 @@ def results(tmp_path_factory):
     (lab.folder / "coin.py").write_text(COIN)
     lab.write(learners=["greedy", "coin:Coin"], grid={"n": 12, "train_size": 60, "noise": 0.1})
     with chdir(lab.folder):
-        finished = run_study("study.yaml", set={"repeats": 3})
+        finished = run_study("study.yaml", set={"repeats": np.int64(3)})
     for name in ("study.yaml", "coin.py"):
         (lab.folder / name).unlink()
     return finished
@@ -94,6 +95,10 @@ def test_export_gives_the_data_that_the_learner_saw(results, tmp_path):
     codes = [str("abcd".index(symbol)) for symbol in train["string"][0]]
     assert (size, line.split()) == ("60 4", [str(train["label"][0]), "12", *codes])
 
+    export(results.folder, first, "--output", tmp_path)
+    assert not (tmp_path / "train.abbadingo").exists()
+    (tmp_path / "train.csv").write_text("string,label\nab,1\n")
+    assert "--overwrite" in str(export(results.folder, first, "--output", tmp_path).exception)
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "train.csv").write_text("string,label\nab,1\n")
     assert "--overwrite" in str(

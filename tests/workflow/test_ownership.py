@@ -84,3 +84,16 @@ def test_a_step_leaves_alone_another_whose_name_begins_like_its_own(tmp_path):
     for step in ("greedy-10", "greedy-1"):
         ResultFolder(tmp_path).replace(step, {f"{step}.json": ""})
     assert {"greedy-1.json", "greedy-10.json"} <= names(tmp_path)
+
+
+def test_a_summary_of_the_users_beside_our_runs_is_not_taken_for_ours(tmp_path):
+    provenance = (FIRST_RELEASE / "provenance.json").read_text()
+    ResultFolder(tmp_path).replace("collect", {"provenance.json": provenance})
+    write(tmp_path, **{"summary.csv": "mine"})
+    with pytest.raises(InputError, match="--overwrite"):
+        ResultFolder(tmp_path).check(["summary.csv"])
+
+
+def test_setting_a_key_to_its_own_value_leaves_the_study_unvaried(tmp_path):
+    assert destination(tmp_path, set=["repeats=3"]).request.overrides == []
+    assert destination(tmp_path, set=["repeats=4"]).request.overrides == ["repeats=4"]

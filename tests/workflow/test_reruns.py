@@ -158,3 +158,18 @@ def test_damage_to_the_cache_or_the_results_costs_only_time(lab, shufflelab):
     lab.run()
     assert lab.computed == 3
     assert lab.rows()[first.columns].equals(first)
+
+
+def test_an_upgrade_of_a_package_that_a_learner_loads_is_noticed(lab):
+    installed = lab.folder / "site-packages"
+    (installed / "dep-1.dist-info").mkdir(parents=True)
+    (installed / "dep.py").touch()
+    (installed / "dep-1.dist-info" / "top_level.txt").write_text("dep")
+    (installed / "dep-1.dist-info" / "METADATA").write_text("Name: dep\nVersion: 1\n")
+    (lab.folder / "mine.py").write_text("import dep\nfrom probes import Constant\n")
+    lab.write(learners=["mine:Constant"])
+    env = os.environ | {"PYTHONPATH": str(installed)}
+    lab.run(env=env)
+    edit(installed / "dep-1.dist-info" / "METADATA", "1", "2")
+    lab.run(env=env)
+    assert lab.computed == 2

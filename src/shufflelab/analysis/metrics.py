@@ -130,6 +130,9 @@ def _apply(name: str, model: Any, inputs: Any, truth: NDArray[np.int64]) -> floa
             warnings.simplefilter("ignore", UndefinedMetricWarning)
             warnings.filterwarnings("ignore", module="sklearn.metrics")
             value = scorer(model, inputs, truth)
+    except ZeroDivisionError:
+        # Such as a precision where nothing is predicted positive: undefined, so an empty cell.
+        return None
     except (Exception, SystemExit) as error:
         if ":" not in name and "multiclass" in str(error).replace("_", ""):
             variant = f"{name}_ovr" if name == "roc_auc" else f"{name}_macro"

@@ -95,8 +95,9 @@ def _test(differences: NDArray[np.float64]) -> float:
     unequal = differences[differences != 0]
     if len(unequal) < 2:
         return 1.0
-    if len(differences) > _MAX_ENUMERATED:
-        return float(stats.wilcoxon(differences).pvalue)
+    # Ties are no evidence, but scipy would count them towards using its normal approximation.
+    if len(unequal) > _MAX_ENUMERATED:
+        return float(stats.wilcoxon(unequal).pvalue)
     return _enumerated_test(tuple(np.sort(np.sign(unequal) * stats.rankdata(np.abs(unequal)))))
 
 

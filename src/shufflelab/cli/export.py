@@ -31,18 +31,12 @@ def export(
 ) -> None:
     """Write one run's strings, labels and target as files."""
     from shufflelab.analysis.results import Results
-    from shufflelab.common.receipts import OutputFolder
-    from shufflelab.experiments.learners.export import is_exported, split_files
+    from shufflelab.experiments.learners.export import split_files, write_export
     from shufflelab.experiments.learners.replay import recovered_run
 
     with recovered_run(Results.read(results), run_id, cache) as (_, split):
         files = split_files(split, split_format == SplitFormat.abbadingo)
 
-    class ExportFolder(OutputFolder):
-        def is_from_first_release(self, file: Path) -> bool:
-            is_same = file.read_bytes() == files[file.name].encode()
-            return is_same or (not self.receipt("export").outputs and is_exported(file))
-
     folder = output or Path(f"export-{run_id}")
-    ExportFolder(folder, overwrite).add("export", files)
+    write_export(folder, run_id, files, overwrite)
     print(f"Wrote {', '.join(sorted(files))} in {folder}")

@@ -30,6 +30,7 @@ class Made:
     fetched: str | None = None
     """A file that the job has put in its folder itself."""
     sources: dict[str, tuple[str, str]] = field(default_factory=dict)
+    packages: dict[str, str] = field(default_factory=dict)
     is_final: bool = True
     """False if the next start should run the job again."""
 
@@ -87,6 +88,7 @@ def runs(stamp: Stamp, threads: str) -> Made:
     return Made(
         {name: finished.model_dump_json()},
         sources={path: each for outcome in outcomes for path, each in outcome.sources.items()},
+        packages={name: v for outcome in outcomes for name, v in outcome.packages.items()},
         is_final=all(outcome.is_final for outcome in outcomes),
     )
 
@@ -154,7 +156,8 @@ def main(rule: str, stamp_file: str, *more: str) -> None:
     if not made.fetched:
         folder.replace(stamp.step, made.files)
     sources = {folder.relative(Path(path)): known for path, (_, known) in made.sources.items()}
-    changes = {"sources": sources, "digest": receipt.digest if made.is_final else ""}
+    digest = receipt.digest if made.is_final else ""
+    changes = {"sources": sources, "packages": made.packages, "digest": digest}
     names = [made.fetched] if made.fetched else made.files
     folder.sign(stamp.step, names, receipt.model_copy(update=changes))
 

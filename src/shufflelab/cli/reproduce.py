@@ -33,6 +33,7 @@ def reproduce(
     from shufflelab.analysis.differences import differences
     from shufflelab.analysis.results import Results
     from shufflelab.pipeline.restoring import restore
+    from shufflelab.pipeline.result_folder import ResultFolder
 
     first = Results.read(results)
     if output and (output / first.name).resolve() == first.folder.resolve():
@@ -52,9 +53,12 @@ def reproduce(
             "output": str(destination),
             "overwrite": overwrite,
         }
+        # A failure before the runs are collected must not pass old results for new ones.
+        receipts = ResultFolder(destination / first.name)
+        earlier = receipts.receipt("collect")
         with chdir(scratch):
             failed = run_workflow(config, ["--cores", str(cores)] if cores else [], summary=False)
-        if failed and not (destination / first.name / "runs.csv").exists():
+        if failed and receipts.receipt("collect") == earlier:
             raise typer.Exit(failed)
         second = Results.read(destination / first.name)
     circumstances = [

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterable
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 from shufflelab.common.files import write_json
@@ -22,6 +23,8 @@ class Receipt(Record):
     inputs: dict[str, str] = {}
     sources: dict[str, str] = {}
     """The user's modules that the step loaded."""
+    packages: dict[str, str] = {}
+    """The versions of the installed packages that those modules may have used."""
 
 
 class OutputFolder:
@@ -39,8 +42,11 @@ class OutputFolder:
     def is_intact(self, receipt: Receipt) -> bool:
         """Whether all that the step wrote and read is still as it was."""
         files = (receipt.outputs | receipt.inputs).items()
-        return all(_digest_now(self._file(name)) == known for name, known in files) and all(
-            source_digest_now(self._file(name)) == known for name, known in receipt.sources.items()
+        sources = receipt.sources.items()
+        return (
+            all(_digest_now(self._file(name)) == known for name, known in files)
+            and all(source_digest_now(self._file(name)) == known for name, known in sources)
+            and are_installed(receipt.packages)
         )
 
     def check(self, names: Iterable[str]) -> None:
@@ -107,6 +113,15 @@ def _digest_now(path: Path) -> str | None:
 def _digest_at(path: Path, *_state: int) -> str:
     """An archive is the output of one step and the input of several, and is read once."""
     return file_digest(path)
+
+
+def are_installed(packages: dict[str, str]) -> bool:
+    return all(_version_now(name) == version for name, version in packages.items())
+
+
+@cache
+def _version_now(package: str) -> str | None:
+    return next((each.version for each in metadata.distributions(name=package)), None)
 
 
 def source_digest_now(path: Path) -> str | None:

@@ -62,6 +62,8 @@ class Outcome(Record):
     """The learner's warnings and traceback."""
     sources: dict[str, tuple[str, str]] = {}
     """By path, the name and the digest of each of the user's modules that the worker loaded."""
+    packages: dict[str, str] = {}
+    """For a learner of the user's, the version of each installed package that was loaded."""
     is_as_planned: bool = True
     """False if the code was edited after the run was planned."""
 

@@ -23,16 +23,19 @@ class ResultFolder(OutputFolder):
         if file.parent.name in _FORMS and file.parent != self.path:
             listed = self._listed(file.parent.name)
             # Reference results come without their index.
-            is_bare = not listed and self.provenance() and not self.receipt("collect").outputs
+            is_bare = not listed and self._has_no_receipts()
             as_png = Path(name).with_suffix(".png").as_posix() if file.suffix == ".svg" else name
-            return as_png in listed or bool(is_bare)
+            return as_png in listed or is_bare
         if name == "report.html":
             return " · shufflelab</title>" in file.read_text(encoding="utf-8")
         if name.startswith("claims."):
             return self.is_from_first_release(self.path / "report.html")
-        if name == "summary.csv" and self._listed("tables"):
-            return True
-        return name in ("runs.csv", "provenance.json", "summary.csv") and bool(self.provenance())
+        if name == "summary.csv":
+            return bool(self._listed("tables")) or self._has_no_receipts()
+        return name in ("runs.csv", "provenance.json") and bool(self.provenance())
+
+    def _has_no_receipts(self) -> bool:
+        return bool(self.provenance()) and not self.receipt("collect").outputs
 
     def replace(self, step: str, files: Files, outdated: Collection[str] = ()) -> None:
         super().replace(step, files, self._listed(step) if step in _FORMS else outdated)

@@ -6,7 +6,7 @@ from time import time
 
 from shufflelab.common.files import read_json, write_text
 from shufflelab.common.fingerprint import digest
-from shufflelab.common.receipts import source_digest_now
+from shufflelab.common.receipts import are_installed, source_digest_now
 from shufflelab.common.records import Record
 from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
 
@@ -36,7 +36,7 @@ class RunStore:
             self._source_digest(Path(path)) == known for path, (_, known) in outcome.sources.items()
         )
         is_final = outcome.row.get("status") == "ok" or not has_more_time
-        return outcome if is_current and is_final else None
+        return outcome if is_current and is_final and are_installed(outcome.packages) else None
 
     def save(self, run: PlannedRun, outcome: Outcome) -> None:
         if outcome.is_final:

@@ -56,6 +56,12 @@ def _versions(module: str) -> list[tuple[str, str]]:
     return [(name, metadata.version(name)) for name in sorted(names)]
 
 
+def loaded_packages() -> dict[str, str]:
+    """The versions of the installed packages that this process has imported."""
+    imported = _distributions().keys() & sys.modules.keys()
+    return dict(pair for package in sorted(imported) for pair in _versions(package))
+
+
 _distributions = cache(metadata.packages_distributions)
 
 

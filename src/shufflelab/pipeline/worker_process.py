@@ -13,7 +13,7 @@ from shufflelab.common.tracebacks import describe
 from shufflelab.pipeline.corpora import load_corpus
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
-from shufflelab.pipeline.user_code import digest_now, importing_from
+from shufflelab.pipeline.user_code import digest_now, importing_from, loaded_packages
 
 
 def serve(connection: Connection) -> None:
@@ -31,8 +31,14 @@ def serve(connection: Connection) -> None:
                 try:
                     for row in _steps(batch, run):
                         log = "".join(map(_warning_text, caught))
-                        known = {"sources": sources, "is_as_planned": is_as_planned(run.code)}
-                        connection.send(Outcome.model_validate({"row": row, "log": log} | known))
+                        outcome = Outcome(
+                            row=row,
+                            log=log,
+                            sources=sources,
+                            packages=loaded_packages() if sources else {},
+                            is_as_planned=is_as_planned(run.code),
+                        )
+                        connection.send(outcome)
                 except (Exception, SystemExit) as error:
                     log = "".join(map(_warning_text, caught)) + traceback.format_exc()
                     row = {"status": "error", "message": describe(error)}

@@ -132,7 +132,7 @@ class Workflow:
             if is_shipped
             else os.path.relpath(path, folder.resolve()),
             study=plan.resolved,
-            overrides=self.settings.overrides,
+            overrides=self.settings.overrides if self._is_varied(study) else [],
             report_facts=plan.report_facts,
             metrics=plan.metrics,
             cache=self._cache,
@@ -146,6 +146,17 @@ class Workflow:
             *(self._cache / "corpora" / c / "about.json" for c in plan.corpora),
         ]
         return Job("collect", folder, "collect", inputs, request, [code, package_versions()])
+
+    def _is_varied(self, study: str) -> bool:
+        """`--set` may give a key the value that it has anyway."""
+        if not self.settings.overrides:
+            return False
+        try:
+            return (
+                load_study(self.studies[study]).model_dump() != self.plan(study).study.model_dump()
+            )
+        except InputError:
+            return True
 
     def _check_destination(self, folder: ResultFolder, request: CollectRequest) -> None:
         folder.check((*_IN_EVERY_RESULT, *_INDEXES))

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from shufflelab.common.cells import csv_text, unguard
+from shufflelab.common.fingerprint import file_digest
+from shufflelab.common.outputs import refuse_foreign
+from shufflelab.common.receipts import OutputFolder, Receipt
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.language.hypotheses import parse_hypothesis
 from shufflelab.language.strings import String
@@ -44,18 +47,35 @@ def _as_cells(strings: Sequence[String], symbols: list[str]) -> list[str]:
     return [x if isinstance(x, str) else separator.join(map(str, x)) for x in strings]
 
 
-def is_exported(file: Path) -> bool:
+def write_export(folder: Path, run_id: str, files: dict[str, str], overwrite: bool) -> None:
+    """Replace an earlier export. The same run in another format stays beside this one."""
+    destination = OutputFolder(folder, overwrite=True)
+    before = destination.receipt("export")
+
+    # train.csv is a name that users choose too, so ours is known by its content.
+    def is_ours(file: Path) -> bool:
+        if file.read_bytes() == files[file.name].encode():
+            return True
+        if before.outputs:
+            return before.outputs.get(file.name) == file_digest(file)
+        return _is_from_first_release(file)
+
+    for name in files:
+        refuse_foreign(folder / name, is_ours, overwrite)
+    kept = before.outputs if before.digest == run_id and destination.is_intact(before) else {}
+    (destination.add if kept else destination.replace)("export", files)
+    destination.sign("export", {*kept, *files}, Receipt(digest=run_id))
+
+
+def _is_from_first_release(file: Path) -> bool:
     """Whether a file is from an export of the first release, which left no receipt.
 
     Such an export is known by a `target.txt` that gives the labels of the test set beside it.
     """
     folder = file.parent
     target = parse_hypothesis((folder / "target.txt").read_text(encoding="utf-8").strip())
-    if (
-        file.suffix == ".abbadingo"
-        or file.name == "alphabet.csv"
-        or not (folder / "test.csv").exists()
-    ):
+    is_csv = file.stem in ("train", "test") and file.suffix == ".csv"
+    if not is_csv and (file.name != "target.txt" or not (folder / "test.csv").exists()):
         return _rows(folder / "alphabet.csv")[:1] == [["code", "symbol"]]
     header, *rows = _rows(folder / "test.csv")
     labels = [str(int(unguard(string) in target)) for string, _ in rows]
