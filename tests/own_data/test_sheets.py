@@ -7,7 +7,11 @@ from hypothesis import strategies as st
 
 from shufflelab.common import sheets
 from shufflelab.common.errors import InputError
-from shufflelab.common.sheets import read_sheet
+from shufflelab.common.sheets import parse_sheet, read_text
+
+
+def read_sheet(path, columns, **options):
+    return parse_sheet(read_text(path, **options), path, columns)
 
 
 def read(tmp_path, content, **options):

@@ -14,7 +14,7 @@ from shufflelab.learners.rules.chains import ANY, END, FIRST_SYMBOL, LATER, as_m
 from shufflelab.learners.rules.list_cost import ListCost
 from shufflelab.learners.rules.logistic import Columns, Regression, newton_gains
 from shufflelab.learners.rules.pool import Pool
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 
 RNG = np.random.default_rng(0)
 STRINGS = ["".join(RNG.choice(list("abc"), RNG.integers(9))) for _ in range(150)]
@@ -30,7 +30,7 @@ def make_sample(classes=2, weights=(1.0,)):
     labels = rng.integers(classes, size=150) * (rng.random(150) < 0.6) + [
         "ab" in s for s in STRINGS
     ]
-    return Sample(encode(STRINGS), labels % classes, rng.choice(weights, 150), classes)
+    return WeightedSample(encode(STRINGS), labels % classes, rng.choice(weights, 150), classes)
 
 
 SAMPLE = make_sample()

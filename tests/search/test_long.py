@@ -10,7 +10,7 @@ import pytest
 from shufflelab import SearchLearner, ShuffleIdeal
 from shufflelab.language.strings import encode
 from shufflelab.learners.search import beam, decoding, exact
-from shufflelab.learners.search.room import LONGEST_WAIT, TICKS, Link, clock_of, moves_of
+from shufflelab.learners.search.capacity import LONGEST_WAIT, TICKS, Link, clock_of, moves_of
 from shufflelab.learners.search.sample import index_sample
 
 SYMBOLS = "abc"

@@ -24,7 +24,7 @@ def examples(sample: LabelledStrings, rows: Rows | None = None) -> Examples:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Evaluation:
     """What to train on and what to label: a test file, folds, or the training strings again."""
 
     train: LabelledStrings

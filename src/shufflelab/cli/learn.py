@@ -108,7 +108,7 @@ def learn(
 
     # Imported last, so that a bad file is refused before scikit-learn has loaded.
     from shufflelab.cli.chosen_learner import ChosenLearner
-    from shufflelab.cli.evaluation import Trial, deal_folds
+    from shufflelab.cli.evaluation import Evaluation, deal_folds
     from shufflelab.cli.learn_report import learn_and_report
 
     default = "search" if assignments else "rules"
@@ -129,7 +129,7 @@ def learn(
             "class against the rest. Name that class with --positive, or use --learner rules."
         )
     chosen.number_class_weights(train.classes)
-    trial = Trial(train, held_out, [] if held_out else deal_folds(train, folds, seed))
+    trial = Evaluation(train, held_out, [] if held_out else deal_folds(train, folds, seed))
     learn_and_report(chosen, trial, output)
 
 

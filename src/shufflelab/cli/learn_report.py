@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from shufflelab.cli.chosen_learner import ChosenLearner
-from shufflelab.cli.evaluation import Codes, Trial, examples, is_clearly_better
+from shufflelab.cli.evaluation import Codes, Evaluation, examples, is_clearly_better
 from shufflelab.cli.learn_tables import class_lines, model_lines, score_lines
 from shufflelab.cli.marked_strings import example_lines, printable
 from shufflelab.cli.messages import warn
@@ -27,7 +27,7 @@ _NGRAMS = "n-gram baseline"
 _MAX_BASELINE_WORK = 10_000_000
 
 
-def learn_and_report(learner: ChosenLearner, trial: Trial, output: Path | None) -> None:
+def learn_and_report(learner: ChosenLearner, trial: Evaluation, output: Path | None) -> None:
     """Fit on all the training strings, print and save the model, and then score the learner."""
     train = trial.train
     print(_description(train), flush=True)
@@ -64,7 +64,7 @@ def _named(model: Any, train: LabelledStrings) -> Hypothesis:
 
 
 def _print_scores(
-    learner: ChosenLearner, predicted: Codes, hypothesis: Hypothesis | None, trial: Trial
+    learner: ChosenLearner, predicted: Codes, hypothesis: Hypothesis | None, trial: Evaluation
 ) -> None:
     train, truth = trial.train, np.array(trial.scored.codes)
     rivals = {}
@@ -96,7 +96,7 @@ def _print_scores(
         )
 
 
-def _title(trial: Trial) -> str:
+def _title(trial: Evaluation) -> str:
     if trial.test:
         return f"Tested on {_description(trial.test).removesuffix('.')}"
     if trial.folds:
@@ -126,7 +126,7 @@ def _advice(sample: LabelledStrings) -> str:
     return f"If the other class may hold a pattern, {other}."
 
 
-def _repeats(trial: Trial) -> str:
+def _repeats(trial: Evaluation) -> str:
     """Strings seen in training make a score look better than it is on new ones."""
     seen = set(map(hashable, trial.train.strings))
     if trial.test:

@@ -95,16 +95,6 @@ def decode(content: bytes, path: Path, encoding: str, option: str) -> str:
     return text
 
 
-def read_sheet(
-    path: Path, columns: Sequence[str], encoding: str = DEFAULT_ENCODING, option: str = "--encoding"
-) -> Sheet:
-    """A table whose header has these columns, among any others."""
-    sheet = parse_sheet(read_text(path, encoding, option), path, columns)
-    for name in columns:
-        sheet.column(name)
-    return sheet
-
-
 def parse_sheet(
     text: str, path: Path, columns: Sequence[str], separators: str = SEPARATORS
 ) -> Sheet:

@@ -35,7 +35,7 @@ _ADJECTIVES = {
 
 
 @dataclass(frozen=True)
-class Sample:
+class LanguageSample:
     """A text to learn from, and what to judge the learned grammar by."""
 
     text: list[Sentence]
@@ -45,20 +45,20 @@ class Sample:
     """It parses exactly the language."""
 
 
-def draw_sample(language: str, size: int | None, rng: np.random.Generator) -> Sample:
+def draw_sample(language: str, size: int | None, rng: np.random.Generator) -> LanguageSample:
     """`size` sentences of `scan`, `adjectives` or `anbn`; or `grid-K`, which has a fixed text."""
     if language.startswith("grid-"):
         return _grid(int(language.removeprefix("grid-")))
     return {"scan": _scan, "adjectives": _adjectives, "anbn": _anbn}[language](size or 0, rng)
 
 
-def _scan(size: int, rng: np.random.Generator) -> Sample:
+def _scan(size: int, rng: np.random.Generator) -> LanguageSample:
     """Uniform draws without replacement, tested on others. There are 20,910 in all."""
     truth = from_rules(_SCAN)
     commands = _derived(truth, 0)
     order = rng.permutation(len(commands)).tolist()
     text, test = ([commands[i] for i in part] for part in (order[:size], order[-_TEST_SIZE:]))
-    return Sample(text, test, truth)
+    return LanguageSample(text, test, truth)
 
 
 def _derived(grammar: Grammar, symbol: str | int) -> list[Sentence]:
@@ -73,7 +73,7 @@ def _derived(grammar: Grammar, symbol: str | int) -> list[Sentence]:
     ]
 
 
-def _adjectives(size: int, rng: np.random.Generator) -> Sample:
+def _adjectives(size: int, rng: np.random.Generator) -> LanguageSample:
     """Independent draws, tested on further draws that are not in the text."""
     truth = from_rules(_ADJECTIVES)
     text_rng, test_rng = rng.spawn(2)
@@ -84,20 +84,20 @@ def _adjectives(size: int, rng: np.random.Generator) -> Sample:
     for _ in range(20):
         if len(test) < _TEST_SIZE:
             test += [s for s in draw_sentences(truth, _TEST_SIZE, test_rng) if s not in seen]
-    return Sample(text, test[:_TEST_SIZE], truth)
+    return LanguageSample(text, test[:_TEST_SIZE], truth)
 
 
-def _anbn(size: int, rng: np.random.Generator) -> Sample:
+def _anbn(size: int, rng: np.random.Generator) -> LanguageSample:
     """Each level goes deeper with probability 1/2. The test has every depth once."""
     truth = from_rules({"T": ("S",), "S": ("a S b", "a b")})
     test = [("a",) * depth + ("b",) * depth for depth in range(1, _DEEPEST + 1)]
-    return Sample(draw_sentences(truth, size, rng), test, truth)
+    return LanguageSample(draw_sentences(truth, size, rng), test, truth)
 
 
-def _grid(side: int) -> Sample:
+def _grid(side: int) -> LanguageSample:
     """Every subject with every verb but its own, tested on those left out."""
     subjects, verbs = _SUBJECTS[:side], _VERBS[:side]
     test: list[Sentence] = [(*pair, ".") for pair in zip(subjects, verbs, strict=True)]
     text: list[Sentence] = [s for s in product(subjects, verbs, ".") if s not in test]
     truth = from_rules({"S": ("N V .",), "N": subjects, "V": verbs})
-    return Sample(text * _GRID_COPIES, test, truth)
+    return LanguageSample(text * _GRID_COPIES, test, truth)

@@ -20,7 +20,7 @@ from shufflelab.learners.base import (
     unfitted_on_failure,
 )
 from shufflelab.learners.labels import known_positive, spelling
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 
 Progress = Callable[[str], object]
 
@@ -83,7 +83,7 @@ class PatternModelLearner(StringClassifier):
         weights = _sample_weights(sample_weight, len(labels))
         weights *= self._class_weights(classes.tolist(), np.bincount(labels, weights))[labels]
         kept = weights > 0
-        sample = Sample(strings.take(kept), labels[kept], weights[kept], len(classes))
+        sample = WeightedSample(strings.take(kept), labels[kept], weights[kept], len(classes))
         names = tuple(map(str, classes.tolist()))
         self.model_ = self._learn_model(sample, names, positive, progress)
         self.hypothesis_, self.classes_ = self._simplest(), classes
@@ -153,7 +153,11 @@ class PatternModelLearner(StringClassifier):
         return {"size": self.model_.size}
 
     def _learn_model(
-        self, sample: Sample, classes: tuple[str, ...], positive: int | None, progress: Progress
+        self,
+        sample: WeightedSample,
+        classes: tuple[str, ...],
+        positive: int | None,
+        progress: Progress,
     ) -> PatternModel:
         raise NotImplementedError
 

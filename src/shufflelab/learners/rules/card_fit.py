@@ -11,7 +11,7 @@ from shufflelab.learners.rules.card_search import CardSearch
 from shufflelab.learners.rules.chains import as_motif
 from shufflelab.learners.rules.logistic import Regression
 from shufflelab.learners.rules.pool import Pool
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.text import Floats
 
 _ROUNDS, _ROUNDS_PER_PART = 20, 10
@@ -27,7 +27,7 @@ _DECIMALS = 4
 
 
 def fit_scorecard(
-    sample: Sample,
+    sample: WeightedSample,
     classes: tuple[str, ...],
     positive: int | None,
     most: int,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.rules.card_fit import fit_scorecard
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 
 _MOST_STRINGS = 1500
 _MOST_PER_STRING = 10
@@ -21,8 +21,8 @@ _TEACHER_PATTERNS, _TEACHER_EFFORT = 500, 0.5
 
 
 def enlarged(
-    sample: Sample, ties: bool, effort: float, seed: int, progress: Callable[[str], object]
-) -> Sample:
+    sample: WeightedSample, ties: bool, effort: float, seed: int, progress: Callable[[str], object]
+) -> WeightedSample:
     """The sample, and crosses between its strings."""
     rng, strings = np.random.default_rng(seed), sample.strings
     affordable = _MOST_SYMBOLS * len(sample) // len(strings.codes)
@@ -39,10 +39,14 @@ def enlarged(
         strings.alphabet,
     )
     labels = np.append(sample.labels, teacher.classify(crosses))
-    return Sample(both, labels, np.append(sample.weights, sample.weights[hosts]), sample.classes)
+    return WeightedSample(
+        both, labels, np.append(sample.weights, sample.weights[hosts]), sample.classes
+    )
 
 
-def _crosses(sample: Sample, hosts: NDArray[np.int64], rng: np.random.Generator) -> EncodedStrings:
+def _crosses(
+    sample: WeightedSample, hosts: NDArray[np.int64], rng: np.random.Generator
+) -> EncodedStrings:
     """Each host with a stretch replaced by the same stretch, in proportion, of one of its class."""
     codes, offsets = sample.strings.codes, sample.strings.offsets
     by_class = [np.flatnonzero(sample.labels == label) for label in range(sample.classes)]

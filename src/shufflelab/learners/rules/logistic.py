@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled_with
 from shufflelab.language.scorecard import softmax
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.text import Floats, Indices
 
 # A floor on the curvature keeps Newton's step bounded where a probability is near 0 or 1.
@@ -24,7 +24,7 @@ class Columns:
 class Regression:
     """The scores of the training strings. Two classes need only one output, for the second."""
 
-    def __init__(self, sample: Sample, weights: Floats) -> None:
+    def __init__(self, sample: WeightedSample, weights: Floats) -> None:
         self._weights = weights
         self.outputs = sample.classes if sample.classes > 2 else 1
         is_class = sample.labels == np.arange(sample.classes)[:, None]

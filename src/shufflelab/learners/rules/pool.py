@@ -8,7 +8,7 @@ import numpy as np
 
 from shufflelab.learners.rules import chains
 from shufflelab.learners.rules.chains import END, FIRST_SYMBOL, LATER, Chain, reverse
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.text import (
     Floats,
     Indices,
@@ -48,7 +48,7 @@ class _Node(NamedTuple):
 class Pool:
     """Candidate chains, each the cheapest known that matches its set of training strings."""
 
-    def __init__(self, sample: Sample, ties: bool) -> None:
+    def __init__(self, sample: WeightedSample, ties: bool) -> None:
         self.sample, self.ties = sample, ties
         self.chains: list[Chain] = []
         self.rows: list[Indices] = []

@@ -17,7 +17,7 @@ from shufflelab.learners.rules.list_cost import Rules
 from shufflelab.learners.rules.list_fit import fit_rules
 from shufflelab.learners.rules.list_search import ListSearch
 from shufflelab.learners.rules.pool import Pool
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.tighten import tighten
 
 
@@ -97,11 +97,15 @@ class RuleListLearner(PatternModelLearner):
         super()._check_parameters()
 
     def _learn_model(
-        self, sample: Sample, classes: tuple[str, ...], positive: int | None, progress: Progress
+        self,
+        sample: WeightedSample,
+        classes: tuple[str, ...],
+        positive: int | None,
+        progress: Progress,
     ) -> RuleList:
         seed, ties = int(np.random.default_rng(self.random_state).integers(2**31)), bool(self.ties)
 
-        def search_in(strings: Sample) -> ListSearch:
+        def search_in(strings: WeightedSample) -> ListSearch:
             return ListSearch(Pool(strings, ties), self.max_rules, self.max_conditions, progress)
 
         def as_model(search: ListSearch, found: Rules) -> RuleList:
@@ -134,7 +138,7 @@ def _rules(search: ListSearch, found: Rules) -> tuple[Rule, ...]:
     )
 
 
-def _counted(model: RuleList, sample: Sample) -> RuleList:
+def _counted(model: RuleList, sample: WeightedSample) -> RuleList:
     """The list with each rule's counts and probabilities taken from the sample.
 
     Each rule starts with one string, half of it spread evenly and half as the rule had it. So a
@@ -150,7 +154,7 @@ def _counted(model: RuleList, sample: Sample) -> RuleList:
     return replace(model, rules=tuple(rules))
 
 
-def _pruned(model: RuleList, sample: Sample) -> RuleList:
+def _pruned(model: RuleList, sample: WeightedSample) -> RuleList:
     """The list without the rules that change the label of no training string."""
     held = dict(zip(model.motifs, match_all(model.motifs, sample.strings), strict=True))
 
@@ -166,5 +170,5 @@ def _pruned(model: RuleList, sample: Sample) -> RuleList:
     return _counted(model, sample)
 
 
-def _errors(model: RuleList, sample: Sample) -> float:
+def _errors(model: RuleList, sample: WeightedSample) -> float:
     return float(sample.weights @ (model.classify(sample.strings) != sample.labels))

@@ -15,7 +15,7 @@ MAX_SYMBOLS = 4096
 _ALWAYS_AFFORDABLE = 8
 
 
-class Sample:
+class WeightedSample:
     """Strings, their classes as indices from 0, and positive weights."""
 
     def __init__(

@@ -9,7 +9,7 @@ from shufflelab.language.scorecard import Scorecard
 from shufflelab.learners.base import is_count, require
 from shufflelab.learners.rules.base import PatternModelLearner, Progress
 from shufflelab.learners.rules.card_fit import fit_scorecard
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 
 
 class ScorecardLearner(PatternModelLearner):
@@ -76,7 +76,11 @@ class ScorecardLearner(PatternModelLearner):
         super()._check_parameters()
 
     def _learn_model(
-        self, sample: Sample, classes: tuple[str, ...], positive: int | None, progress: Progress
+        self,
+        sample: WeightedSample,
+        classes: tuple[str, ...],
+        positive: int | None,
+        progress: Progress,
     ) -> Scorecard:
         rng, most = np.random.default_rng(self.random_state), int(self.max_patterns)
         ties = bool(self.ties)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from shufflelab.language.ideal import ShuffleIdeal
 from shufflelab.language.motif import Motif
 from shufflelab.language.rule_list import Condition, Rule, RuleList
-from shufflelab.learners.rules.sample import Sample
+from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.search.background import Background, Partition
 from shufflelab.learners.search.estimator import SearchLearner
 
@@ -25,7 +25,7 @@ _UNION_MEMBERS, _UNION_EFFORT = 8, 0.3
 
 def tighten(
     model: RuleList,
-    sample: Sample,
+    sample: WeightedSample,
     most_rules: int,
     effort: float,
     seed: int,
@@ -55,7 +55,13 @@ def tighten(
 
 
 def _ending_in_union(
-    model: RuleList, kept: int, label: int, sample: Sample, most: int, effort: float, seed: int
+    model: RuleList,
+    kept: int,
+    label: int,
+    sample: WeightedSample,
+    most: int,
+    effort: float,
+    seed: int,
 ) -> RuleList:
     """The first `kept` rules, and then a tightened union of patterns for the strings left."""
     head = model.rules[:kept]
@@ -75,7 +81,11 @@ def _rule(conditions: tuple[Condition, ...], label: int, classes: int) -> Rule:
 
 class _Tightening:
     def __init__(
-        self, model: RuleList, sample: Sample, effort: float, progress: Callable[[str], object]
+        self,
+        model: RuleList,
+        sample: WeightedSample,
+        effort: float,
+        progress: Callable[[str], object],
     ) -> None:
         self._sample, self._budget, self._progress = sample, _BUDGET * effort, progress
         self._held = cache(lambda motif: motif.accepts(sample.strings))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from shufflelab.learners.search.capacity import Link
 from shufflelab.learners.search.decoding import Decoder, Scored, narrowed
 from shufflelab.learners.search.gaps import Steps, Text
 from shufflelab.learners.search.objective import Objective, nats
-from shufflelab.learners.search.room import Link
 
 _WIDTHS = (16, 128, 1024)
 # Strings are long if they have this many positions for each symbol of the alphabet.
