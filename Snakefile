@@ -5,7 +5,7 @@
 #
 # docs/workflow.md shows how to add rules, and config/config.yaml has the settings.
 
-from shufflelab.cli.snakefile import JOB, Jobs
+from shufflelab.cli.snakefile import Jobs
 
 JOBS = Jobs(workflow, config)
 CACHE, RESULTS = JOBS.settings.cache, JOBS.settings.output

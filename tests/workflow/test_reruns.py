@@ -141,7 +141,7 @@ def test_an_edit_to_our_code_or_to_a_rule_reruns_what_depends_on_it(lab):
     assert "learner=majority" not in printed
     printed = pending_after(source / "reporting" / "figures.py", "\nimport io", "\nimport io, os")
     assert {"figures", "report"} <= rules_run(printed) <= {"figures", "tables", "report", "all"}
-    printed = pending_after(rules / "reports.smk", "{JOB} tables", "nice {JOB} tables")
+    printed = pending_after(rules / "reports.smk", "{params.job} tab", "nice {params.job} tab")
     assert rules_run(printed) == {"tables", "report", "all"}
     edit(rules / "runs.smk", "    threads:", "    # A comment.\n    threads:")
     assert "Nothing to be done" in snakemake()

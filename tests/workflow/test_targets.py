@@ -64,10 +64,7 @@ def test_the_manual_shows_the_real_rule_graph():
 
 def test_the_linter_finds_only_what_the_manual_explains(lab):
     findings = re.findall(r"^    \* (.*):$", lab.snakemake("--lint", code=1), re.M)
-    assert set(findings) == {
-        "Specify a conda environment or container for each rule.",
-        "Shell command directly uses variable JOB from outside of the rule",
-    }
+    assert set(findings) == {"Specify a conda environment or container for each rule."}
 
 
 def test_results_depend_on_neither_cores_nor_folder_nor_launcher(lab, shufflelab):

@@ -13,8 +13,10 @@ rule download:
     wildcard_constraints:
         part="Part[123]",
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} download {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} download {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule download_data:
@@ -26,8 +28,10 @@ rule download_data:
     log:
         CACHE / "logs/download/{file}.log",
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} download {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} download {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule abstracts:
@@ -40,10 +44,12 @@ rule abstracts:
     log:
         CACHE / "logs/abstracts/{year}.log",
     wildcard_constraints:
-        year=r"\d+",
+        year=r"199\d|200[0-3]",
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} abstracts {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} abstracts {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule corpus:
@@ -57,5 +63,7 @@ rule corpus:
     log:
         CACHE / "logs/corpus/{corpus}.log",
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} corpus {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} corpus {input.stamp:q} 2>&1 | tee {log:q}"

@@ -18,8 +18,10 @@ rule figure:
         study=JOBS.study_names,
         figure="[^/]+",
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} figures {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} figures {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule figures:
@@ -35,8 +37,10 @@ rule figures:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} figures {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} figures {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule table:
@@ -55,8 +59,10 @@ rule table:
         study=JOBS.study_names,
         table="[^/]+",
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} tables {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} tables {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule tables:
@@ -73,8 +79,10 @@ rule tables:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} tables {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} tables {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule report:
@@ -92,8 +100,10 @@ rule report:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} report {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} report {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 rule index:
@@ -107,5 +117,7 @@ rule index:
     log:
         CACHE / "logs/index.log",
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} index {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} index {input.stamp:q} 2>&1 | tee {log:q}"

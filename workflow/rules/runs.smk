@@ -10,8 +10,10 @@ rule check:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} check {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} check {input.stamp:q} 2>&1 | tee {log:q}"
 
 
 # Each run is also stored by itself, outside Snakemake's view, so a job that is cut short loses none.
@@ -19,8 +21,8 @@ rule runs:
     """A batch of one learner's runs."""
     input:
         corpora=JOBS.inputs("runs"),
-        # It must come first, but a new check alone is no reason to run this again.
-        checked=ancient(CACHE / "studies/{study}/checked"),
+        # Not ancient(): Snakemake would then overlook every reason to run the jobs after a check.
+        checked=CACHE / "studies/{study}/checked",
         stamp=JOBS.stamp("runs"),
     output:
         CACHE / "studies/{study}/{learner}-{batch}.json",
@@ -35,8 +37,10 @@ rule runs:
     threads: JOBS.settings.threads
     resources:
         **JOBS.resources_by_learner(),
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} runs {input.stamp:q} {threads} 2>&1 | tee {log:q}"
+        "{params.job} runs {input.stamp:q} {threads} 2>&1 | tee {log:q}"
 
 
 # update() keeps Snakemake from deleting earlier results before the new ones are there.
@@ -53,5 +57,7 @@ rule collect:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        job=JOBS.program,
     shell:
-        "{JOB} collect {input.stamp:q} 2>&1 | tee {log:q}"
+        "{params.job} collect {input.stamp:q} 2>&1 | tee {log:q}"

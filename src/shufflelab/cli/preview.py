@@ -3,12 +3,13 @@
 from urllib.parse import urlsplit
 
 from shufflelab.common.errors import InputError, suggestion
+from shufflelab.data.nsf_parts import part_of
 from shufflelab.pipeline.computing import check_study
 from shufflelab.pipeline.plan import copy_name
 from shufflelab.pipeline.requests import CheckRequest
 from shufflelab.pipeline.runs import Download
 from shufflelab.pipeline.store import RunStore
-from shufflelab.pipeline.workflow import Workflow, part_of
+from shufflelab.pipeline.workflow import Workflow
 
 
 def preview(workflow: Workflow) -> tuple[int, int]:

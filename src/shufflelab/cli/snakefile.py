@@ -19,8 +19,6 @@ from shufflelab.pipeline.settings import Settings, is_literal
 from shufflelab.pipeline.stamps import Job
 from shufflelab.pipeline.workflow import Workflow
 
-# -P keeps a user's random.py from standing in for Python's.
-JOB = f"{shlex.quote(sys.executable)} -P -m shufflelab.cli.jobs"
 # A Gram matrix takes up to 2 GiB, and tuning copies most of it.
 _RESOURCES: dict[str, int | str] = {"mem_mb": 6000, "runtime": 60}
 
@@ -46,6 +44,16 @@ class Jobs:
     def default_targets(self) -> Callable[[Any], list[str]]:
         names = self.settings.study_names() + ["all"] * self.settings.is_all
         return lambda _: [str(self.settings.output / name / "report.html") for name in names]
+
+    @staticmethod
+    def program(wildcards: Any, input: Any) -> str:
+        """The command that runs a job, in the Python that planned it.
+
+        Snakemake does not track a parameter whose function takes `input`, so starting the same
+        Python under another name reruns nothing.
+        """
+        # -P keeps a user's random.py from standing in for Python's.
+        return f"{shlex.quote(sys.executable)} -P -m shufflelab.cli.jobs"
 
     def inputs(self, rule: str) -> Callable[[Any], list[str]]:
         """The files that the rule's job reads."""

@@ -14,6 +14,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path
 from shufflelab.data.download import Progress, download
 from shufflelab.data.nsf import AWARD
+from shufflelab.data.nsf_parts import PART_YEARS
 
 # Tried in this order. None has been tried by the project's tests, which use loopback servers.
 DEFAULT_SOURCES = [
@@ -22,11 +23,6 @@ DEFAULT_SOURCES = [
     "https://github.com/camilldesmoulins/SearchEngine/archive/"
     "85f4b89c9b3816b76e5cadc4800bc914a2d45dc9.zip",
 ]
-PART_YEARS = {
-    "Part1.zip": range(1990, 1995),
-    "Part2.zip": range(1995, 2000),
-    "Part3.zip": range(2000, 2004),
-}
 MAX_ARCHIVE_BYTES = 2_000_000_000
 
 

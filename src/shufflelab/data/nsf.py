@@ -54,5 +54,5 @@ def read_year(archive: Path, year: int) -> tuple[list[str], dict[str, Any]]:
         "usable": len(abstracts),
         "letters_a_to_h": len(letters),
         "sha256_a_to_h": sha256,
-        "matches_known_digest": sha256 == KNOWN_DIGESTS[year] if year in KNOWN_DIGESTS else None,
+        "matches_known_digest": sha256 == KNOWN_DIGESTS[year],
     }

@@ -89,5 +89,5 @@ def _data_warnings(corpora: dict[str, Any]) -> list[str]:
     return [
         f"The abstracts of {year} do not match the known digest, so results may differ from the "
         "reference."
-        for year in sorted({y["year"] for y in years if y["matches_known_digest"] is False})
+        for year in sorted({y["year"] for y in years if not y["matches_known_digest"]})
     ]

@@ -14,17 +14,15 @@ from shufflelab.pipeline.worker import Worker
 
 
 def check_study(request: CheckRequest, with_corpora: bool) -> None:
-    batches = request.batches
-    experiment, cache = EXPERIMENTS[batches[0].kind], batches[0].cache
-    runner, runs = experiment.runner(), [run for batch in batches for run in batch.runs]
-    code = [request.metrics, *(each for batch in batches for each in batch.code)]
-    with importing_from(dict.fromkeys(root for each in code for root in each.roots)):
-        names = dict.fromkeys(run.corpus for run in runs if run.corpus and with_corpora)
+    experiment = EXPERIMENTS[str(request.study["kind"])]
+    runner = experiment.runner()
+    with importing_from(request.roots):
+        names = dict.fromkeys(name for name, _ in request.runs if name and with_corpora)
         study = experiment.schema().model_validate(request.study)
-        study.check(load_corpus(cache, name) for name in names)
-        for run in sorted(runs, key=lambda run: run.corpus or ""):
-            corpus = load_corpus(cache, run.corpus) if with_corpora else None
-            runner.check(runner.SETTINGS.model_validate(run.settings), corpus)
+        study.check(load_corpus(request.cache, name) for name in names)
+        for name, settings in sorted(request.runs, key=lambda run: run[0] or ""):
+            corpus = load_corpus(request.cache, name) if with_corpora else None
+            runner.check(runner.SETTINGS.model_validate(settings), corpus)
 
 
 def compute(

@@ -48,9 +48,13 @@ class Batch(Record):
 
 
 class CheckRequest(Record):
+    """Every batch runs after a new check, so this holds only what can make one fail."""
+
     study: dict[str, JsonValue]
-    metrics: Code
-    batches: list[Batch]
+    cache: Path
+    roots: list[Path]
+    runs: list[tuple[str | None, dict[str, JsonValue]]]
+    """Each run's corpus and settings."""
 
 
 class Outcome(Record):

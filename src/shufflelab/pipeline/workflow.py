@@ -10,6 +10,7 @@ from shufflelab.common.bundle import PACKAGE, shipped_studies
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.fingerprint import code_digest, file_digest
 from shufflelab.common.receipts import OutputFolder
+from shufflelab.data.nsf_parts import part_of
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.plan import StudyPlan, copy_name, corpus_request, safe_name, url_name
 from shufflelab.pipeline.requests import (
@@ -37,6 +38,7 @@ _CODE = {
     "report": "shufflelab.reporting.pages",
     "index": "shufflelab.experiments.claims",
 }
+_FOR_READERS = ("description", "claims", "figures", "tables")
 _IN_EVERY_RESULT = ("runs.csv", "provenance.json", "summary.csv", "report.html")
 _INDEXES = ("figures/index.json", "tables/index.json")
 
@@ -101,7 +103,13 @@ class Workflow:
     def check(self, study: str) -> Job:
         plan = self.plan(study)
         batches, folder = list(plan.batches.values()), self._cache / "studies" / study
-        request = CheckRequest(study=plan.resolved, metrics=plan.metrics, batches=batches)
+        code = [plan.metrics, *(each for batch in batches for each in batch.code)]
+        request = CheckRequest(
+            study={key: value for key, value in plan.resolved.items() if key not in _FOR_READERS},
+            cache=self._cache,
+            roots=list(dict.fromkeys(root for each in code for root in each.roots)),
+            runs=[(run.corpus, run.settings) for batch in batches for run in batch.runs],
+        )
         inputs = list(dict.fromkeys(path for batch in batches for path in self._corpora(batch)))
         return Job("check", folder, "check", inputs, request)
 
@@ -210,11 +218,6 @@ class Workflow:
         is_made = f"{rule}/{name}.csv" in OutputFolder(whole.folder).receipt(rule).outputs
         step, is_made = f"{rule}={name}", is_made and whole.is_current
         return replace(whole, rule=rule.removesuffix("s"), step=step, is_made_already=is_made)
-
-
-def part_of(year: int) -> str:
-    """The part of the NSF archive that holds a year."""
-    return f"Part{(year - 1990) // 5 + 1}"
 
 
 def _is_within(old: object, new: object) -> bool:
