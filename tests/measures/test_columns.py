@@ -29,7 +29,10 @@ def scored(y_true, y_score):
     return 0
 
 def broken(y_true, y_pred):
-    return 1 / 0
+    return y_true[len(y_true)]
+
+def per_alarm(y_true, y_pred):
+    return 1 / int(y_pred.sum())
 
 def wordy(y_true, y_pred):
     return "good"
@@ -167,7 +170,7 @@ def claim(**keys):
         ({"metrics": ["OWN:error"]}, "test_error is taken"),
         ({"metrics": ["OWN:absent"]}, "cannot import .*absent"),
         ({"metrics": ["OWN:scored"]}, r"if it needs scores, \(model, strings, y_true\)"),
-        ({"metrics": ["OWN:broken"]}, r"raised ZeroDivisionError.*\.py, line 17"),
+        ({"metrics": ["OWN:broken"]}, r"raised IndexError.*\.py, line 17"),
         ({"metrics": ["OWN:wordy"]}, "must return a number, not 'good'"),
         ({"learners": ["OWN:Raises"]}, r"making Raises raised RuntimeError: no licence \(own"),
         ({"learners": [{"name": "greedy", "tune": {"ration": [1]}}]}, "Did you mean 'ratio'"),
@@ -195,6 +198,12 @@ def test_a_mistake_gets_one_line_before_any_run(run_study, own_module, keys, mes
     with pytest.raises(InputError, match=message) as refusal:
         run_study(**keys)
     assert "\n" not in str(refusal.value)
+
+
+def test_a_metric_that_divides_by_zero_is_undefined(own_module):
+    name = f"{own_module(OWN)}:per_alarm"
+    assert from_confusion(name, ((3, 1), (2, 3))) == 0.25
+    assert from_confusion(name, ((3, 0), (2, 0))) is None
 
 
 @pytest.mark.parametrize(("name", "variant"), [("f1", "f1_macro"), ("roc_auc", "roc_auc_ovr")])

@@ -263,7 +263,8 @@ def _pooled(runs: pd.DataFrame, results: Results) -> str:
     varying = [a for a in axes if a not in _NOT_POOLED and runs[a].nunique() > 1]
     if "target_length" in runs and runs["target_length"].nunique() > 1 and not varying:
         varying = ["target_length"]
-    return f", pooled over {' and '.join(varying)}" if varying else ""
+    listed = " and ".join(filter(None, [", ".join(varying[:-1]), *varying[-1:]]))
+    return f", pooled over {listed}" if varying else ""
 
 
 def _place(point: dict) -> str:

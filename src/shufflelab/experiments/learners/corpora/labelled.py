@@ -66,7 +66,10 @@ def _count(value: Any) -> str:
     return "several" if isinstance(value, list) else "one"
 
 
-Column = Annotated[str, Field(min_length=1), BeforeValidator(_position_as_text)]
+Column = Annotated[
+    str, Field(min_length=1), BeforeValidator(_position_as_text, json_schema_input_type=str | int)
+]
+Label = Annotated[str, BeforeValidator(_label_as_text, json_schema_input_type=str | float)]
 Columns = Annotated[
     Annotated[Column, Tag("one")] | Annotated[list[Column], Tag("several")], Discriminator(_count)
 ]
@@ -92,7 +95,7 @@ class LabelledCorpus(CorpusSection):
     """Keep one copy of each string, so that no test string was seen in training."""
     credit: str | None = None
     """Who made the data, for reports."""
-    positive: Annotated[str, BeforeValidator(_label_as_text)] | None = None
+    positive: Label | None = None
     format: str | None = None
     string_column: Column | None = None
     label_column: Column | None = None
