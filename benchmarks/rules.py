@@ -28,11 +28,12 @@ def cued(size):
 
 def real_tasks():
     """All the training strings of each task of `real-labels`, from the folder in DATA_SOURCE."""
-    folder = Path(os.environ.get("DATA_SOURCE") or BUNDLE.parent / "shared" / "real")
+    if not (folder := os.environ.get("DATA_SOURCE")):
+        return []
     study, tasks = load_study(BUNDLE / "config" / "studies" / "real-labels.yaml"), []
-    for corpus in study.grid.corpus if folder.is_dir() else ():
+    for corpus in study.grid.corpus:
         recipe = corpus.recipe("", Path())
-        files = [folder / file.url.rpartition("/")[2] for file in recipe.files]
+        files = [Path(folder, file.url.rpartition("/")[2]) for file in recipe.files]
         parts = labelled_strings(CorpusSources({}, files), **recipe.arguments).content
         tasks.append(tuple((parts.get("train") or parts["all"]).values()))
     return tasks
