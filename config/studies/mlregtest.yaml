@@ -9,9 +9,9 @@ test_size: 1000
 learners:
   # The languages have two to five patterns; no learner is told how many.
   - {name: search, params: {max_patterns: 8}}
-  - {name: search, id: search-tight, params: {max_patterns: 8, tighten: true}}
+  - {name: search, id: search-tight, params: {max_patterns: 8, tighten: true}, only: {family: [coSP, SP]}}
   - rules
-  - {name: rules, id: rules-tight, params: {tighten: true}}
+  - {name: rules, id: rules-tight, params: {tighten: true}, only: {family: [coSP, SP]}}
   - {name: greedy, only: {family: [coSP, SP]}}
   - {name: kernel-capped, only: {family: PT, variant: [1, 8]}}
   - {name: ngram-logistic, only: {family: PT, variant: [1, 8]}}

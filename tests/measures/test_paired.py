@@ -119,6 +119,17 @@ def test_compare_says_by_how_much_and_which_is_better(made_up):
     assert means == "  c: mean 0.29 against 0.34, so the first is better by 0.05"
 
 
+def test_compare_shows_long_text_on_one_line_where_it_differs(made_up):
+    first = made_up(rows(repeats=1))
+    a, b = (
+        replace(first, runs=first.runs.assign(grammar="x y\n" * 99 + word + "\nz" * 99))
+        for word in ("cat", "dog")
+    )
+    [line] = differences(a, b)
+    assert "y cat z" in line and "y dog z" in line
+    assert "\n" not in line and len(line) < 200
+
+
 def test_a_lost_column_is_a_difference_and_a_new_one_is_not(made_up):
     first = made_up(rows())
     lost, older = (

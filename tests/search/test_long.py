@@ -9,7 +9,7 @@ import pytest
 
 from shufflelab import SearchLearner, ShuffleIdeal
 from shufflelab.language.strings import encode
-from shufflelab.learners.search import beam, decoding, exact
+from shufflelab.learners.search import beam, decoding, exact, long
 from shufflelab.learners.search.capacity import LONGEST_WAIT, TICKS, Link, clock_of, moves_of
 from shufflelab.learners.search.sample import index_sample
 
@@ -61,6 +61,32 @@ def test_a_long_pattern_is_found_where_its_halves_label_no_better_than_a_constan
     targets = map(ShuffleIdeal, draw(rng, 200, 60, "abcdefgh"))
     target = next(ideal for ideal in targets if 0.1 < ideal.accepts(strings[:200]).mean() < 0.2)
     assert SearchLearner().fit(strings, target.accepts(strings)).hypothesis_ == target
+
+
+def noisy_long_task(seed):
+    """Barely a tenth of the strings hold the target, and a tenth of the labels are flipped."""
+    rng = np.random.default_rng(seed)
+    chances = np.array([21, 4, 12, 10, 32, 6, 5, 10]) / 100
+    strings = draw(rng, 1024, 256, "abcdefgh", chances)
+    targets = map(ShuffleIdeal, draw(rng, 2000, 32, "abcdefgh"))
+    target = next(ideal for ideal in targets if 0.08 < ideal.accepts(strings[:300]).mean() < 0.12)
+    return strings, target, target.accepts(strings) ^ (rng.random(1024) < 0.1)
+
+
+def test_a_wrong_pattern_that_fits_the_noise_does_not_end_the_search():
+    strings, target, labels = noisy_long_task(19)
+    assert SearchLearner(random_state=0).fit(strings, labels).hypothesis_ == target
+
+
+def test_random_labels_get_no_wide_beam(monkeypatch):
+    strings, _, labels = noisy_long_task(0)
+    widths, complete = [], long.Decoder.complete
+    monkeypatch.setattr(long.Decoder, "complete", lambda *a: (widths.append(a[3]), complete(*a))[1])
+    SearchLearner(random_state=0).fit(strings, labels)
+    assert widths
+    widths.clear()
+    SearchLearner(random_state=0).fit(strings, np.random.default_rng(0).permutation(labels))
+    assert max(widths, default=0) <= 16
 
 
 def test_pausing_the_beam_for_signals_changes_no_result(monkeypatch):

@@ -115,8 +115,8 @@ def test_class_weight_finds_a_rare_class_that_is_a_minority_even_inside_its_patt
 
 
 def test_a_seed_fixes_the_result_where_seeds_matter(rng):
-    strings = draw(rng, 300, 256)
-    labels = flipped(rng, ShuffleIdeal(draw(rng, 1, 32)[0]).accepts(strings), 0.1)
+    strings = draw(rng, 200, 256)
+    labels = flipped(rng, ShuffleIdeal(draw(rng, 1, 32)[0]).accepts(strings), 0.05)
 
     def fits():
         learners = (SearchLearner(random_state=seed, effort=0.05) for seed in range(6))

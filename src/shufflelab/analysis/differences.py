@@ -1,5 +1,8 @@
 """How two results differ."""
 
+from os.path import commonprefix
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -25,6 +28,7 @@ _CORE_COLUMNS = """
     likeliest_new random_new
 """
 _MAX_LEARNERS = 6
+_MAX_CHARACTERS = 60
 
 
 def differences(first: Results, second: Results) -> list[str]:
@@ -93,7 +97,7 @@ def _column_differences(
         return []
     gaps = (left - right).abs()[differs].dropna() if is_numeric else pd.Series()
     run = gaps.idxmax() if len(gaps) else left.index[differs][0]
-    values = " against ".join("nothing" if pd.isna(v) else f"{v}" for v in (left[run], right[run]))
+    values = " against ".join(_excerpts(left[run], right[run]))
     extent = f"by up to {number(gaps[run])}:" if len(gaps) else "such as"
     line = f"{column} differs in {_runs(int(differs.sum()))}, {extent} {values} in run {run}"
     if not len(gaps) or lower is None:
@@ -109,6 +113,16 @@ def _column_differences(
         for name in changed
     )
     return [line, *(f"  {text}" for text in means)]
+
+
+def _excerpts(*values: Any) -> list[str]:
+    """Each value on one line. Of long ones, such as grammars, the part where they first differ."""
+    texts = ["nothing" if pd.isna(value) else " ".join(str(value).split()) for value in values]
+    if max(map(len, texts)) <= _MAX_CHARACTERS:
+        return texts
+    start = max(len(commonprefix(texts)) - _MAX_CHARACTERS // 3, 0)
+    stop = start + _MAX_CHARACTERS
+    return ["…" * bool(start) + text[start:stop] + "…" * (len(text) > stop) for text in texts]
 
 
 def _means(name: str, left: pd.Series, right: pd.Series, lower_is_better: bool) -> str:

@@ -7,8 +7,8 @@ from math import ceil
 from shufflelab.pipeline.runs import Run
 
 # A job spends about two seconds on imports, so it should run for many times that.
-_BATCH_SECONDS = 40
-_WORTH_SPLITTING_SECONDS = 3
+_BATCH_SECONDS = 90
+_WORTH_SPLITTING_SECONDS = 10
 _MAX_BATCHES = 500
 
 

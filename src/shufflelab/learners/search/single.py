@@ -19,8 +19,6 @@ _GROWTH = 3
 _PATIENCE = 300
 # In nats: a refill that costs this much more is accepted once in e times.
 _TEMPERATURE = 4.0
-# The share of the patience that each long pattern from the decoder is given.
-_TRIAL_EFFORT = 0.1
 
 
 class PatternSearch:
@@ -49,8 +47,9 @@ class PatternSearch:
                 if not self.is_perfect:
                     self._try(_NO_STEPS, 0, 0, width, backwards)
         if self._decode and not self.is_perfect:
-            for steps in long_patterns(self._texts[0], self._objective, effort, lambda: self._best):
-                self._anneal(steps, effort * _TRIAL_EFFORT, rng)
+            trials = long_patterns(self._texts[0], self._objective, effort, lambda: self._best)
+            for steps, patience in trials:
+                self._anneal(steps, effort * patience, rng)
                 if self.is_perfect:
                     break
         self._anneal(self._best, effort, rng)
