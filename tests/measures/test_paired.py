@@ -126,8 +126,8 @@ def test_compare_shows_long_text_on_one_line_where_it_differs(made_up):
         for word in ("cat", "dog")
     )
     [line] = differences(a, b)
-    assert "y cat z" in line and "y dog z" in line
-    assert "\n" not in line and len(line) < 200
+    assert ["y cat z" in line, "y dog z" in line, "\n" in line] == [True, True, False]
+    assert len(line) < 200
 
 
 def test_a_lost_column_is_a_difference_and_a_new_one_is_not(made_up):

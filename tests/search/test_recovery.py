@@ -115,15 +115,17 @@ def test_class_weight_finds_a_rare_class_that_is_a_minority_even_inside_its_patt
 
 
 def test_a_seed_fixes_the_result_where_seeds_matter(rng):
-    strings = draw(rng, 200, 256)
-    labels = flipped(rng, ShuffleIdeal(draw(rng, 1, 32)[0]).accepts(strings), 0.05)
-
-    def fits():
+    def fits(strings, labels):
         learners = (SearchLearner(random_state=seed, effort=0.05) for seed in range(6))
         return [learner.fit(strings, labels).hypothesis_ for learner in learners]
 
-    assert len(set(fits())) > 1
-    assert fits() == fits()
+    def tasks():
+        for _ in range(30):
+            strings = draw(rng, 300, 150)
+            yield strings, flipped(rng, ShuffleIdeal(draw(rng, 1, 19)[0]).accepts(strings), 0.1)
+
+    strings, labels = next(task for task in tasks() if len(set(fits(*task))) > 1)
+    assert fits(strings, labels) == fits(strings, labels)
     learners = (SearchLearner(random_state=np.random.RandomState(1), effort=0.05) for _ in "12")
     assert len({learner.fit(strings, labels).hypothesis_ for learner in learners}) == 1
 

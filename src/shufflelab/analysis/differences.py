@@ -1,6 +1,6 @@
 """How two results differ."""
 
-from os.path import commonprefix
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -120,7 +120,8 @@ def _excerpts(*values: Any) -> list[str]:
     texts = ["nothing" if pd.isna(value) else " ".join(str(value).split()) for value in values]
     if max(map(len, texts)) <= _MAX_CHARACTERS:
         return texts
-    start = max(len(commonprefix(texts)) - _MAX_CHARACTERS // 3, 0)
+    first = next((at for at, (a, b) in enumerate(zip_longest(*texts)) if a != b), 0)
+    start = max(first - _MAX_CHARACTERS // 3, 0)
     stop = start + _MAX_CHARACTERS
     return ["…" * bool(start) + text[start:stop] + "…" * (len(text) > stop) for text in texts]
 
