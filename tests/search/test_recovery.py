@@ -121,8 +121,8 @@ def test_a_seed_fixes_the_result_where_seeds_matter(rng):
 
     def tasks():
         for _ in range(30):
-            strings = draw(rng, 300, 150)
-            yield strings, flipped(rng, ShuffleIdeal(draw(rng, 1, 19)[0]).accepts(strings), 0.1)
+            strings = draw(rng, 600, 256)
+            yield strings, flipped(rng, ShuffleIdeal(draw(rng, 1, 32)[0]).accepts(strings), 0.2)
 
     strings, labels = next(task for task in tasks() if len(set(fits(*task))) > 1)
     assert fits(strings, labels) == fits(strings, labels)
