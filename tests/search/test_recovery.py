@@ -115,19 +115,19 @@ def test_class_weight_finds_a_rare_class_that_is_a_minority_even_inside_its_patt
 
 
 def test_a_seed_fixes_the_result_where_seeds_matter(rng):
-    def fits(strings, labels):
-        learners = (SearchLearner(random_state=seed, effort=0.05) for seed in range(6))
+    def fits(strings, labels, seeds):
+        learners = (SearchLearner(symbol_sets=True, effort=0.01, random_state=s) for s in seeds)
         return [learner.fit(strings, labels).hypothesis_ for learner in learners]
 
     def tasks():
         for _ in range(30):
-            strings = draw(rng, 600, 256)
-            yield strings, flipped(rng, ShuffleIdeal(draw(rng, 1, 32)[0]).accepts(strings), 0.2)
+            strings = draw(rng, 500, 40)
+            first, second = (ShuffleIdeal(pattern).accepts(strings) for pattern in draw(rng, 2, 7))
+            yield strings, flipped(rng, first | second, 0.1)
 
-    strings, labels = next(task for task in tasks() if len(set(fits(*task))) > 1)
-    assert fits(strings, labels) == fits(strings, labels)
-    learners = (SearchLearner(random_state=np.random.RandomState(1), effort=0.05) for _ in "12")
-    assert len({learner.fit(strings, labels).hypothesis_ for learner in learners}) == 1
+    task = next(task for task in tasks() if len(set(fits(*task, range(6)))) > 1)
+    assert fits(*task, range(6)) == fits(*task, range(6))
+    assert len(set(fits(*task, [np.random.RandomState(1) for _ in range(6)]))) == 1
 
 
 @pytest.mark.parametrize("options", [{}, {"exact": True}, {"symbol_sets": True, "max_patterns": 2}])
