@@ -48,15 +48,15 @@ def seconds_once(action: Callable[[], object]) -> float:
 
 
 def growth_seconds(
-    large: Callable[[], object], small: Callable[[], object], rounds: int = 9
+    large: Callable[[], object], small: Callable[[], object], factor: int = 10, rounds: int = 9
 ) -> tuple[float, float]:
-    """The times of a job and of one a tenth its size, from the round with the median ratio.
+    """The times of a job and of one about `factor` times shorter, from the median round.
 
-    A round has ten small jobs, so that a busy spell of the machine is as likely to hit each side.
+    A round has `factor` small jobs, so that a busy spell is as likely to hit each side.
     """
     small()
     pairs = [
-        (seconds_once(large), sum(seconds_once(small) for _ in range(10)) / 10)
+        (seconds_once(large), sum(seconds_once(small) for _ in range(factor)) / factor)
         for _ in range(rounds)
     ]
     return sorted(pairs, key=lambda pair: pair[0] / pair[1])[rounds // 2]

@@ -10,7 +10,7 @@ from time import perf_counter
 import numpy as np
 from prefixspan import PrefixSpan
 
-from benchmarks.harness import Ratio, peak_megabytes, sample, seconds, seconds_once
+from benchmarks.harness import Ratio, growth_seconds, peak_megabytes, sample, seconds, seconds_once
 from shufflelab import SearchLearner, SubsequenceSVC
 from shufflelab.data.mlregtest import SHORT, Language
 
@@ -58,12 +58,17 @@ def sets_and_unions():
     """Random labels are the slow case, since every rare token then seems to tell something."""
     rng = np.random.default_rng(0)
     samples = [(rng.integers(1000, size=(500, 10)).tolist(), rng.random(500) < 0.5) for _ in "123"]
-    both, sets, unions = (
-        sum(fit_seconds(data, symbol_sets=with_sets, max_patterns=most) for data in samples)
-        for with_sets, most in ((True, 3), (True, 1), (False, 3))
+
+    def fit(**options):
+        return [SearchLearner(**options).fit(*data) for data in samples]
+
+    times = growth_seconds(
+        lambda: fit(symbol_sets=True, max_patterns=3),
+        lambda: (fit(symbol_sets=True), fit(max_patterns=3)),
+        factor=2,
     )
     what = "Search fit, 500 strings of 10 tokens from 1,000: sets and unions together / apart"
-    return Ratio(what, both, sets + unions, at_most=3)
+    return Ratio(what, *times, at_most=3)
 
 
 def tightening():
