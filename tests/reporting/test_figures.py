@@ -261,3 +261,14 @@ def test_a_study_is_refused_before_it_runs_for_a_bad_learner_or_style(tmp_path):
     ):
         with pytest.raises(InputError, match=message):
             Figures(custom={"a": options}).report_facts(tmp_path, ["greedy"])
+
+
+@pytest.mark.parametrize(
+    ("at", "data"), [({"n": 4}, "made up"), ({"n": 8}, "other"), ({}, "made up; other")]
+)
+def test_a_figure_names_just_the_data_that_its_runs_used(at, data):
+    results = made_up()
+    results.runs["corpus"] = results.runs["n"].map({8: "y"})
+    results.provenance["axis_columns"].append("corpus")
+    results.provenance["notes"]["corpora"]["y"] = "other"
+    assert plot(results, at=at).caption.endswith(f"Data: {data}.")

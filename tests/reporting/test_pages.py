@@ -37,9 +37,10 @@ def claims_of(study, *verdicts):
     ],
 )
 def test_the_answer_follows_the_verdicts(verdict, words, count):
-    main, last = answer([], claims_of("paper", verdict))
+    ours = claims_of("search", verdict).assign(group=GROUPS["ours"])
+    main, last = answer([], pd.concat([claims_of("paper", verdict), ours]))
     assert main.text == f"Our reconstruction of the experiment {words} greedy wins."
-    assert last.text == f"Of the 1 claim below, {count}."
+    assert last.text == f"Of our own claims, {count}."
 
 
 def test_verdicts_are_counted_in_words():
@@ -61,7 +62,7 @@ def test_the_answer_counts_the_readings_and_the_theorems():
         Results(runs.assign(status="ok"), {"name": "readings", "study": study.model_dump()}),
         Results(runs, {"name": "proofs", "study": {"kind": "theory"}}),
     ]
-    readings, theorems, _ = answer(studies, claims_of("proofs", "fails", "holds", "fails"))
+    readings, theorems = answer(studies, claims_of("proofs", "fails", "holds", "fails"))
     assert readings.text.endswith(
         "3 ways to fill them in. Greedy is more accurate in 2 of them and less accurate in 1, "
         "with 0 undecided. It is faster in 3."

@@ -37,9 +37,8 @@ def answer(studies: Sequence[Results], claims: pd.DataFrame) -> Iterator[Paragra
         own = claims[claims["study"] == results.name]
         if results.study["kind"] == "theory" and (text := _theory(own)):
             yield Paragraph(text, results.name)
-    if len(claims):
-        count = f"{len(claims)} claim{'s' * (len(claims) > 1)}"
-        yield Paragraph(f"Of the {count} below, {tally(claims['verdict'])}.")
+    if len(ours := claims.loc[claims["group"] == GROUPS["ours"], "verdict"]):
+        yield Paragraph(f"Of our own claims, {tally(ours)}.")
 
 
 def _sensitivity(findings: pd.DataFrame) -> str:

@@ -64,10 +64,20 @@ def finish(
             axes.set_ylabel("")
             axes.tick_params(labelleft=False)
     legend_above(figure, list(selection.styles))
-    runs, corpora = selection.runs, results.provenance["notes"]["corpora"]
-    used = runs["corpus"].dropna().unique() if "corpus" in runs else []
-    source = f"Data: {'; '.join(dict.fromkeys(corpora[name] for name in list(used) or corpora))}."
+    runs = selection.runs
+    source = f"Data: {'; '.join(_corpora_of(runs, results))}."
     fixed = selection.words.fixed(runs, [key for key in selection.keys if runs[key].nunique() > 1])
     footer = " ".join(filter(None, [*explanation, fixed, source]))
     footnote(figure, footer)
     return footer
+
+
+def _corpora_of(runs: pd.DataFrame, results: Results) -> list[str]:
+    """The descriptions of the data that these runs used, each once."""
+    corpora = results.provenance["notes"]["corpora"]
+    used = list(runs["corpus"].dropna().unique()) if "corpus" in runs else []
+    if "corpus" in runs and runs["corpus"].isna().any():
+        # A run names its corpus only if its grid has one. The others use the study's own.
+        named = set(results.runs["corpus"])
+        used = [name for name in corpora if name not in named] + used
+    return list(dict.fromkeys(corpora[name] for name in used or corpora))

@@ -72,6 +72,7 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
                 else:
                     axes.set(title=task, xlabel="Model size", ylabel="Accuracy")
                     axes.tick_params(labelbottom=True)
+                    axes.locator_params(axis="x", numticks=4)
             legend_above(figure)
             footnote(figure, missing_note(sweep.runs))
             data = points[["task", "learner", "size", "accuracy"]]
