@@ -269,6 +269,5 @@ def test_a_study_is_refused_before_it_runs_for_a_bad_learner_or_style(tmp_path):
 def test_a_figure_names_just_the_data_that_its_runs_used(at, data):
     results = made_up()
     results.runs["corpus"] = results.runs["n"].map({8: "y"})
-    results.provenance["axis_columns"].append("corpus")
     results.provenance["notes"]["corpora"]["y"] = "other"
     assert plot(results, at=at).caption.endswith(f"Data: {data}.")
