@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import random
+import re
 import sys
 import zipfile
 from contextlib import suppress
@@ -55,7 +56,19 @@ def workbook(**sheets):
         for row in rows:
             sheet.append(row)
     book.save(content)
-    return content.getvalue()
+    return without_clock_times(content)
+
+
+def without_clock_times(content):
+    """The same bytes whenever the workbook was saved, so that seeded damage repeats."""
+    timeless = io.BytesIO()
+    with zipfile.ZipFile(content) as saved, zipfile.ZipFile(timeless, "w") as book:
+        for name in saved.namelist():
+            part = saved.read(name)
+            if name == "docProps/core.xml":
+                part = re.sub(rb"[\d-]{10}T[\d:]{8}", b"2020-01-01T00:00:00", part)
+            book.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED)
+    return timeless.getvalue()
 
 
 def test_the_help_lists_every_format():
@@ -113,7 +126,7 @@ def test_a_table_of_numbers_is_not_taken_for_abbadingo(write):
         (XES[:-3], "line 12: the XML is damaged"),
         (XES.replace('key="concept:name" value="12"', ""), "line 5: the event lacks"),
         ('<?xml version="1.0"?><html/>', "line 1: this is XML, but not XES"),
-        (gzip.compress(b"ab\n" * 50)[:-9], "damaged or cut off"),
+        (gzip.compress(b"ab\n" * 50, mtime=0)[:-9], "damaged or cut off"),
     ],
 )
 def test_what_cannot_be_read_is_refused_by_name(write, text, cause):
