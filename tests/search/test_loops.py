@@ -58,7 +58,8 @@ def test_gaps_and_what_is_counted_in_them(xs, prefix, suffix):
     found, unmatched = presence(text.ahead, first, limit), np.empty_like(first)
     counts = np.empty((2, len(SYMBOLS), 40), np.int32)
     consume(text.ahead, np.uint64(0), first, limit, unmatched)
-    histograms(text.ahead, first, unmatched, limit, text.positives, 0, counts)
+    bins = np.empty(len(SYMBOLS), np.int64)
+    histograms(text.ahead, first, unmatched, limit, text.positives, 0, counts, bins)
     for code, symbol in enumerate(SYMBOLS):
         left = [len(gap) - gap.index(symbol) if symbol in (gap or "") else 0 for gap in gaps]
         for label, sizes in enumerate((left[text.positives :], left[: text.positives])):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from shufflelab.cli.messages import plain_errors
 from shufflelab.cli.progress import ProgressFile
+from shufflelab.cli.startup import spare_the_collector
 from shufflelab.common.errors import NOTE, InputError
 from shufflelab.common.outputs import Files
 from shufflelab.pipeline import requests
@@ -163,5 +164,6 @@ def main(rule: str, stamp_file: str, *more: str) -> None:
 
 
 if __name__ == "__main__":
+    spare_the_collector()
     with plain_errors():
         main(*sys.argv[1:])

@@ -16,7 +16,7 @@ from typing import IO, Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from shufflelab.cli import progress
+from shufflelab.cli import progress, startup
 from shufflelab.common.bundle import BUNDLE, SNAKEFILE
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.files import write_json
@@ -28,7 +28,7 @@ def snakemake_command(config: dict[str, Any], cache: Path, profile: str) -> list
     config_file = cache / "settings" / f"{digest(config)}.json"
     write_json(config_file, config)
     return [
-        *(sys.executable, "-P", "-m", "snakemake", "--snakefile", SNAKEFILE),
+        *(sys.executable, "-P", "-m", startup.__name__, "--snakefile", SNAKEFILE),
         *("--configfile", str(config_file), "--profile", str(profile_folder(profile))),
         # Snakemake would take ./default or ./profiles/default for a profile.
         *("--workflow-profile", "none"),

@@ -19,6 +19,7 @@ from shufflelab.cli import (
 )
 from shufflelab.cli.messages import announce_compiling, plain_errors
 from shufflelab.cli.single_flags import SingleFlagsCommand
+from shufflelab.cli.startup import spare_the_collector
 
 app = typer.Typer(
     help=(
@@ -42,6 +43,7 @@ app.command("compile", cls=SingleFlagsCommand)(tools.compile_learners)
 
 
 def main() -> None:
+    spare_the_collector()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     arguments, for_snakemake = sys.argv[1:], []

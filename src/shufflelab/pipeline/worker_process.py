@@ -1,5 +1,6 @@
 """The process that computes runs. It takes a batch, and then one run at a time."""
 
+import gc
 import sys
 import traceback
 import warnings
@@ -50,6 +51,9 @@ def _steps(batch: Batch, run: PlannedRun) -> Iterator[Row]:
     runner, corpus = EXPERIMENTS[batch.kind].runner(), load_corpus(batch.cache, run.corpus)
     settings = runner.SETTINGS.model_validate(run.settings)
     runner.warm_up(settings, corpus)
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
     yield {"status": "timeout", "message": f"stopped after {batch.timeout or 0:g} s"}
     measured: dict[str, Any] = runner.execute(settings, corpus)
     # numpy's scalars are not JSON.
@@ -62,4 +66,6 @@ def _warning_text(caught: warnings.WarningMessage) -> str:
 
 
 if __name__ == "__main__":
+    # Imports make many objects and little garbage, so collecting waits for the first run.
+    gc.disable()
     serve(Connection(int(sys.argv[1])))

@@ -41,6 +41,7 @@ def fill(
     )
     counts, best = np.empty((2, alphabet, bins), np.int32), np.zeros(depth, np.uint64)
     ranking = np.empty(width), np.empty(width, np.int64), np.empty(width, np.uint64)
+    memory = states, paths, counts, np.empty(alphabet, np.int64), *ranking
     states[0] = first
     least = cost(objective, lost, size - positives, symbols) if len(avoid) else np.inf
     gaps = bits, limit, positives, objective, lost, symbols, avoid, shift, bool(sets)
@@ -48,7 +49,7 @@ def fill(
     while alive and level < depth:
         most = passes + _WORK_AT_ONCE // (size * alphabet + 1) + 1
         level, alive, length, least, passes = _grow(
-            *gaps, states, paths, counts, *ranking, best, level, alive, length, least, passes, most
+            *gaps, *memory, best, level, alive, length, least, passes, most
         )
     return best[:length], least, passes
 
@@ -67,6 +68,7 @@ def _grow(
     states: Positions,
     paths: Steps,
     counts: NDArray[np.int32],
+    bins: Positions,
     scores: NDArray[np.float64],
     parents: Positions,
     steps: Steps,
@@ -91,7 +93,7 @@ def _grow(
             while True:
                 passes += 1
                 consume(bits, base, state, limit, found)
-                histograms(bits, state, found, limit, positives, shift, counts)
+                histograms(bits, state, found, limit, positives, shift, counts, bins)
                 grown = base
                 for symbol in range(bits.shape[1]):
                     step = base | np.uint64(1) << np.uint64(symbol)

@@ -84,14 +84,20 @@ def lowest_bit(_context: Any, word: Any) -> Any:
 
 
 @inner_loop
-def _find(bits: NDArray[np.uint64], symbol: int, first: int, limit: int) -> int:
-    """The symbol's next position from `first` on; `limit` or more if it is not in the gap."""
+def _window(bits: NDArray[np.uint64], symbol: int, first: int) -> np.uint64:
+    """A bit for each copy of the symbol in the 64 positions from `first` on."""
     word, offset, column = np.uint64(first >> 6), np.uint64(first & 63), np.uint64(symbol)
     above = bits[word + np.uint64(1), column]
-    window = bits[word, column] >> offset | above << np.uint64(1) << (np.uint64(63) - offset)
+    return bits[word, column] >> offset | above << np.uint64(1) << (np.uint64(63) - offset)
+
+
+@inner_loop
+def _find(bits: NDArray[np.uint64], symbol: int, first: int, limit: int) -> int:
+    """The symbol's next position from `first` on; `limit` or more if it is not in the gap."""
+    window = _window(bits, symbol, first)
     if window:
         return first + lowest_bit(window)
-    at = (first | 63) + 1
+    at, column = (first | 63) + 1, np.uint64(symbol)
     while at < limit and not bits[np.uint64(at >> 6), column]:
         at += 64
     return at + lowest_bit(bits[np.uint64(at >> 6), column]) if at < limit else limit
@@ -129,10 +135,12 @@ def histograms(
     positives: int,
     shift: int,
     counts: NDArray[np.int32],
+    bins: Positions,
 ) -> None:
     """By label and symbol, count the gaps left after the symbol by size. Bin 0 is for no match.
 
     A gap starts at `found` at the latest, which lets the symbol join a step already matched.
+    `bins` is working memory, with an entry for each symbol.
     """
     last, rounding = counts.shape[2] - 1, (1 << shift) - 1
     for label in range(2):
@@ -145,10 +153,19 @@ def histograms(
             if start >= stop:
                 rejected += 1
                 continue
-            least = stop + 1 - found[row]
+            least, unseen = stop + 1 - found[row], 0
+            # This loop has no branch, so it is vectorised. It looks 64 positions ahead.
             for symbol in range(bits.shape[1]):
-                left = max(stop - _find(bits, symbol, start, stop), least)
-                table[np.uint64(symbol), np.uint64(min((left + rounding) >> shift, last))] += 1
+                window = _window(bits, symbol, start)
+                unseen += window == 0
+                left = max(stop - start - lowest_bit(window), least)
+                bins[symbol] = min((left + rounding) >> shift, last)
+            if unseen and stop - start > 64:
+                for symbol in range(bits.shape[1]):
+                    left = max(stop - _find(bits, symbol, start, stop), least)
+                    bins[symbol] = min((left + rounding) >> shift, last)
+            for symbol in range(bits.shape[1]):
+                table[symbol, np.uint64(bins[symbol])] += 1
         for symbol in range(bits.shape[1]):
             table[symbol, 0] += rejected
 
