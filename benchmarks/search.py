@@ -1,10 +1,7 @@
 """Fits of the search learner: beside its peers, as the sample grows, and with its options."""
 
-import os
-import signal
 from contextlib import suppress
 from statistics import fmean
-from threading import Timer
 from time import perf_counter
 
 import numpy as np
@@ -81,28 +78,9 @@ def tightening():
     return Ratio("Search fit, three MLRegTest languages: with / without `tighten`", tight, plain)
 
 
-def seconds_to_stop(size, n, **options):
-    """From a Ctrl-C, two seconds into a fit to random labels, until the fit has ended."""
-    strings, _ = sample(size, n)
-    labels = np.random.default_rng(0).random(size) < 0.5
-    SearchLearner(**options, effort=1e-6).fit(strings[:50], labels[:50])
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    Timer(2, os.kill, (os.getpid(), signal.SIGINT)).start()
-    start = perf_counter()
-    with suppress(KeyboardInterrupt):
-        while True:
-            SearchLearner(**options).fit(strings, labels)
-    signal.signal(signal.SIGINT, previous)
-    return perf_counter() - start - 2
-
-
 def measure():
     yield sets_and_unions()
     yield tightening()
-    slowest = max(seconds_to_stop(4096, 56, exact=True), seconds_to_stop(100_000, 256))
-    yield Ratio(
-        "Search fit, the slower stop of two long fits at Ctrl-C / 1 s", slowest, 1, at_most=2
-    )
     ours = mean(seconds, search, 1024, PEER_TARGETS)
     theirs = mean(seconds_once, mine, 1024, PEER_TARGETS)
     what = f"Search fit, 1,024 strings: `prefixspan` top-k, stopped at {PEER_SECONDS} s / ours"

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.registry import CPUDispatcher
 from numba.core.serialize import dumps
 from numba.extending import intrinsic, is_jitted
 
@@ -29,6 +30,7 @@ def compiled_with(**options: Any) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         dispatcher = numba.njit(nogil=True, **options)(function)
         if is_jitted(dispatcher):
+            dispatcher.__class__ = _Interruptible
             dispatcher._cache = _MachineCode(function)
         return dispatcher
 
@@ -37,6 +39,23 @@ def compiled_with(**options: Any) -> Callable[[Function], Function]:
 
 def compiled(function: Function) -> Function:
     return compiled_with()(function)
+
+
+class _Interruptible(CPUDispatcher):
+    """A compiled function that Ctrl-C ends with `KeyboardInterrupt`, as it would any other.
+
+    The signal is noticed while numba builds the result. If that is a tuple with an array, numba
+    turns it into a `SystemError`. With a named tuple it crashes, so no loop may return one.
+    """
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return super().__call__(*arguments, **keywords)
+        except SystemError as error:
+            first: BaseException = error
+            while first.__cause__:
+                first = first.__cause__
+            raise first from None
 
 
 class _MachineCode(NullCache):
