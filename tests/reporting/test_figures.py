@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from itertools import product
 
 import matplotlib as mpl
@@ -12,9 +13,10 @@ from PIL import Image
 from scipy import stats
 
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.sweep import file_names
+from shufflelab.analysis.sweep import describe_data, file_names
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
+from shufflelab.experiments.learners.schema import LearnersStudy
 from shufflelab.reporting.drawing import draw_one
 from shufflelab.reporting.figures import draw_figure, figure_bytes, render_figures
 from shufflelab.reporting.options import Figures, PlotOptions
@@ -263,11 +265,19 @@ def test_a_study_is_refused_before_it_runs_for_a_bad_learner_or_style(tmp_path):
             Figures(custom={"a": options}).report_facts(tmp_path, ["greedy"])
 
 
-@pytest.mark.parametrize(
-    ("at", "data"), [({"n": 4}, "made up"), ({"n": 8}, "other"), ({}, "made up; other")]
-)
-def test_a_figure_names_just_the_data_that_its_runs_used(at, data):
+@pytest.mark.parametrize(("grid", "years"), [("own", ["1993"]), ("listed", ["1990", "1994"])])
+def test_a_figure_names_just_the_data_that_its_runs_used(grid, years, tmp_path):
+    own, namesake, other = (
+        {"kind": "nsf", "train_years": year, "test_years": 1992} for year in (1993, 1990, 1994)
+    )
+    grids = {"own": {"n": [4, 8]}, "listed": {"corpus": [namesake, other | {"name": "late"}]}}
+    study = LearnersStudy.model_validate({"corpus": own, "grids": grids, "learners": ["greedy"]})
     results = made_up()
-    results.runs["corpus"] = results.runs["n"].map({8: "y"})
-    results.provenance["notes"]["corpora"]["y"] = "other"
-    assert plot(results, at=at).caption.endswith(f"Data: {data}.")
+    results.provenance["notes"] = study.report_facts(tmp_path)
+    results.provenance["axis_columns"] += ["grid", "corpus"]
+    is_listed = results.runs["train_size"] == 10
+    results.runs["grid"] = np.where(is_listed, "listed", "own")
+    results.runs["corpus"] = results.runs["n"].map({4: "nsf", 8: "late"}).where(is_listed)
+    caption = plot(results, at={"grid": grid}).caption
+    assert re.findall(r"trained on (\d+)", caption) == years
+    assert describe_data(results, results.runs).count("trained on") == 3

@@ -45,6 +45,19 @@ def sweeps(results: Results) -> list[Sweep]:
     return found
 
 
+def describe_data(results: Results, runs: pd.DataFrame) -> str:
+    """The corpora that these runs used, in words."""
+    notes = results.provenance["notes"]
+    used = runs.reindex(columns=["grid", "corpus"]).astype(object).fillna("").drop_duplicates()
+    described: list[str] = []
+    for grid, name in used.itertuples(index=False):
+        # The first release kept one list for all grids.
+        corpora = notes.get("corpora_by_grid", {}).get(grid, notes["corpora"])
+        # A run names its corpus only if its grid lists any.
+        described += [corpora[name]] if name else corpora.values()
+    return "; ".join(dict.fromkeys(described))
+
+
 def file_names(names: Iterable[str]) -> list[str]:
     """For each name, a spelling that is safe in a path and in LaTeX, and unique in any case."""
     spelt: dict[str, str] = {}

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from shufflelab.analysis.results import Results
+from shufflelab.analysis.sweep import describe_data
 from shufflelab.common.errors import InputError
 from shufflelab.reporting.selection import Selection
 from shufflelab.reporting.style import footnote, legend_above, panels
@@ -65,19 +66,8 @@ def finish(
             axes.tick_params(labelleft=False)
     legend_above(figure, list(selection.styles))
     runs = selection.runs
-    source = f"Data: {'; '.join(_corpora_of(runs, results))}."
+    source = f"Data: {describe_data(results, runs)}."
     fixed = selection.words.fixed(runs, [key for key in selection.keys if runs[key].nunique() > 1])
     footer = " ".join(filter(None, [*explanation, fixed, source]))
     footnote(figure, footer)
     return footer
-
-
-def _corpora_of(runs: pd.DataFrame, results: Results) -> list[str]:
-    """The descriptions of the data that these runs used, each once."""
-    corpora = results.provenance["notes"]["corpora"]
-    used = list(runs["corpus"].dropna().unique()) if "corpus" in runs else []
-    if "corpus" in runs and runs["corpus"].isna().any():
-        # A run names its corpus only if its grid has one. The others use the study's own.
-        named = set(results.runs["corpus"])
-        used = [name for name in corpora if name not in named] + used
-    return list(dict.fromkeys(corpora[name] for name in used or corpora))

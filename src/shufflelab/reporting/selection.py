@@ -184,7 +184,7 @@ def with_majority(sweep: Sweep) -> Sweep:
         return sweep
     finished = runs[runs["status"] == "ok"].drop_duplicates([*sweep.axes, "repeat"])
     point = [*sweep.axes, *(name for name in axis_names(sweep) if name not in sweep.parameters)]
-    point += ["corpus"] * ("corpus" in runs)
+    point += [name for name in ("grid", "corpus") if name in runs]
     added = finished[list(dict.fromkeys([*point, "repeat", "status"]))].assign(
         learner="majority", test_error=finished["majority_error"]
     )

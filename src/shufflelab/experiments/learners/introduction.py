@@ -2,7 +2,7 @@
 
 from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.sweep import sweeps
+from shufflelab.analysis.sweep import describe_data, sweeps
 from shufflelab.reporting.contents import Introduction
 
 _LEARNERS = {
@@ -45,7 +45,7 @@ def introduction(results: Results) -> Introduction:
     """What the study compares, and the terms of its figures and tables."""
     runs, is_planted = results.runs, "target_kind" in results.runs
     learners = _listed(list(runs["learner"].unique()))
-    data = "; ".join(results.provenance["notes"]["corpora"].values())
+    data = describe_data(results, results.runs)
     axes = dict.fromkeys(in_words(axis) for sweep in sweeps(results) for axis in sweep.axes)
     labels = (
         "A hidden pattern, the target, labels the strings."

@@ -10,7 +10,7 @@ from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.metric_entries import Metric
 from shufflelab.analysis.pairing import filtered, with_series
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.sweep import Sweep, averages, axis_text, sweeps
+from shufflelab.analysis.sweep import Sweep, averages, axis_text, describe_data, sweeps
 from shufflelab.experiments.learners import tasks_report
 from shufflelab.experiments.learners.growth import growth_table
 from shufflelab.experiments.learners.introduction import introduction
@@ -65,7 +65,7 @@ def tables(results: Results) -> Iterator[Table]:
         for row in about["statistics"]
     ]
     if rows:
-        described = "; ".join(results.provenance["notes"]["corpora"].values())
+        described = describe_data(results, results.runs)
         frame = pd.DataFrame(rows, dtype=object).dropna(axis="columns", how="all")
         yield Table("corpus", "The corpus", f"Data: {described}.", frame, headings=_headings(frame))
 

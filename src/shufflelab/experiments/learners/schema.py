@@ -117,9 +117,13 @@ class LearnersStudy(Study):
         grids = self.grids or {"": Grid()}
         return {name: self.grid.axes() | grid.axes() for name, grid in grids.items()}
 
+    def _corpora_by_grid(self) -> dict[str, list[CorpusSection]]:
+        own: list[CorpusSection] = [self.corpus] if self.corpus else []
+        grids = self.grids or {"": self.grid}
+        return {name: [*(grid.corpus or self.grid.corpus or own)] for name, grid in grids.items()}
+
     def _corpora(self) -> list[CorpusSection]:
-        listed = (grid.corpus or self.grid.corpus for grid in self.grids.values() or [self.grid])
-        return [corpus for axis in listed for corpus in axis or filter(None, [self.corpus])]
+        return [corpus for corpora in self._corpora_by_grid().values() for corpus in corpora]
 
     def report_facts(self, folder: Path) -> dict[str, Any]:
         grids = self._grids()
@@ -130,6 +134,10 @@ class LearnersStudy(Study):
         notes: dict[str, Any] = {
             "axes": swept,
             "corpora": {corpus.label: corpus.describe() for corpus in self._corpora()},
+            "corpora_by_grid": {
+                name: {corpus.label: corpus.describe() for corpus in corpora}
+                for name, corpora in self._corpora_by_grid().items()
+            },
         }
         if self.figures.overlay:
             notes["overlay"] = read_overlay(
