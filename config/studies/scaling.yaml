@@ -18,6 +18,9 @@ repeats: 10
 learners:
   - greedy
   - {name: kernel, up_to: {train_size: 2048}}
+figures:
+  custom:
+    time-by-alphabet: {x: alphabet, y: fit_seconds, at: {grid: alphabet}}
 # Processor caches bend a measured line, so each exponent is allowed 0.2 over the stated one.
 claims:
   - text: "Greedy's cost grows within O(snN): the exponent of N is at most 1 (+ 0.2)."
