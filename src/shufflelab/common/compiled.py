@@ -1,4 +1,4 @@
-"""The decorator for compiled loops, and the cache that keeps their machine code."""
+"""The decorators for compiled loops, and the cache that keeps their machine code."""
 
 import hashlib
 import logging
@@ -7,9 +7,10 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.registry import CPUDispatcher
@@ -28,7 +29,7 @@ def compiled_with(**options: Any) -> Callable[[Function], Function]:
     """`numba.njit`, with the machine code kept on disk for later processes."""
 
     def decorate(function: Function) -> Function:
-        dispatcher = numba.njit(nogil=True, **options)(function)
+        dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
         if is_jitted(dispatcher):
             dispatcher.__class__ = _Interruptible
             dispatcher._cache = _MachineCode(function)
@@ -39,6 +40,17 @@ def compiled_with(**options: Any) -> Callable[[Function], Function]:
 
 def compiled(function: Function) -> Function:
     return compiled_with()(function)
+
+
+lean_loop = compiled_with(_nrt=False, error_model="numpy")
+"""Compiles in a fraction of the time, but cannot allocate: its caller makes every array."""
+inner_loop = compiled_with(
+    _nrt=False, error_model="numpy", no_cpython_wrapper=True, forceinline=True
+)
+"""A lean loop that only compiled code may call."""
+
+ZERO = cast(int, np.int64(0))
+"""numba gives a literal 0 a type of its own, and compiles a callee a second time for it."""
 
 
 class _Interruptible(CPUDispatcher):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled
+from shufflelab.common.compiled import lean_loop
 from shufflelab.common.errors import InputError
 from shufflelab.language.automaton import Automaton
 from shufflelab.language.base import Hypothesis
@@ -95,7 +95,9 @@ class ShuffleIdeal(Hypothesis):
         for state, step in enumerate(self.pattern):
             for symbol in code.keys() & step:
                 advances[state, code[symbol]] = 1
-        return _run(advances, encoded.codes, encoded.offsets)
+        accepted = np.empty(len(encoded), np.bool_)
+        _run(advances, encoded.codes, encoded.offsets, accepted)
+        return accepted
 
     def automaton(self, alphabet: Iterable[str] = ()) -> Automaton:
         """The smallest deterministic automaton that accepts the ideal.
@@ -138,14 +140,15 @@ def _as_step(step: Any) -> tuple[str, ...]:
     return tuple(sorted(set(map(symbol_text, step))))
 
 
-@compiled
+@lean_loop
 def _run(
-    advances: NDArray[np.uint8], codes: NDArray[Any], offsets: NDArray[np.int64]
-) -> NDArray[np.bool_]:
-    accepted = np.empty(len(offsets) - 1, np.bool_)
+    advances: NDArray[np.uint8],
+    codes: NDArray[Any],
+    offsets: NDArray[np.int64],
+    accepted: NDArray[np.bool_],
+) -> None:
     for row in range(len(accepted)):
         state = np.uint64(0)
         for code in codes[offsets[row] : offsets[row + 1]]:
             state += np.uint64(advances[state, code])
         accepted[row] = state == len(advances) - 1
-    return accepted

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled
+from shufflelab.common.compiled import lean_loop
 from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.language.base import Hypothesis
@@ -158,7 +158,7 @@ def match_all(motifs: Sequence[Motif], strings: Strings) -> NDArray[np.bool_]:
     return held
 
 
-@compiled
+@lean_loop
 def _match(
     allowed: NDArray[np.bool_],
     gaps: NDArray[np.int64],

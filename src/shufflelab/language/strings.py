@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled
+from shufflelab.common.compiled import lean_loop
 from shufflelab.common.errors import InputError
 
 String = str | Sequence[Any]
@@ -40,7 +40,8 @@ class EncodedStrings:
     def take(self, rows: NDArray[Any]) -> "EncodedStrings":
         """The strings at these indices, or where this mask is true."""
         offsets = _offsets(self.lengths[rows])
-        codes = _gather(self.codes, self.offsets[:-1][rows], offsets)
+        codes = np.empty(offsets[-1], self.codes.dtype)
+        _gather(self.codes, self.offsets[:-1][rows], offsets, codes)
         return EncodedStrings(codes, offsets, self.alphabet)
 
     def over(self, alphabet: Alphabet) -> "EncodedStrings":
@@ -109,7 +110,9 @@ def _encode_text(strings: list[Any]) -> EncodedStrings:
             points = points.astype(np.uint32, copy=False)
         points[offsets[first] : offsets[first] + len(piece)] = piece
     span = 128 if points.dtype == np.uint8 else int(points.max()) + 1
-    present = np.flatnonzero(_occurring(points, span))
+    seen = np.zeros(span, np.bool_)
+    _mark_seen(points, seen)
+    present = np.flatnonzero(seen)
     alphabet = tuple(map(chr, present.tolist()))
     table = np.zeros(span, points.dtype)
     table[present] = np.arange(len(present))
@@ -154,27 +157,26 @@ def _offsets(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 # numpy's indexing would first widen every symbol to eight bytes; these loops do not.
-@compiled
-def _occurring(points: NDArray[Any], span: int) -> NDArray[np.bool_]:
-    seen = np.zeros(span, np.bool_)
+@lean_loop
+def _mark_seen(points: NDArray[Any], seen: NDArray[np.bool_]) -> None:
     for point in points:
         seen[point] = True
-    return seen
 
 
-@compiled
+@lean_loop
 def _translate(points: NDArray[Any], table: NDArray[Any], codes: NDArray[Any]) -> None:
     for index in range(len(points)):
         codes[index] = table[points[index]]
 
 
-@compiled
+@lean_loop
 def _gather(
-    codes: NDArray[Any], starts: NDArray[np.int64], offsets: NDArray[np.int64]
-) -> NDArray[Any]:
-    gathered = np.empty(offsets[-1], codes.dtype)
+    codes: NDArray[Any],
+    starts: NDArray[np.int64],
+    offsets: NDArray[np.int64],
+    gathered: NDArray[Any],
+) -> None:
     for row in range(len(starts)):
-        source, target = codes[starts[row] :], gathered[offsets[row] : offsets[row + 1]]
-        for index in range(len(target)):
-            target[index] = source[index]
-    return gathered
+        source, target = np.uint64(starts[row]), np.uint64(offsets[row])
+        for index in range(np.uint64(offsets[row + 1] - offsets[row])):
+            gathered[target + index] = codes[source + index]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled, compiled_with, popcount
+from shufflelab.common.compiled import compiled, compiled_with, lean_loop, popcount
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.text import Floats
 
@@ -85,7 +85,7 @@ class ListCost:
 
     def counts(self, rules: Rules) -> Floats:
         """The weight of each class among the strings of each rule, the last one included."""
-        return _cells(self._layout, self._stack(rules))[1]
+        return self._cells(rules)[1]
 
     def holds(self, tests: Tests) -> NDArray[np.bool_]:
         """For each string, whether it passes all the tests."""
@@ -96,9 +96,16 @@ class ListCost:
         """The index of the rule that takes each string."""
         return np.array([self.holds(rule) for rule in (*rules, ())]).argmax(axis=0)
 
+    def _cells(self, rules: Rules) -> tuple[Words, Floats]:
+        """The strings that each rule is the first to take, and their weight by class."""
+        cells = self._stack(rules)
+        totals = np.zeros((len(cells), self._layout.classes))
+        _divide(self._layout, cells, totals)
+        return cells, totals
+
     def insertions(self, rules: Rules, tests: Tests, count: int = 1) -> list[tuple[Rules, int]]:
         """The cheapest lists with one more rule, made of `tests` and one more; and its place."""
-        cells, totals = _cells(self._layout, self._stack(rules))
+        cells, totals = self._cells(rules)
         costs, choices = _insertions(self._layout, self._bits, cells, totals, self._mask(tests))
         costs += self._prices
         found = []
@@ -133,17 +140,15 @@ def _at(table: Floats, count: float) -> float:
     return table[whole] + (count - whole) * (table[whole + np.uint64(1)] - table[whole])
 
 
-@compiled
-def _cells(layout: Layout, masks: Words) -> tuple[Words, Floats]:
-    """The strings that each rule is the first to take, and their weight by class."""
-    cells, totals = np.empty(masks.shape, np.uint64), np.zeros((len(masks), layout.classes))
+@lean_loop
+def _divide(layout: Layout, masks: Words, totals: Floats) -> None:
+    """Keep in each mask only what no earlier one holds, and add its weight to `totals`."""
     for word in range(masks.shape[1]):
         left = layout.everything[word]
         for rule in range(len(masks)):
-            cells[rule, word] = taken = left & masks[rule, word]
+            masks[rule, word] = taken = left & masks[rule, word]
             totals[rule, layout.labels[word]] += layout.weights[word] * popcount(taken)
             left ^= taken
-    return cells, totals
 
 
 @compiled

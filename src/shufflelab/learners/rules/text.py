@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled, compiled_with
+from shufflelab.common.compiled import compiled_with, lean_loop
 from shufflelab.learners.rules.chains import ANY, END, FIRST_SYMBOL, LATER
 
 Indices = NDArray[np.int32]
@@ -54,45 +54,68 @@ def index_text(codes: NDArray[np.uint16], lengths: NDArray[np.int64], code_count
     return Text(*(array.astype(np.int32, copy=False) for array in arrays))
 
 
-@compiled
 def advance(text: Text, state: Indices, distance: int, code: int) -> Indices:
     """The state after one more step."""
-    codes, rows, ends, size = text.codes, text.rows, text.ends, 0
     if distance != LATER:
         moved = np.empty(len(state), np.int32)
-        for position in state:
-            at, end = position + distance, ends[rows[position]]
-            if at <= end:
-                moved[size] = at
-                size += codes[at] == code or (code == ANY and at < end)
-        return moved[:size]
-    first = np.empty(len(ends), np.int32)
-    for row in range(len(ends)):
-        first[row] = ends[row]
-    for index in range(len(state) - 1, -1, -1):
-        first[np.uint32(rows[np.uint32(state[index])])] = state[index]
+        return moved[: _step_tied(text.codes, text.rows, text.ends, state, distance, code, moved)]
     occurrences = text.occurrences[text.code_starts[code] : text.code_starts[code + 1]]
     moved = np.empty(len(occurrences), np.int32)
+    return moved[: _step_later(text.rows, state, occurrences, text.ends.copy(), moved)]
+
+
+@lean_loop
+def _step_tied(
+    codes: Indices,
+    rows: Indices,
+    ends: Indices,
+    state: Indices,
+    distance: int,
+    code: int,
+    moved: Indices,
+) -> int:
+    size = 0
+    for position in state:
+        at, end = position + distance, ends[rows[position]]
+        if at <= end:
+            moved[size] = at
+            size += codes[at] == code or (code == ANY and at < end)
+    return size
+
+
+@lean_loop
+def _step_later(
+    rows: Indices, state: Indices, occurrences: Indices, first: Indices, moved: Indices
+) -> int:
+    """Keep the occurrences after their string's first match. `first` is a copy of `ends`."""
+    size = 0
+    for index in range(len(state) - 1, -1, -1):
+        first[np.uint32(rows[np.uint32(state[index])])] = state[index]
     for position in occurrences:
         moved[np.uint32(size)] = position
         size += position > first[np.uint32(rows[np.uint32(position)])]
-    return moved[:size]
+    return size
 
 
-@compiled
 def earliest(rows: Indices, state: Indices) -> tuple[Indices, Indices]:
     """The strings that hold a match, and where the first match ends in each."""
     matched, firsts = np.empty(len(state) + 1, np.int32), np.empty(len(state) + 1, np.int32)
+    size = _list_earliest(rows, state, matched, firsts)
+    return matched[:size], firsts[:size]
+
+
+@lean_loop
+def _list_earliest(rows: Indices, state: Indices, matched: Indices, firsts: Indices) -> int:
     size, previous = 0, -1
     for position in state:
         row = rows[np.uint32(position)]
         matched[np.uint32(size)], firsts[np.uint32(size)] = row, position
         size += row != previous
         previous = row
-    return matched[:size], firsts[:size]
+    return size
 
 
-@compiled
+@lean_loop
 def sum_extensions(
     text: Text,
     state: Indices,

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import popcount
+from shufflelab.common.compiled import ZERO, inner_loop, lean_loop, popcount
 from shufflelab.learners.search.gaps import SMALL_SET, Positions, Steps, consume, histograms
-from shufflelab.learners.search.loops import ZERO, inner_loop, lean_loop
 from shufflelab.learners.search.objective import Objective, cost
 
 _BINS = 256

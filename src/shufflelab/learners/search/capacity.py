@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from shufflelab.common.compiled import lean_loop
 from shufflelab.learners.search.gaps import Positions, Text, lowest_bit
-from shufflelab.learners.search.loops import lean_loop
 
 TICKS = 16
 """The ticks in one step."""

@@ -11,9 +11,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from shufflelab.common.compiled import lean_loop
 from shufflelab.learners.search.capacity import LONGEST_WAIT, TICKS, Link, Rooms, clock_of, moves_of
 from shufflelab.learners.search.gaps import Positions, Steps, Text, embed
-from shufflelab.learners.search.loops import lean_loop
 
 # The likelihood is tabulated for so many ticks either side of the threshold.
 _REACH = 1024

@@ -10,9 +10,8 @@ from heapq import heappop, heappush
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import compiled
+from shufflelab.common.compiled import ZERO, compiled
 from shufflelab.learners.bitsets import BitStrings, Words, advance
-from shufflelab.learners.search.loops import ZERO
 
 # Work is counted in words visited. A row and a queued prefix count for about what they cost.
 _ROW_WORK = 12

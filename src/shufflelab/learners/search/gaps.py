@@ -12,7 +12,7 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from shufflelab.learners.search.loops import inner_loop, lean_loop
+from shufflelab.common.compiled import inner_loop, lean_loop
 
 MAX_SYMBOLS = 64
 # Sets of up to this many symbols are searched thoroughly, and larger ones a symbol at a time.

@@ -3,7 +3,7 @@
 from math import log
 from typing import NamedTuple
 
-from shufflelab.learners.search.loops import lean_loop
+from shufflelab.common.compiled import lean_loop
 
 # However small the sample, a pattern of this many symbols that makes no error pays for itself.
 _ALWAYS_AFFORDABLE = 6

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import popcount
+from shufflelab.common.compiled import inner_loop, lean_loop, popcount
 from shufflelab.learners.search.gaps import (
     SMALL_SET,
     Positions,
@@ -13,7 +13,6 @@ from shufflelab.learners.search.gaps import (
     lowest_bit,
     presence,
 )
-from shufflelab.learners.search.loops import inner_loop, lean_loop
 from shufflelab.learners.search.objective import Objective, cost
 
 Bitsets = NDArray[np.uint64]
