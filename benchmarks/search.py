@@ -35,7 +35,7 @@ def mine(strings, labels):
 
 
 def search(strings, labels):
-    assert SearchLearner().fit(strings, labels).training_error_ == 0
+    assert SearchLearner(positive_label=1).fit(strings, labels).training_error_ == 0
 
 
 def kernel(strings, labels):
@@ -48,7 +48,7 @@ def mean(meter, fit, size, targets):
 
 
 def fit_seconds(data, **options):
-    return seconds(lambda: SearchLearner(**options).fit(*data), rounds=3)
+    return seconds(lambda: SearchLearner(positive_label=1, **options).fit(*data), rounds=3)
 
 
 def sets_and_unions():
@@ -57,7 +57,7 @@ def sets_and_unions():
     samples = [(rng.integers(1000, size=(500, 10)).tolist(), rng.random(500) < 0.5) for _ in "123"]
 
     def fit(**options):
-        return [SearchLearner(**options).fit(*data) for data in samples]
+        return [SearchLearner(positive_label=1, **options).fit(*data) for data in samples]
 
     times = growth_seconds(
         lambda: fit(symbol_sets=True, max_patterns=3),

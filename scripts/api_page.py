@@ -55,9 +55,9 @@ CONTENTS = {
 }
 # The public methods, in the order in which a class lists them. The others are internal.
 _METHODS = """
-    fit predict predict_proba decision_function explain paired figure replay parse accepts
-    embedding classify probabilities automaton to_regex to_json balanced as_rules is_balanced
-    label_totals word_counts layers uniform iid product markov sample sample_size ask
+    fit predict predict_proba decision_function explain paired figure predictions replay parse
+    accepts embedding classify probabilities automaton to_regex to_json balanced as_rules
+    is_balanced label_totals word_counts layers uniform iid product markov sample sample_size ask
 """
 _OPENING = """\
 # Python reference

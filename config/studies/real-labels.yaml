@@ -14,8 +14,12 @@ learners:
   - ngram-forest
   - majority
 figures: {average: mean}
-# The ten tasks are a fixed set and no sample, so these are judged as measured.
 claims:
+  - text: On tasks like these, a scorecard is more accurate than either untuned n-gram model.
+    better: scorecard
+    than: [ngram-logistic, ngram-forest]
+    see: tables/accuracy
+  # The rest are about these ten tasks and no others, so they are judged as measured.
   - text: A scorecard has a mean accuracy of at least 0.895 on the ten tasks.
     learner: scorecard
     at_most: 0.105

@@ -45,7 +45,7 @@ class Replay:
     >>> results = load_results("results/reference/quickstart")
     >>> run = results.replay(results.runs["run_id"][0])
     >>> len(run.train) == len(run.train_labels), run.model
-    (True, GreedyLearner())
+    (True, GreedyLearner(positive_label=1))
     """
 
     train: list[String] = field(repr=False)
@@ -91,7 +91,7 @@ class StudyResults(Results):
         -------
         DataFrame
             For each grid point and learner: the mean difference with its interval, wins, ties and
-            losses, and Wilcoxon's p-value before and after Holm's correction.
+            losses, and the same test's p-value before and after Holm's correction.
         """
         return paired(self, baseline, metric)
 
@@ -113,17 +113,39 @@ class StudyResults(Results):
 
         return draw_figure(self, EXPERIMENTS[self.study["kind"]].reporter(), name, **options)
 
-    def replay(self, run_id: str) -> Replay:
+    def predictions(self, run_id: str) -> pd.DataFrame:
+        """What a run on labelled strings answered for each of its test strings.
+
+        Parameters
+        ----------
+        run_id : str
+            A value of the column `run_id`.
+
+        Returns
+        -------
+        DataFrame
+            `row` is the string's place among those of its file, from 0. `label` and `predicted`
+            are numbers of classes: 1 for the positive one, or as the table `corpus` lists them.
+            A learner that has them adds `score` and `probability` columns.
+        """
+        return self.predictions_of(run_id).as_frame()
+
+    def replay(
+        self, run_id: str, nsf_source: PathLike | None = None, data_source: PathLike | None = None
+    ) -> Replay:
         """Draw a run's data again, and fit its learner with the same seed.
 
         A learner of the user's is imported from the copy in the result folder, so this runs that
-        folder's code. Downloads must still be in the cache, and data files where they were.
-        That copy is not left imported, so such a model cannot be pickled.
+        folder's code. That copy is not left imported, so such a model cannot be pickled.
 
         Parameters
         ----------
         run_id : str
             A value of the column `run_id`, in a study of the kind `learners`.
+        nsf_source : str or path, default=None
+            A URL, folder or zip file with the NSF archive, if the study's cache is not at hand.
+        data_source : str or path, default=None
+            A folder with the study's data files, if they are not where they were.
 
         Returns
         -------
@@ -132,7 +154,9 @@ class StudyResults(Results):
         from shufflelab.experiments.learners.replay import recovered_run
         from shufflelab.experiments.learners.run import fit_on
 
-        with recovered_run(self, run_id) as (settings, split):
+        archive = os.fspath(nsf_source) if nsf_source else None
+        files = Path(data_source) if data_source else None
+        with recovered_run(self, run_id, None, archive, files) as (settings, split):
             model = fit_on(settings, split).model
         train, test = (
             labels.astype(np.int64) for labels in (split.train_labels, split.test_labels)

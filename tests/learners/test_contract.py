@@ -9,7 +9,8 @@ from sklearn.base import clone, is_classifier
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import VotingClassifier
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -19,11 +20,13 @@ from sklearn.utils.validation import check_is_fitted
 import shufflelab
 from shufflelab.language.hypotheses import hypothesis_from_json, parse_hypothesis
 from shufflelab.learners.base import PatternLearner
+from shufflelab.learners.ngrams import NgramForest, NgramLogistic
 
 RNG = np.random.default_rng(0)
 STRINGS = ["".join(RNG.choice(list("abc"), 5)) for _ in range(300)]
 LABELS = shufflelab.ShuffleIdeal("ab").accepts(STRINGS)
 LEARNERS = [getattr(shufflelab, n) for n in shufflelab.__all__ if "Learner" in n or "SVC" in n]
+WEIGHED = [kind for kind in LEARNERS if "class_weight" in kind().get_params()]
 
 
 @pytest.fixture(params=LEARNERS)
@@ -54,10 +57,17 @@ def test_it_learns_an_easy_target_and_survives_clone_and_pickle(learner):
 
 def test_it_works_in_a_pipeline_under_grid_search(learner):
     pipeline = make_pipeline(FunctionTransformer(lambda xs: [x.lower() for x in xs]), learner)
-    name, default = next(iter(learner.get_params().items()))
-    grid = {f"{pipeline.steps[-1][0]}__{name}": [default]}
+    grid = {"functiontransformer__func": [lambda xs: ["a"] * len(xs), pipeline[0].func]}
     search = GridSearchCV(pipeline, grid, cv=2, error_score="raise")
     assert search.fit(pd.Series(STRINGS).str.upper(), LABELS).best_score_ > 0.8
+    assert search.best_index_ == 1
+
+
+def test_grid_search_reaches_a_learners_own_parameters():
+    pipeline = make_pipeline(FunctionTransformer(), shufflelab.SearchLearner())
+    labels = LABELS | shufflelab.ShuffleIdeal("ccc").accepts(STRINGS)
+    search = GridSearchCV(pipeline, {"searchlearner__max_patterns": [1, 2]}, cv=2)
+    assert (search.fit(STRINGS, labels).best_index_, search.best_score_) == (1, 1)
 
 
 @pytest.mark.parametrize("pair", [(1, -1), ("+1", "-1"), ("Yes", "no"), ("TRUE", "false")])
@@ -66,13 +76,39 @@ def test_known_labels_come_back_as_given(learner, pair):
     assert (learner.fit(STRINGS, np.where(LABELS, *pair)).predict(STRINGS) == expected).all()
 
 
-def test_other_labels_need_positive_label(binary_learner):
-    learner, labels = binary_learner, np.where(LABELS, "ham", "spam")
-    with pytest.raises(ValueError, match="positive_label"):
-        learner.fit(STRINGS, labels)
-    assert (
-        learner.set_params(positive_label="ham").fit(STRINGS, labels).score(STRINGS, labels) > 0.9
-    )
+@pytest.mark.parametrize("pair", [("ham", "spam"), ("spam", "ham"), (0, 1), ("no", "yes")])
+def test_either_of_any_two_labels_may_hold_the_pattern(learner, pair):
+    labels = np.where(LABELS, *pair)
+    assert learner.fit(STRINGS, labels).score(STRINGS, labels) > 0.9
+    if isinstance(learner, PatternLearner):
+        assert (learner.positive_label_, str(learner.hypothesis_)) == (pair[0], "ab")
+
+
+def test_a_named_or_known_positive_class_stands_unless_the_other_is_clearly_better():
+    assert shufflelab.GreedyLearner(positive_label=0).fit(STRINGS, LABELS).positive_label_ == 0
+    # Either way round it makes one error or none, which is no clear lead.
+    few = ["ab", "ba", "a"], ["no", "yes", "yes"]
+    assert shufflelab.GreedyLearner().fit(*few).positive_label_ == "yes"
+
+
+def test_a_continuous_target_is_refused(learner):
+    with pytest.raises(ValueError, match="continuous"):
+        learner.fit(STRINGS[:4], [0.5, 1.5, 0.5, 1.5])
+
+
+@pytest.mark.parametrize("kind", [*WEIGHED, NgramLogistic, NgramForest])
+def test_class_weights_and_seeds_are_those_of_scikit_learn(kind):
+    strings, labels = ["ab"] * 30, [0, 0, 1] * 10
+
+    def predicted(weights):
+        return kind(class_weight=weights).fit(strings, labels).predict(["ab"]).item()
+
+    assert [predicted(w) for w in (None, {1: 9}, {0: 0}, {0: 1, 1: 9, 2: 1})] == [0, 1, 1, 1]
+    with pytest.raises(ValueError, match="class_weight has 2"):
+        predicted({2: 1})
+    if "random_state" in kind().get_params():
+        seeded = kind(random_state=np.random.RandomState(0))
+        assert seeded.fit(STRINGS, LABELS).score(STRINGS, LABELS) > 0.9
 
 
 def test_tokens_mixed_lengths_and_new_symbols(learner):
@@ -159,7 +195,9 @@ def test_roc_auc_and_one_vs_rest_work_with_a_pattern_learner():
     assert OneVsRestClassifier(learner).fit(strings, labels).predict(strings).tolist() == labels
 
 
-def test_under_voting_the_positive_label_is_named_by_its_code():
-    labels = np.where(LABELS, "ham", "spam")
-    vote = VotingClassifier([("search", shufflelab.SearchLearner(positive_label=0))])
-    assert vote.fit(STRINGS, labels).score(STRINGS, labels) == 1
+@pytest.mark.parametrize("kind", [shufflelab.SearchLearner, shufflelab.GreedyLearner])
+def test_wrappers_that_recode_the_labels_change_nothing(kind):
+    labels = np.where(LABELS, "+", "-")
+    assert VotingClassifier([("one", kind())]).fit(STRINGS, labels).score(STRINGS, labels) == 1
+    scores = cross_val_predict(kind(), STRINGS, labels, cv=2, method="decision_function")
+    assert roc_auc_score(labels == "-", scores) == 1

@@ -57,7 +57,9 @@ SAMPLES = st.integers(0, 10**6), st.integers(1, 200), st.sampled_from([None, 0.2
 def test_greedy_follows_the_plain_reading_of_section_5(seed, size, ratio, recount, drop):
     strings, labels = planted(seed, size)
     positives, negatives = by_class(strings, labels)
-    model = GreedyLearner(ratio=ratio, recount=recount, drop=drop).fit(strings, labels)
+    model = GreedyLearner(positive_label=1, ratio=ratio, recount=recount, drop=drop).fit(
+        strings, labels
+    )
     expected, reason, steps = (
         "",
         "no_negatives" if positives else "no_positives",
@@ -85,7 +87,7 @@ def test_the_best_prefix_has_the_fewest_training_errors(seed, size, ratio):
     errors = {"λ" if positives else "∅": len(negatives)}
     for prefix, _, kept, matched in plain_steps(positives, negatives, ratio, True):
         errors[prefix] = len(positives) - kept + matched
-    model = GreedyLearner(ratio=ratio, keep_best_prefix=True).fit(strings, labels)
+    model = GreedyLearner(positive_label=1, ratio=ratio, keep_best_prefix=True).fit(strings, labels)
     assert str(model.hypothesis_) == min(errors, key=errors.get)
 
 
@@ -93,32 +95,32 @@ def test_the_best_prefix_has_the_fewest_training_errors(seed, size, ratio):
 def test_scores_are_those_of_any_pattern_learner(seed, size, keep_best_prefix):
     strings, labels = planted(seed, size)
     labels[::17] ^= keep_best_prefix
-    model = GreedyLearner(keep_best_prefix=keep_best_prefix).fit(strings, labels)
+    model = GreedyLearner(positive_label=1, keep_best_prefix=keep_best_prefix).fit(strings, labels)
     scores = model.decision_function(strings)
-    PatternLearner._fit(model, encode(strings), labels)
+    PatternLearner._fit_positives(model, encode(strings), labels)
     np.testing.assert_allclose(scores, model.decision_function(strings))
 
 
 def test_gaps_too_long_for_16_bits():
     positives, negatives = ["a" + "c" * 70_000 + "b"], ["b" + "c" * 66_000 + "a"]
-    model = GreedyLearner().fit(positives + negatives, [1, 0])
+    model = GreedyLearner(positive_label=1).fit(positives + negatives, [1, 0])
     _, rewards, *_ = next(plain_steps(positives, negatives, None, True))
     assert model.steps_[0].rewards == rewards
 
 
 def test_with_many_tokens_only_the_best_rewards_are_kept():
     tokens = [f"t{number:03}" for number in range(300)]
-    first = GreedyLearner().fit([tokens, tokens[::-1]], [1, 0]).steps_[0]
+    first = GreedyLearner(positive_label=1).fit([tokens, tokens[::-1]], [1, 0]).steps_[0]
     assert first.rewards == {token: 299 - 2 * place for place, token in enumerate(tokens[:64])}
-    tied = GreedyLearner().fit([tokens, tokens], [1, 0]).steps_[0]
+    tied = GreedyLearner(positive_label=1).fit([tokens, tokens], [1, 0]).steps_[0]
     assert tied.symbol == next(iter(tied.rewards)) == "t000"
 
 
 def test_the_explanation_names_the_dropped_symbol_and_the_reason():
-    text = GreedyLearner().fit(["ab", "ac", "ba"], [1, 1, 0]).explain()
+    text = GreedyLearner(positive_label=1).fit(["ab", "ac", "ba"], [1, 1, 0]).explain()
     assert "b (dropped)" in text
     assert text.endswith("lost a positive string. The pattern is a.")
-    assert GreedyLearner().fit(["", ""], [1, 0]).stop_reason_ == "no_symbols"
+    assert GreedyLearner(positive_label=1).fit(["", ""], [1, 0]).stop_reason_ == "no_symbols"
 
 
 @pytest.mark.parametrize("bad", [{"drop": 3}, {"recount": "no"}, {"keep_best_prefix": 1}])
@@ -136,11 +138,11 @@ def test_cross_validation_picks_the_ratio_with_the_fewest_held_out_errors():
                 (model.fit(strings[~out], labels[~out]).predict(strings[out]) != labels[out]).sum()
                 for out in held_out_masks(labels, 5)
             )
-            for model in (GreedyLearner(ratio=ratio) for ratio in ratios)
+            for model in (GreedyLearner(positive_label=1, ratio=ratio) for ratio in ratios)
         ]
-        tuned = GreedyLearnerCV(ratios=ratios).fit(strings, labels)
+        tuned = GreedyLearnerCV(positive_label=1, ratios=ratios).fit(strings, labels)
         assert tuned.ratio_ == ratios[np.argmin(errors)]
-        refitted = GreedyLearner(ratio=tuned.ratio_).fit(strings, labels)
+        refitted = GreedyLearner(positive_label=1, ratio=tuned.ratio_).fit(strings, labels)
         assert tuned.hypothesis_ == refitted.hypothesis_
         chosen.add(tuned.ratio_)
     assert len(chosen) > 1

@@ -39,7 +39,7 @@ def run_study(study_of, tmp_path):
         for planned in runs:
             runner.check(planned.settings, None)
         rows = [planned.columns | runner.execute(planned.settings, None) for planned in runs]
-        return pd.DataFrame(map(study.measured, rows))
+        return pd.DataFrame(study.measured([{"status": "ok"} | row for row in rows]))
 
     return run
 

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from shufflelab.analysis.columns import lower_is_better
 from shufflelab.analysis.metric_entries import SCORERS_OF_LABELS, SCORERS_OF_SCORES
-from shufflelab.analysis.metrics import confusion_of, from_confusion
+from shufflelab.analysis.metrics import score
+from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners.estimators import check_class_count
-from shufflelab.experiments.learners.fitting import Predictions
+from shufflelab.experiments.learners.fitting import Examples, predict
 from shufflelab.experiments.learners.run import fit_on, split_of
 from shufflelab.pipeline.study_files import load_study
 
@@ -24,6 +26,12 @@ def longest(model, strings, y_true):
     return max(map(len, strings))
 
 brier = make_scorer(brier_score_loss, response_method="predict_proba")
+
+def squared(y_true, y_pred):
+    return ((y_true - y_pred) ** 2).mean()
+
+my_loss = make_scorer(squared, greater_is_better=False)
+plain_loss = squared
 
 def scored(y_true, y_score):
     return 0
@@ -66,7 +74,8 @@ def test_metrics_from_the_counts_are_those_from_the_predictions(run_study, study
         0
     ]
     (run,) = study_of(**keys).plan(None)
-    test = fit_on(run.settings, split_of(run.settings, None)).tests["test"]
+    split = split_of(run.settings, None)
+    test = predict(fit_on(run.settings, split).model, Examples(split.test, split.test_labels))
     assert 0 < row["test_error"] == (row["false_positives"] + row["false_negatives"]) / 60
     assert row["test_f1"] == metrics.f1_score(test.truth, test.predicted)
     assert row["test_balanced_accuracy"] == metrics.balanced_accuracy_score(
@@ -77,12 +86,12 @@ def test_metrics_from_the_counts_are_those_from_the_predictions(run_study, study
 
 def test_counts_serve_any_number_of_classes():
     truth, predicted = np.random.default_rng(0).integers(4, size=(2, 50))
-    confusion = confusion_of(Predictions(truth, predicted, 0, 4).columns())
-    assert np.array_equal(confusion, metrics.confusion_matrix(truth, predicted))
+    counted = Predictions.of_counts(Predictions(truth, predicted, 4).columns())
+    assert np.array_equal(counted.confusion, metrics.confusion_matrix(truth, predicted))
     expected = metrics.f1_score(truth, predicted, average="macro")
-    assert from_confusion("f1_macro", confusion) == pytest.approx(expected)
+    assert score("f1_macro", counted) == pytest.approx(expected)
     with pytest.raises(InputError, match="Use f1_macro"):
-        from_confusion("f1", confusion)
+        score("f1", counted)
 
 
 def test_only_a_metric_that_needs_the_model_changes_a_run(study_of, own_module, tmp_path):
@@ -112,6 +121,12 @@ def test_scorers_get_scores_or_probabilities(run_study, own_module):
     assert runs["test_longest"].tolist() == [8, 8]
     assert np.isnan(runs["test_brier"][0])
     assert runs["test_brier"][1] == pytest.approx(runs["test_error"][1])
+
+
+def test_a_scorer_has_its_own_sign_whatever_it_is_called(study_of, own_module):
+    own = own_module(OWN)
+    study = study_of(metrics=[f"{own}:my_loss", f"{own}:plain_loss"]).as_measured().model_dump()
+    assert [lower_is_better(f"test_{n}_loss", study) for n in ("my", "plain")] == [False, True]
 
 
 def test_the_listed_scorers_are_those_of_scikit_learn():
@@ -170,7 +185,7 @@ def claim(**keys):
         ({"metrics": ["OWN:error"]}, "test_error is taken"),
         ({"metrics": ["OWN:absent"]}, "cannot import .*absent"),
         ({"metrics": ["OWN:scored"]}, r"if it needs scores, \(model, strings, y_true\)"),
-        ({"metrics": ["OWN:broken"]}, r"raised IndexError.*\.py, line 17"),
+        ({"metrics": ["OWN:broken"]}, r"raised IndexError.*\.py, line 23"),
         ({"metrics": ["OWN:wordy"]}, "must return a number, not 'good'"),
         ({"learners": ["OWN:Raises"]}, r"making Raises raised RuntimeError: no licence \(own"),
         ({"learners": [{"name": "greedy", "tune": {"ration": [1]}}]}, "Did you mean 'ratio'"),
@@ -202,8 +217,8 @@ def test_a_mistake_gets_one_line_before_any_run(run_study, own_module, keys, mes
 
 def test_a_metric_that_divides_by_zero_is_undefined(own_module):
     name = f"{own_module(OWN)}:per_alarm"
-    assert from_confusion(name, ((3, 1), (2, 3))) == 0.25
-    assert from_confusion(name, ((3, 0), (2, 0))) is None
+    assert score(name, Predictions(np.array([0, 1, 1]), np.array([1, 1, 0]))) / 2 == 0.25
+    assert score(name, Predictions(np.array([0, 1]), np.array([0, 0]))) is None
 
 
 @pytest.mark.parametrize(("name", "variant"), [("f1", "f1_macro"), ("roc_auc", "roc_auc_ovr")])

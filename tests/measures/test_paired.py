@@ -1,4 +1,4 @@
-"""Paired statistics against scipy, the tables that show them, and `compare`."""
+"""Paired runs, the tables that show them, and `compare`."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from shufflelab.analysis.differences import differences, uncompared
-from shufflelab.analysis.paired import holm, paired, summarise
+from shufflelab.analysis.paired import paired
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
 from shufflelab.reporting.tables import render_tables
@@ -25,37 +25,22 @@ def rows(repeats=10):
                 yield point | {"test_error": shared + error, "test_f1": 1 - shared - error}
 
 
-@pytest.mark.parametrize("size", [3, 7, 14, 60])
-@pytest.mark.parametrize("levels", [4, 2**20])
-def test_the_summary_agrees_with_scipy(size, levels):
-    values = np.random.default_rng(size).integers(-levels // 2, levels, size) / 4
-    summary = summarise(values)
-    assert summary.p_value == pytest.approx(stats.wilcoxon([v for v in values if v]).pvalue)
-    interval = stats.ttest_1samp(values, 0).confidence_interval()
-    assert (summary.low, summary.high) == pytest.approx(tuple(interval))
-
-
-def test_ties_and_missing_pairs():
-    assert summarise([0.3 - 0.2 - 0.1, 0, np.nan]) == (2, 0, 0, 0, 0, 2, 0, 1)
-    assert np.isnan(summarise([0.5]).low)
-    assert holm([0.03, np.nan, 0.01, 0.9, 0.02]) == pytest.approx(
-        [0.06, np.nan, 0.04, 0.9, 0.06], nan_ok=True
-    )
-
-
 def test_runs_are_paired_by_their_data_and_not_by_their_order(made_up):
     table = list(rows())
     table[1] |= {"status": "error", "test_error": np.nan}
     results = made_up(table[:3] + table[:2:-1], metrics=[{"name": "f1"}])
     frame = paired(results).set_index(["n", "learner"])
     assert " ".join(frame.columns) == (
-        "baseline pairs mean_difference low high wins ties losses p_value p_holm"
+        "baseline pairs mean_difference low high wins ties losses p_value p_holm missing unit"
     )
     counts = ["pairs", "wins", "losses"]
     assert frame.loc[(8, "b"), counts].tolist() == [9, 0, 9]
     assert frame.loc[(16, "b"), counts].tolist() == [10, 10, 0]
     assert frame.loc[(16, "b"), "mean_difference"] == pytest.approx(-0.0955)
-    assert frame.loc[(16, "b"), "p_holm"] == pytest.approx(4 * 2 / 2**10)
+    assert frame.loc[(16, "b"), "p_holm"] == 3 * frame.loc[(16, "b"), "p_value"] < 0.001
+    # The run that failed may have been the one that would tell against the others.
+    assert frame.loc[(8, "b"), "missing"] == 1
+    assert frame.loc[(8, "b"), ["low", "high", "p_value"]].isna().all()
     scores = paired(results, "b", "test_f1").set_index(["n", "learner"])
     assert scores.loc[(16, "a"), counts].tolist() == [10, 0, 10]
     with pytest.raises(InputError, match="no learner 'd'"):
@@ -64,13 +49,33 @@ def test_runs_are_paired_by_their_data_and_not_by_their_order(made_up):
         paired(results, metric="test_f2")
 
 
-def test_the_interval_is_widened_where_repeats_share_strings(made_up):
-    plain = paired(made_up(rows()))
-    resplit = made_up(row | {"train_strings": 80, "test_strings": 20} for row in rows())
-    widened = paired(resplit)
-    ratio = (widened["high"] - widened["low"]) / (plain["high"] - plain["low"])
-    assert ratio.tolist() == pytest.approx([np.sqrt(1 + 10 / 4)] * 4)
-    assert "optimistic" in render_tables(resplit, report)["tables/paired.md"]
+def test_splits_of_one_file_widen_the_interval_and_the_standard_error(made_up):
+    table = [row | {"train_strings": 80, "test_strings": 20} for row in rows()]
+    results = made_up(table, corpus={"kind": "labelled"})
+    row = paired(results).iloc[0]
+    error = stats.sem(0.1 + np.arange(10) / 1000) * np.sqrt(1 + 10 / 4)
+    assert row["high"] - row["mean_difference"] == pytest.approx(stats.t.ppf(0.975, 9) * error)
+    files = render_tables(results, report)
+    assert "The unit is a split" in files["tables/paired.md"]
+    assert "The unit is a split" in files["tables/error.md"]
+    assert "0.2900 ± 0.0358" in files["tables/error.md"]
+    assert "0.2900 ± 0.0191" in render_tables(made_up(table), report)["tables/error.md"]
+
+
+def test_a_fixed_test_set_without_its_predictions_gets_no_p_value(made_up):
+    frame = paired(made_up(rows(), corpus={"kind": "labelled", "test_file": "test.csv"}))
+    assert frame[["low", "high", "p_value"]].isna().all(axis=None)
+    assert frame["mean_difference"].notna().all()
+
+
+def test_a_metric_that_is_undefined_on_some_runs_is_counted_and_never_best(made_up):
+    table = [row for row in rows() if row["n"] == 8]
+    for row in table:
+        if row["learner"] == "b":
+            row["test_f1"] = np.nan if row["repeat"] < 4 else 1.0
+    keys = {"metric": "test_f1", "learners": ["a", "b"], "spread": False}
+    files = render_tables(made_up(table, tables={"mine": keys}), report)
+    assert files["tables/mine.md"].splitlines()[-1] == "| 8 | **0.710** | 1.000, 4 of 10 missing |"
 
 
 def test_a_table_marks_the_best_and_the_significant(made_up):
@@ -146,7 +151,3 @@ def test_a_repeated_row_is_refused(made_up):
     first = made_up(rows())
     with pytest.raises(InputError, match="more than one row for the run r0"):
         differences(first, replace(first, runs=pd.concat([first.runs, first.runs.head(1)])))
-
-
-def test_ties_do_not_make_a_difference_significant():
-    assert summarise([-0.1] * 4 + [0] * 16).p_value == pytest.approx(2 / 2**4)

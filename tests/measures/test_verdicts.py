@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 
+from shufflelab.analysis.estimates import of_repeats
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import (
     Claim,
     decide,
-    mean_interval,
-    mean_within,
+    within,
     without_exception,
 )
 from shufflelab.common.bundle import BUNDLE, shipped_studies
+from shufflelab.common.errors import InputError
 from shufflelab.experiments.claims import claims_frame
 from shufflelab.experiments.learners import report
 from shufflelab.pipeline.study_files import load_study
@@ -39,8 +40,8 @@ def errors_of(values, **more):
 
 @pytest.fixture
 def judged(made_up):
-    def judge(table, axes=("n",), **claim):
-        results = made_up(table, axes, claims=[{"text": "It holds."} | claim])
+    def judge(table, axes=("n",), study=(), **claim):
+        results = made_up(table, axes, claims=[{"text": "It holds."} | claim], **dict(study))
         frame = study_claims(results, report)
         return frame if "each" in claim else frame.iloc[0]
 
@@ -85,7 +86,10 @@ def test_runs_that_share_a_target_count_once(judged):
     table = [row for noise in (0, 0.1, 0.2) for row in rows({16: 0.1}, 4, noise=noise)]
     found = judged(table, ("n", "noise"), better="a", than="b")
     assert found.verdict == "undecided"
-    assert "pooled over noise: 0.1, from only 4 of the 8" in found.measurement
+    assert (
+        "pooled over noise: 0.1, but an interval needs 5 repeats, and there are only 4"
+        in found.measurement
+    )
 
 
 def test_only_the_points_of_both_learners_are_compared(judged):
@@ -137,7 +141,26 @@ def test_repeats_that_share_strings_need_more_evidence(judged):
     values = [0.07, 0.11] * 15
     assert judged(errors_of(values), learner="a", at_most=0.1).verdict == "holds"
     resplit = errors_of(values, train_strings=80, test_strings=20)
-    assert judged(resplit, learner="a", at_most=0.1).verdict == "undecided"
+    study = {"corpus": {"kind": "labelled"}}
+    assert judged(resplit, study=study, learner="a", at_most=0.1).verdict == "undecided"
+
+
+@pytest.mark.parametrize(("tasks", "verdict"), [(3, "undecided"), (8, "holds")])
+def test_a_claim_over_data_sets_counts_them_and_not_their_folds(judged, tasks, verdict):
+    corpora = [{"kind": "labelled", "name": f"task {k}"} for k in range(tasks)]
+    table = [
+        row
+        for k, corpus in enumerate(corpora)
+        for row in rows({16: 0.1 + k / 100}, corpus=corpus["name"])
+    ]
+    found = judged(table, ["corpus"], {"grid": {"corpus": corpora}}, better="a", than="b")
+    assert found.verdict == verdict
+    assert f"from {tasks} data sets" in found.measurement
+
+
+def test_a_claim_on_a_column_of_a_model_that_no_run_has_is_an_error(judged):
+    with pytest.raises(InputError, match="Did you mean 'model_size'"):
+        judged(errors_of([0.1] * 9, model_size=3), learner="a", at_most=4, metric="model_sise")
 
 
 @pytest.mark.parametrize("more", [{}, {"share": 0.5}, {"interval": False}])
@@ -193,15 +216,9 @@ def test_the_index_repeats_the_verdicts_of_each_study():
 
 
 def test_more_comparisons_need_more_evidence():
-    claim = Claim("", "", "", mean_within(np.tile([-0.55, 1.45], 15), "margin", above=0))
+    claim = Claim("", "", "", within(of_repeats(np.tile([-0.55, 1.45], 15)), "margin"))
     assert decide([claim])[0].verdict == "holds"
     assert decide([claim] * 20)[0].verdict == "undecided"
-
-
-def test_the_interval_covers_the_mean_at_about_its_level():
-    samples = np.random.default_rng(0).normal(size=(300, 10))
-    intervals = [mean_interval(sample, 0.1) for sample in samples]
-    assert 0.85 < np.mean([low < 0 < high for low, high in intervals]) < 0.95
 
 
 def test_one_counterexample_refutes_a_theorem():

@@ -55,7 +55,7 @@ def test_learn_then_predict_in_folders_with_spaces(command, write):
     assert "Cross-validated in 5 folds" in done.out
     assert scores(done, "rules") == scores(done, "search") == ("1.000",) * 4
     assert 0.6 < float(scores(done, "n-gram baseline")[0]) < 1
-    assert json.loads(Path("my models/m 1.json").read_text())["version"] == 1
+    assert json.loads(Path("my models/m 1.json").read_text())["version"] == 2
     assert re.search(r"match +line \d+ +\w*\[a\]\w*\[b\]\w*\[c\]\w*\n", done.out)
     new = labelled(seed=1)
     predicted = rows(command("predict", "my models/m 1.json", write("new.csv", table(new))))
@@ -89,11 +89,26 @@ def test_cross_validation_never_scores_a_string_that_was_fitted(command, write):
 
 def test_set_passes_parameters(command, write):
     data = write("data.csv", table(labelled(300, "a.*b.*c|d.*d.*d.*d")))
-    command("learn", data, "--set", "max_patterns=3", "--set", "effort=5e-1", "-o", "m.json")
+    flags = "--learner", "search", "--set", "max_patterns=03", "--set", "effort=5e-1"
+    command("learn", data, *flags, "-o", "m.json")
     model = json.loads(Path("m.json").read_text())
     assert sorted(model["pattern"].split(" + ")) == ["abc", "dddd"]
     assert model["origin"]["learner"] == "search"
     assert model["origin"]["params"] == {"max_patterns": 3, "effort": 0.5}
+    command("learn", data, "--set", "max_rules=010", "--folds", 0, "-o", "m.json")
+    origin = json.loads(Path("m.json").read_text())["origin"]
+    assert (origin["learner"], origin["params"]) == ("rules", {"max_rules": 10})
+
+
+def test_a_pattern_learner_finds_the_class_that_holds_the_pattern(command, write):
+    for names in (("ham", "spam"), ("spam", "ham"), ("yes", "no")):
+        data = write("data.csv", table(labelled(), names))
+        done = command("learn", data, "--learner", "search", "-o", "m.json")
+        assert f"Pattern: abc\n  The strings that hold it are labelled {names[1]}." in done.out
+        assert scores(done, "search")[0] == "1.000"
+        done = command("predict", "m.json", write("new.txt", "abc\ncba\n"), "--probabilities")
+        assert [row["prediction"] for row in rows(done)] == [names[1], names[0]]
+        assert float(rows(done)[0][f"probability_{names[1]}"]) > 0.9
 
 
 def test_three_classes_get_rules_with_their_counts_and_reasons(command, write):
@@ -124,7 +139,7 @@ def test_positive_sets_one_class_against_the_rest(command, write):
     test = write("test.csv", named_table(three_classes(50, seed=1)))
     done = command("learn", data, "--positive", "red", "--test", test, "-o", "m.json")
     assert "Pattern: ab\n" in done.out
-    assert scores(done, "rules") == ("1.000",) * 4
+    assert scores(done, "rules") == ("1.000",) * 5
     done = command("predict", "m.json", write("new.txt", "cab,blue\nba,green\n"))
     assert [row["prediction"] for row in rows(done)] == ["red", "not red"]
 
@@ -141,7 +156,7 @@ def test_a_scorecard_is_suggested_only_when_n_grams_are_clearly_better(command, 
     rng = random.Random(0)
     strings = ["".join(rng.choices("abcdefghijklmnop", k=5)) for _ in range(400)]
     votes = [(string, sum(symbol < "i" for symbol in string) > 2) for string in strings]
-    flags = write("votes.csv", table(votes)), "--folds", 2
+    flags = write("votes.csv", table(votes)), "--folds", 4
     assert "Try --learner scorecard" in command("learn", *flags).out
     assert (
         "scorecard" not in command("learn", write("plain.csv", table(labelled())), *flags[1:]).out
@@ -267,12 +282,12 @@ def test_predictions_hold_no_formula_and_keep_earlier_ones(command, write):
         (["--learner", "nowhere:Thing"], "cannot import nowhere:Thing"),
         (["--learner", "sklearn.svm.SVC"], "SVC cannot learn from these strings"),
         (["--learner", "majority", "--set", "strategy=x"], "'strategy' parameter"),
-        (["--set", "max_pattern=2"], "Did you mean 'max_patterns'"),
-        (["--set", "max_patterns=many"], "max_patterns must be 1 or more, not 'many'"),
-        (["--set", "max_patterns"], "write NAME=VALUE"),
+        (["--set", "max_rule=2"], "Did you mean 'max_rules'"),
+        (["--set", "max_rules=many"], "max_rules must be 1 or more, not 'many'"),
+        (["--set", "max_patterns"], "write KEY=VALUE"),
         (["--learner", "kernel", "-o", "new.json"], "kernel learns no pattern"),
         (["-o", "m.json"], "pass --overwrite"),
-        (["--set", "max_rules=2"], "Without --learner, --set applies to search"),
+        (["-o", "data.csv/m.json"], "cannot be written"),
         (["--set", "effort=1", "--set", "effort=2"], "given twice"),
         (["--learner", "rules", "--set", "class_weight={1: 2}"], "must be 'no' and 'Yes'"),
         (["-o", "data.csv", "--overwrite"], "data.csv is an input"),

@@ -112,8 +112,8 @@ def test_classes_are_numbered_in_order_or_set_one_against_the_rest(write):
 def test_distinct_strings_take_their_commonest_label_and_leave_the_test_set(write):
     train, test = "ab,0\nab,1\nab,1\nc,0\nc,1\nd,0\n", "ab,1\ne,1\ne,1\nf,0\n"
     assert built(write, train, test, distinct=True).content == {
-        "train": {"strings": ["ab", "c", "d"], "positive": [True, False, False]},
-        "test": {"strings": ["e", "f"], "positive": [True, False]},
+        "train": {"strings": ["ab", "c", "d"], "positive": [True, False, False], "rows": [0, 3, 5]},
+        "test": {"strings": ["e", "f"], "positive": [True, False], "rows": [1, 3]},
     }
     with pytest.raises(InputError, match="every test string is in the training set"):
         built(write, train, "ab,1\nd,0\n", distinct=True)

@@ -35,7 +35,7 @@ def test_the_study_reads_its_ten_pinned_files_unchanged(shared):
         assert list(map(file_digest, files)) == [file.sha256 for file in recipe.files]
         built = labelled_strings(CorpusSources({}, files), **recipe.arguments)
         assert not any(row["warning"] for row in built.statistics)
-        parts = (part.values() for part in built.content.values())
+        parts = (list(part.values())[:2] for part in built.content.values())
         sizes[corpus.label] = [(len(strings), len(set(labels))) for strings, labels in parts]
     assert sizes == SIZES
 

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from shufflelab.cli.predictors import Counts, Model
-from shufflelab.cli.saved_model import load_model, save_model
 from shufflelab.common.errors import InputError
 from shufflelab.data.inputs.labels import Classes
 from shufflelab.data.inputs.layout import Layout
@@ -13,6 +11,8 @@ from shufflelab.language.hypotheses import parse_hypothesis
 from shufflelab.language.motif import Motif
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
+from shufflelab.models.model import Counts, Model
+from shufflelab.models.model_file import load_model, save_model
 
 PAIR, THREE = Classes.pair("no", "yes"), Classes(("x", "y", "z"))
 COUNTS = Counts([5, 1], [0, 4])
@@ -21,13 +21,12 @@ RULES = (
     Rule((), (0, 1, 2), (0.1, 0.3, 0.6)),
 )
 CARD = Scorecard(PAIR.names, 1, (0, -1), (Term(Motif.parse("(start):a"), (0, 3), (1, 9)),))
-# Each with the version that it needs.
 MODELS = [
-    (1, parse_hypothesis("ab + c"), PAIR, Layout(string_column="s", upper_case=True), COUNTS),
-    (1, parse_hypothesis("ab"), Classes(("not z", "z"), "z", ("x", "y")), Layout(), None),
-    (2, parse_hypothesis("ab"), PAIR, Layout(order_column=["day", "time"], strip=False), COUNTS),
-    (2, RuleList(THREE.names, None, RULES), THREE, Layout(lists=True), None),
-    (2, CARD, PAIR, Layout(token_separator="space"), None),
+    (parse_hypothesis("ab + c"), PAIR, Layout(string_column="s", upper_case=True), COUNTS),
+    (parse_hypothesis("ab"), Classes(("not z", "z"), "z", ("x", "y")), Layout(), None),
+    (parse_hypothesis("ab"), PAIR, Layout(order_column=["day", "time"], strip=False), COUNTS),
+    (RuleList(THREE.names, None, RULES), THREE, Layout(lists=True), None),
+    (CARD, PAIR, Layout(token_separator="space"), None),
 ]
 JUNK = (None, True, -1, 2, 1e400, 10**30, "", "(", [], [[]], ["x", "x"], {}, {"kind": "ideal"})
 
@@ -48,11 +47,10 @@ def mutations(value):
 
 @pytest.mark.parametrize("case", MODELS)
 def test_a_model_is_read_back_whole_and_a_damaged_one_works_or_is_refused(write, case):
-    version, *parts = case
-    model, path = Model.of(*parts), Path("m.json")
+    model, path = Model(*case), Path("m.json")
     save_model(path, model, {})
     content = json.loads(path.read_text())
-    assert (content["version"], load_model(path)) == (version, model)
+    assert (content["version"], load_model(path)) == (2, model)
     for changed in mutations(content):
         with suppress(InputError):
             loaded = load_model(write(path, json.dumps(changed)))
@@ -63,13 +61,13 @@ def test_a_model_is_read_back_whole_and_a_damaged_one_works_or_is_refused(write,
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_model_saved_again_by_an_editor_is_the_same(write, encoding):
-    model, path = Model.of(*MODELS[0][1:]), Path("m.json")
+    model, path = Model(*MODELS[0]), Path("m.json")
     save_model(path, model, {})
     assert load_model(write(path, path.read_text().replace("\n", "\r\n").encode(encoding))) == model
 
 
 def test_a_space_in_the_pattern_is_not_stripped_from_new_strings(command, write):
-    model = Model.of(parse_hypothesis('a" "'), PAIR, Layout(), None)
+    model = Model(parse_hypothesis('a" "'), PAIR, Layout(), None)
     save_model(Path("m.json"), model, {})
     done = command("predict", "m.json", write("new.csv", 'string,id\n"a ",1\na,2\n'))
     assert done.out.splitlines()[1:] == ["a ,1,yes", "a,2,no"]

@@ -35,7 +35,9 @@ ONE_OPTION = {choice: options[:1] for choice, options in Choices().model_dump().
 def results_of(rows, study):
     about = {"name": "s", "study": study.model_dump(), "notes": study.report_facts(Path())}
     axes = ["reading", "design", *HEADINGS, "n", "target_length", "learner"]
-    return Results(pd.DataFrame(rows), about | {"axis_columns": axes})
+    return Results(
+        pd.DataFrame(rows).assign(run_id=range(len(rows))), about | {"axis_columns": axes}
+    )
 
 
 def tables_of(results):

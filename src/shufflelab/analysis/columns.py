@@ -6,6 +6,13 @@ from typing import Any
 
 from shufflelab.analysis.metric_entries import Metric
 
+FOLDER_FORMAT = 2
+"""The version of the result folders that this release writes."""
+CONFUSION_COUNTS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
+"""The confusion matrix of two classes, row by row."""
+OWN_PREFIX = "model_"
+"""Starts the name of each column that a learner adds."""
+
 _HIGHER_IS_BETTER = re.compile(
     r"recovered|precision|recall|true_(posi|nega)tives|.*(accuracy|f1|auc|score|likelihood).*"
 )
@@ -24,6 +31,11 @@ def lower_is_better(column: str, study: Mapping[str, Any]) -> bool | None:
     return False if _HIGHER_IS_BETTER.fullmatch(column) else None
 
 
+def has_fixed_test_set(corpus: Mapping[str, Any]) -> bool:
+    """Whether every repeat on a study's corpus is tested on the same strings."""
+    return bool(corpus.get("test_file") or (corpus.get("time_column") and not corpus.get("folds")))
+
+
 def in_words(column: str) -> str:
     """A column's name as a reader would say it."""
     special = {
@@ -33,6 +45,7 @@ def in_words(column: str) -> str:
         "train_size": "training strings",
         "test_f1": "test F1",
         "test_roc_auc": "test ROC AUC",
+        "unseen_error": "error on unseen strings",
         "positive_rate": "share of positives",
     }
     return special.get(column) or column.removeprefix("param_").replace("_", " ")

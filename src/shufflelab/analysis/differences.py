@@ -10,7 +10,7 @@ from shufflelab.analysis.columns import lower_is_better
 from shufflelab.analysis.pairing import method_column
 from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
-from shufflelab.common.numbers import number
+from shufflelab.common.words import counted, number
 
 _CIRCUMSTANCES = ("machine", "threads", "message")
 # The measurements of the first release. Results that lack one of them have lost something, whereas
@@ -47,7 +47,7 @@ def differences(first: Results, second: Results) -> list[str]:
     for which, own, other in (("first", a, b), ("second", b, a)):
         if count := len(own.index.difference(other.index)):
             found.append(
-                f"{_runs(count)} {'is' if count == 1 else 'are'} only in the {which} results"
+                f"{counted(count, 'run')} {'is' if count == 1 else 'are'} only in the {which} results"
             )
         found += [
             f"{column} is only in the {which} results"
@@ -58,7 +58,16 @@ def differences(first: Results, second: Results) -> list[str]:
     for column in a.columns.intersection(b.columns):
         if column not in _CIRCUMSTANCES and not column.endswith("seconds"):
             found += _column_differences(a, b, column, lower_is_better(column, first.study))
+    kept = [run for run in shared if run in first.predicted_runs and run in second.predicted_runs]
+    if unlike := [run for run in kept if _labels(first, run) != _labels(second, run)]:
+        count = counted(len(unlike), "run")
+        found.append(f"the predictions differ in {count}, such as {unlike[0]}")
     return found
+
+
+def _labels(results: Results, run_id: str) -> list[Any]:
+    kept = results.predictions_of(run_id)
+    return [np.asarray(part).tolist() for part in (kept.rows, kept.truth, kept.predicted)]
 
 
 def uncompared(first: Results, second: Results) -> list[str]:
@@ -99,7 +108,9 @@ def _column_differences(
     run = gaps.idxmax() if len(gaps) else left.index[differs][0]
     values = " against ".join(_excerpts(left[run], right[run]))
     extent = f"by up to {number(gaps[run])}:" if len(gaps) else "such as"
-    line = f"{column} differs in {_runs(int(differs.sum()))}, {extent} {values} in run {run}"
+    line = (
+        f"{column} differs in {counted(int(differs.sum()), 'run')}, {extent} {values} in run {run}"
+    )
     if not len(gaps) or lower is None:
         return [line]
     both = left.notna() & right.notna()
@@ -133,7 +144,3 @@ def _means(name: str, left: pd.Series, right: pd.Series, lower_is_better: bool) 
         return f"{text}, so neither is better"
     better = "first" if (gap < 0) == lower_is_better else "second"
     return f"{text}, so the {better} is better by {number(abs(gap))}"
-
-
-def _runs(count: int) -> str:
-    return f"{count:,} run{'s' * (count != 1)}"

@@ -8,7 +8,6 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from shufflelab.analysis.run_columns import metric_column
 from shufflelab.common.errors import suggestion
 from shufflelab.common.fingerprint import module_file
 from shufflelab.common.sections import Section, expand_names
@@ -24,6 +23,8 @@ SCORERS_OF_SCORES = frozenset(
     + ["d2_brier_score", "d2_log_loss_score"]
     + [f"roc_auc_{pairing}{weight}" for pairing in ("ovo", "ovr") for weight in ("", "_weighted")]
 )
+Needs = Literal["labels", "scores", "model"]
+
 _TAKEN_COLUMNS = ("test_error", "test_size", "test_strings")
 
 
@@ -32,7 +33,7 @@ class Metric(Section):
 
     name: str
     prefer: Literal["higher", "lower"] | None = None
-    """By default higher values are better, unless an own function ends in `error` or `loss`."""
+    """By default higher is better, unless a plain function's name ends in `error` or `loss`."""
 
     @model_validator(mode="after")
     def _known(self) -> Self:
@@ -55,7 +56,7 @@ class Metric(Section):
 
     @property
     def column(self) -> str:
-        return metric_column(self.name)
+        return f"test_{self.function}"
 
     @property
     def lower_is_better(self) -> bool:
@@ -64,21 +65,21 @@ class Metric(Section):
         is_cost = self.function.endswith(("error", "loss")) and not self.function.startswith("neg_")
         return is_cost and self.module is not None
 
-    def needs_model(self, folder: Path | None = None) -> bool:
-        """Whether it asks the fitted model for more than its predicted labels.
+    def needs(self, folder: Path | None = None) -> Needs:
+        """What it is computed from: the predicted labels, the model's scores, or the model.
 
         An own metric is judged by its source, since planning runs none of the user's code.
         """
         if self.module is None:
-            return self.name in SCORERS_OF_SCORES
+            return "scores" if self.name in SCORERS_OF_SCORES else "labels"
         roots = [*([folder, Path.cwd()] if folder else []), *map(Path, sys.path)]
         files = (module_file(self.module, root) for root in roots)
         path = next(filter(None, files), None)
         try:
             statements = ast.parse(path.read_bytes()).body if path else []
         except (SyntaxError, ValueError):
-            return False  # Importing it will name the line.
-        return any(_defines_scorer(statement, self.function) for statement in statements)
+            return "labels"  # Importing it will name the line.
+        return next(filter(None, (_needs(line, self.function) for line in statements)), "labels")
 
 
 def _check_scorer_name(name: str) -> None:
@@ -90,14 +91,17 @@ def _check_scorer_name(name: str) -> None:
             raise ValueError(f"unknown metric {name!r}. {hint} Your own is written module:function")
 
 
-def _defines_scorer(statement: ast.stmt, name: str) -> bool:
-    """`def name(model, strings, labels)`, or `name = make_scorer(..., response_method=...)`."""
+def _needs(statement: ast.stmt, name: str) -> Needs | None:
+    """Tells `def name(model, strings, labels)`, and a scorer with a `response_method`."""
     match statement:
         case ast.FunctionDef(name=defined, args=given) if defined == name:
-            return len(given.posonlyargs) + len(given.args) - len(given.defaults) == 3
-        case ast.Assign(targets=[ast.Name(id=defined)], value=ast.Call(keywords=keywords)):
-            return defined == name and any(word.arg == "response_method" for word in keywords)
-    return False
+            required = len(given.posonlyargs) + len(given.args) - len(given.defaults)
+            return "model" if required == 3 else None
+        case ast.Assign(targets=[ast.Name(id=defined)], value=ast.Call() as call) if (
+            defined == name
+        ):
+            return "scores" if "response_method" in [word.arg for word in call.keywords] else None
+    return None
 
 
 def _distinct_columns(metrics: list[Metric]) -> list[Metric]:

@@ -1,116 +1,95 @@
-"""Computing a study's `metrics`, from a run's confusion counts or from its fitted model."""
+"""Scoring predictions by a study's `metrics`."""
 
 import inspect
-import json
 import warnings
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
 from math import isfinite
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import get_scorer, make_scorer
 
-from shufflelab.analysis.run_columns import CONFUSION_COUNTS
+from shufflelab.analysis.predictions import Array, Predictions
 from shufflelab.common.errors import InputError
 from shufflelab.common.importing import resolve
-from shufflelab.common.records import Row
 from shufflelab.common.tracebacks import describe
 
-Confusion = tuple[tuple[int, ...], ...]
 _NAMES_OF_SCORES = ("y_score", "y_prob", "y_proba", "pred_decision")
 
 
-class _Echo(ClassifierMixin, BaseEstimator):
-    """Stands in for a model whose predictions are known: it is given them in place of strings."""
+class _KnownAnswers(ClassifierMixin, BaseEstimator):
+    """Shows a scorer some predictions as a model. One without scores gives its labels as such."""
 
-    def __init__(self, classes: int) -> None:
-        self.classes = classes
-        self.classes_ = np.arange(classes)
+    def __init__(self, predictions: Predictions) -> None:
+        self.predictions, self.classes_ = predictions, np.arange(predictions.classes)
+        labels, decisions = predictions.predicted, predictions.decisions
+        if decisions is None and predictions.probabilities is None:
+            decisions = labels if predictions.classes == 2 else np.eye(predictions.classes)[labels]
+        self._offer("predict", labels)
+        self._offer("predict_proba", predictions.probabilities)
+        self._offer("decision_function", decisions)
 
-    def predict(self, predictions: NDArray[np.int64]) -> NDArray[np.int64]:
-        return predictions
+    def _offer(self, method: str, answers: Array | None) -> None:
+        def answer(_strings: object) -> Array | None:
+            return answers
 
-
-class _Scores(ClassifierMixin, BaseEstimator):
-    """Shows a scorer any model as a classifier. One that has no scores gives its labels as such."""
-
-    def __init__(self, model: Any, classes: int) -> None:
-        self.model, self.classes = model, classes
-        self.classes_ = getattr(model, "classes_", np.arange(classes))
-        for method in ("predict", "predict_proba", "decision_function"):
-            if hasattr(model, method):
-                setattr(self, method, getattr(model, method))
-        if not hasattr(model, "predict_proba") and not hasattr(model, "decision_function"):
-            self.decision_function = self._labels_as_scores
-
-    def _labels_as_scores(self, strings: Sequence[Any]) -> NDArray[Any]:
-        labels = np.ravel(self.model.predict(strings)).astype(int)
-        return labels if self.classes == 2 else np.eye(self.classes)[labels]
+        # scikit-learn tells scores from labels by the method's name.
+        answer.__name__ = method
+        if answers is not None:
+            setattr(self, method, answer)
 
 
-def confusion_of(row: Row) -> Confusion:
-    """The confusion matrix that a run recorded, with a row for each true class."""
-    if isinstance(text := row.get("confusion"), str):
-        return tuple(map(tuple, json.loads(text)))
-    counts = [int(row[name] or 0) for name in CONFUSION_COUNTS]
-    return tuple(counts[:2]), tuple(counts[2:])
+def score(name: str, predictions: Predictions) -> float | None:
+    """A metric's value. None if it is undefined, or needs probabilities and there are none."""
+    model, scorer = _KnownAnswers(predictions), _scorer(name)
+    wanted = np.atleast_1d(getattr(scorer, "_response_method", "predict"))
+    if not any(hasattr(model, method) for method in wanted):
+        return None
+    return _apply(name, model, predictions.truth, predictions.truth)
 
 
-@cache
-def from_confusion(name: str, confusion: Confusion) -> float | None:
-    """A metric of the predicted labels, which the counts give back up to their order."""
-    size = len(confusion)
-    truth, predicted = np.divmod(np.repeat(np.arange(size * size), np.ravel(confusion)), size)
-    return _apply(name, _Echo(size), predicted, truth)
-
-
-def from_model(
-    name: str, model: Any, strings: Sequence[Any], truth: NDArray[np.int64], classes: int
-) -> float | None:
-    """A metric that needs the model. None if it needs probabilities and the model has none."""
-    scorer = _scorer(name)
-    if not inspect.isfunction(scorer):
-        model = _Scores(model, classes)
-        wanted = np.atleast_1d(getattr(scorer, "_response_method", "predict"))
-        if not any(hasattr(model, method) for method in wanted):
-            return None
+def score_model(name: str, model: Any, strings: Sequence[Any], truth: Array) -> float | None:
+    """The value of a user's function of (model, strings, y_true)."""
     return _apply(name, model, list(strings), truth)
 
 
-def check_metric(name: str, needs_model: bool, classes: int = 2) -> None:
+def is_scorer(name: str) -> bool:
+    """Whether a user's metric is a scorer that they made. A scorer's higher values are better."""
+    return hasattr(resolve(name), "_sign")
+
+
+def check_metric(name: str, needs: str, classes: int = 2) -> None:
     """Refuse a metric that cannot be imported, or that fails on a small example."""
     scorer = _scorer(name)
-    if needs_model:
-        if ":" not in name:
-            labels = np.arange(2 * classes) % classes
-            from_model(name, DummyClassifier().fit(labels, labels), list(labels), labels, classes)
+    if needs == "model":
         return
-    if inspect.isfunction(scorer) or getattr(scorer, "_response_method", "predict") != "predict":
+    wants_scores = getattr(scorer, "_response_method", "predict") != "predict"
+    if inspect.isfunction(scorer) or (wants_scores and needs == "labels"):
         raise InputError(
             f"metrics: {name} needs the fitted model, so name the module that defines it, "
             "and not one that imports it."
         )
-    example = 1 + 3 * np.eye(classes, dtype=int)
-    from_confusion(name, tuple(map(tuple, example.tolist())))
+    counts = 1 + 3 * np.eye(classes, dtype=int).ravel()
+    truth, predicted = np.divmod(np.repeat(np.arange(classes**2), counts), classes)
+    probabilities = (np.eye(classes)[predicted] + 1 / classes) / 2
+    score(name, Predictions(truth, predicted, classes, probabilities=probabilities))
 
 
-@cache
 def _scorer(name: str) -> Callable[..., Any]:
     """The metric as a function of a model, its input and the true labels."""
     if ":" not in name:
         return get_scorer(name)
     try:
         function = resolve(name)
-        parameters = inspect.signature(function).parameters.values()
+        parameters: Mapping[str, Any] = inspect.signature(function).parameters
     except (Exception, SystemExit) as error:
         raise InputError(f"metrics: cannot import {name}: {describe(error)}") from None
     needed = [
-        p.name for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD
+        key
+        for key, each in parameters.items()
+        if each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD
     ]
     if len(needed) == 3:
         return function
@@ -122,7 +101,7 @@ def _scorer(name: str) -> Callable[..., Any]:
     return make_scorer(function)
 
 
-def _apply(name: str, model: Any, inputs: Any, truth: NDArray[np.int64]) -> float | None:
+def _apply(name: str, model: Any, inputs: Any, truth: Array) -> float | None:
     scorer = _scorer(name)
     try:
         with warnings.catch_warnings():
@@ -131,9 +110,11 @@ def _apply(name: str, model: Any, inputs: Any, truth: NDArray[np.int64]) -> floa
             warnings.filterwarnings("ignore", module="sklearn.metrics")
             value = scorer(model, inputs, truth)
     except ZeroDivisionError:
-        # Such as a precision where nothing is predicted positive: undefined, so an empty cell.
+        # Such as a precision where nothing is predicted positive.
         return None
     except (Exception, SystemExit) as error:
+        if isinstance(error, ValueError) and len(set(truth.tolist())) < len(_classes(model)):
+            return None  # Such as the area under a curve, where the strings lack a class.
         if ":" not in name and "multiclass" in str(error).replace("_", ""):
             variant = f"{name}_ovr" if name == "roc_auc" else f"{name}_macro"
             raise InputError(f"metrics: {name} is for two classes. Use {variant}.") from None
@@ -141,3 +122,7 @@ def _apply(name: str, model: Any, inputs: Any, truth: NDArray[np.int64]) -> floa
     if not isinstance(value, int | float | np.number | np.bool_):
         raise InputError(f"metrics: {name} must return a number, not {value!r:.60}.")
     return float(value) if isfinite(value) else None
+
+
+def _classes(model: Any) -> Sequence[int]:
+    return getattr(model, "classes_", ())

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from shufflelab.analysis.claim_entries import Filters
+from shufflelab.analysis.designs import Contrast, values_of
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import series_labels
 from shufflelab.common.errors import InputError, suggestion
@@ -58,16 +60,23 @@ def check_measure(runs: pd.DataFrame, column: str) -> None:
         raise InputError(f"metric: there is no measure {column!r}. {suggestion(column, measures)}")
 
 
-def overlap(runs: pd.DataFrame) -> float:
-    """Test strings per training string where repeats split one file again; otherwise 0.
+def pair(
+    results: Results,
+    own: pd.DataFrame,
+    rival: pd.DataFrame,
+    metric: str,
+    contrast: Contrast = np.subtract,
+) -> pd.DataFrame:
+    """Each of the `own` runs that the `rival` has a run for on the same data.
 
-    Such repeats share strings. The variance of a mean of J of them is not s²/J but about
-    s²(1/J + overlap), after Nadeau and Bengio (2003), "Inference for the generalization error".
+    The added columns are `rival_id`, and `value`: the contrast of the two runs' values, own first.
     """
-    if "train_strings" not in runs or "test_strings" not in runs:
-        return 0.0
-    ratios = (runs["test_strings"] / runs["train_strings"]).dropna()
-    return float(ratios.mean()) if len(ratios) else 0.0
+    # An axis that one side lacks, such as the steps of a toric chain, does not change its data.
+    axes = [c for c in data_columns(results) if own[c].notna().any() and rival[c].notna().any()]
+    keys = [*axes, "repeat"]
+    theirs = rival[keys].assign(rival_id=rival["run_id"], rival_value=values_of(rival, metric))
+    pairs = own.merge(theirs, on=keys)
+    return pairs.assign(value=contrast(values_of(pairs, metric), pairs["rival_value"]))
 
 
 def filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:

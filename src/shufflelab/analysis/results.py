@@ -1,16 +1,27 @@
-"""A folder of results: `runs.csv` and `provenance.json`."""
+"""A folder of results: `runs.csv`, `provenance.json` and `predictions.npz`."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
+from io import BytesIO
+from pathlib import Path, PurePosixPath
 from typing import Any, Self
+from urllib.parse import unquote, urlsplit
+from zipfile import BadZipFile
+from zlib import error as UnpackingError
 
+import numpy as np
 import pandas as pd
 
+from shufflelab.analysis import predictions
+from shufflelab.analysis.columns import FOLDER_FORMAT, OWN_PREFIX
+from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.cells import unguard
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import read_json
 
-_FORMATS = (1,)
+Section = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -28,7 +39,7 @@ class Results:
                 raise InputError(f"{folder} has no {name}. Name a folder such as results/paper.")
         try:
             provenance = read_json(folder / "provenance.json")
-            if provenance["format"] not in _FORMATS:
+            if provenance["format"] not in range(1, FOLDER_FORMAT + 1):
                 raise InputError(f"format {provenance['format']} needs a newer shufflelab")
             text = provenance["text_columns"]
             runs = pd.read_csv(
@@ -39,6 +50,8 @@ class Results:
             )
             for column in text:
                 runs[column] = runs[column].map(unguard, na_action="ignore")
+            if provenance["format"] == 1:
+                _migrate_study(provenance["study"], runs)
         except (ValueError, KeyError) as error:
             raise InputError(f"Cannot read the results in {folder}: {error}.") from None
         return cls(runs, provenance, folder)
@@ -48,7 +61,7 @@ class Results:
         return self.provenance["name"]
 
     @property
-    def study(self) -> dict[str, Any]:
+    def study(self) -> Section:
         return self.provenance["study"]
 
     @property
@@ -58,3 +71,75 @@ class Results:
     @property
     def failed(self) -> pd.DataFrame:
         return self.runs[self.runs["status"] != "ok"]
+
+    @cached_property
+    def corpus_entries(self) -> list[Section]:
+        """The distinct corpora of the study file. A kind of study that has none has one, empty."""
+        entries = list(_corpus_entries(self.study)) or [{}]
+        return [entry for place, entry in enumerate(entries) if entry not in entries[:place]]
+
+    def corpus_at(self, grid: str, name: str) -> Section:
+        """The corpus of the runs with these cells in the columns `grid` and `corpus`."""
+        own = self.study.get("grids", {}).get(grid, {}).get("corpus")
+        listed = own or self.study["grid"].get("corpus") or [self.study["corpus"]]
+        return next((entry for entry in listed if _corpus_name(entry) == name), listed[0])
+
+    @cached_property
+    def predicted_runs(self) -> dict[str, list[str]]:
+        """The ids of the runs whose predictions are kept, each with the parts that are."""
+        parts = defaultdict(list)
+        for name in self._arrays:
+            run_id, _, part = name.partition("/")
+            parts[run_id].append(part)
+        return dict(parts)
+
+    def predictions_of(self, run_id: str) -> Predictions:
+        if run_id not in self.predicted_runs:
+            raise InputError(
+                f"{self.folder} has no predictions of a run {run_id!r}. They are kept for the "
+                "finished runs on a labelled corpus, from release 0.3.0 on."
+            )
+        try:
+            parts = {part: self._arrays[f"{run_id}/{part}"] for part in self.predicted_runs[run_id]}
+            return Predictions.from_arrays(parts)
+        except (ValueError, KeyError, TypeError, BadZipFile, UnpackingError):
+            raise self._damaged() from None
+
+    @cached_property
+    def _arrays(self) -> Any:
+        path = self.folder / predictions.FILE
+        if self.provenance.get("format") == 1 or not path.is_file():
+            return {}
+        try:
+            return np.load(BytesIO(path.read_bytes()))
+        except (ValueError, EOFError, BadZipFile):
+            raise self._damaged() from None
+
+    def _damaged(self) -> InputError:
+        return InputError(f"{self.folder / predictions.FILE} is damaged. Run the study again.")
+
+
+def _corpus_entries(study: Section) -> Iterator[Section]:
+    if "corpus" in study:
+        yield study["corpus"]
+    for grid in (study.get("grid", {}), *study.get("grids", {}).values()):
+        yield from grid.get("corpus", ())
+
+
+def _corpus_name(entry: Section) -> str:
+    """As `CorpusSection.label` gives it."""
+    file: Any = entry.get("file", entry["kind"])
+    path = unquote(urlsplit(file["url"]).path) if isinstance(file, dict) else file
+    return entry.get("name") or PurePosixPath(path).stem
+
+
+def _migrate_study(study: Section, runs: pd.DataFrame) -> None:
+    """Make the study of a folder of format 1 say what it meant then."""
+    for entry in _corpus_entries(study):
+        if entry["kind"] == "labelled":
+            entry["split_copies"] = True
+    for claim in study.get("claims", ()):
+        if claim["metric"].startswith(OWN_PREFIX) and claim["metric"] not in runs:
+            for key in ("better", "than", "margin", "factor", "prefer", "at_most", "at_least"):
+                claim.pop(key, None)
+            claim["not_tested"] = f"there is no column {claim['metric']!r}"

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from math import exp, log
-from operator import ge, gt, le
+from math import log
 
 import numpy as np
 import pandas as pd
@@ -11,28 +10,35 @@ import pandas as pd
 from shufflelab.analysis import columns
 from shufflelab.analysis.claim_entries import StatedClaim
 from shufflelab.analysis.constant import constant_note
+from shufflelab.analysis.designs import Contrast, estimate, independent_values, log_ratio, values_of
+from shufflelab.analysis.estimates import DECIMALS, Estimate
 from shufflelab.analysis.exponents import POINTS, exponents, largest_sizes
-from shufflelab.analysis.paired import DECIMALS
 from shufflelab.analysis.pairing import (
     data_columns,
     filtered,
     method_column,
-    overlap,
+    pair,
     parameter_columns,
     planned_runs,
 )
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import axis_text
-from shufflelab.analysis.verdicts import Claim, Finding, Judge, mean_within, share_at_least
-from shufflelab.common.errors import suggestion
-from shufflelab.common.numbers import number
+from shufflelab.analysis.verdicts import (
+    RELATIONS,
+    Claim,
+    Finding,
+    Judge,
+    Relation,
+    share_at_least,
+    within,
+)
+from shufflelab.common.errors import InputError, suggestion
+from shufflelab.common.words import counted, in_a_row, number
 
-# Within a repeat, each value of these axes has strings and a target of its own: the string length,
-# a toric source, and a language of MLRegTest. The values of all other axes share theirs.
-_DRAWN_APART = ("n", "source", "alphabet_size", "width", "variant")
 # These follow from other axes, or only name them.
 _NOT_POOLED = ("grid", "target_length", "language")
-_RELATIONS = {"above": gt, "at_least": ge, "at_most": le}
+# The units that are independent, so that a share of them can be judged, and what each is called.
+_INDEPENDENT_UNITS = {"repeat": "target", "data set": "data set"}
 
 
 class _UntestableError(Exception):
@@ -44,16 +50,16 @@ class _Sample:
     """Independent values, and the bound that a claim sets them."""
 
     values: pd.Series
+    estimate: Estimate
     what: str
-    relation: str
+    relation: Relation
     bound: float
     shown: Callable[[float], float] = float
-    overlap: float = 0.0
     note: str = ""
 
     @property
     def met(self) -> int:
-        return int(_RELATIONS[self.relation](self.values.round(DECIMALS), self.bound).sum())
+        return int(RELATIONS[self.relation](self.values.round(DECIMALS), self.bound).sum())
 
     @property
     def slack(self) -> float:
@@ -80,6 +86,10 @@ def _cases(
     if claim.metric not in runs and len(results.failed):
         yield claim.text, Finding("undecided", f"no run that finished has {claim.metric}")
         return
+    if claim.metric not in runs and claim.metric.startswith(columns.OWN_PREFIX):
+        known = [name for name in runs if name.startswith(columns.OWN_PREFIX)]
+        hint = suggestion(claim.metric, known) if known else "No learner has result_columns."
+        raise InputError(f"claims: no run has the column {claim.metric!r}. {hint}")
     try:
         for name in (claim.metric, *claim.axes):
             if name not in runs:
@@ -108,7 +118,7 @@ def _evidence(claim: StatedClaim, runs: pd.DataFrame, results: Results) -> Findi
     """The claim must hold at each point of `every`, and there against each rival."""
     samples = []
     for point in _points(_runs_of(claim.better or claim.learner, claim, runs), claim.every or []):
-        there, prefix = _narrowed(claim, point), f"at {_place(point)}, " * bool(point)
+        there, prefix = _narrowed(claim, point), f"at {_place(point)}, " if point else ""
         if claim.than:
             samples += [_margins(there, rival, runs, results, prefix) for rival in claim.than]
         else:
@@ -134,30 +144,36 @@ def _weakest(findings: Sequence[Finding], samples: Sequence[_Sample]) -> Finding
     worst = min(findings, key=lambda finding: order.index(finding.verdict))
     note = samples[findings.index(worst)].note.removesuffix(".").replace("runs. ", "runs; ")
     held = sum(finding.verdict == "holds" for finding in findings)
-    tally = f"holds in {held} of {len(findings)} cases; the weakest is " * (len(findings) > 1)
-    return Finding(worst.verdict, tally + worst.measurement + f"; {note}" * bool(note))
+    measurement = f"{worst.measurement}; {note}" if note else worst.measurement
+    if len(findings) > 1:
+        measurement = f"holds in {held} of {len(findings)} cases; the weakest is {measurement}"
+    return Finding(worst.verdict, measurement)
 
 
 def _judge(sample: _Sample, share: float | None) -> Judge:
-    values = sample.values
-    if share:
-        what = _condition(sample) + " (optimistic, as repeats share strings)" * bool(sample.overlap)
-        return share_at_least(sample.met, len(values), share, what, int(values.isna().sum()))
-    bounds = {name: sample.bound if name == sample.relation else None for name in _RELATIONS}
-    return mean_within(values, sample.what, shown=sample.shown, overlap=sample.overlap, **bounds)
+    values, unit = sample.values, sample.estimate.unit
+    if not share:
+        return within(sample.estimate, sample.what, sample.relation, sample.bound, sample.shown)
+    if unit in _INDEPENDENT_UNITS:
+        missing = int(values.isna().sum())
+        what, unit = _condition(sample), _INDEPENDENT_UNITS[unit]
+        return share_at_least(sample.met, len(values), share, what, missing, unit)
+    measured = f"{_condition(sample)}: {sample.met} of {counted(len(values), 'repeat')}"
+    return lambda _: Finding("undecided", f"{measured}, but they share strings; claim a mean")
 
 
 def _as_measured(sample: _Sample, share: float | None) -> Finding:
-    values, note = sample.values, "as measured, with no interval"
+    values, unit = sample.values, sample.estimate.unit
     if missing := values.isna().sum():
         return Finding("undecided", f"{sample.what}: {missing} of {len(values)} values are missing")
+    basis = counted(len(values), "data set" if unit == "data set" else "value")
     if share:
         holds = sample.met / len(values) >= share
-        measured = f"{_condition(sample)}: {sample.met} of {len(values)} targets"
+        measured = f"{_condition(sample)}: {sample.met} of {basis}"
     else:
-        holds = _RELATIONS[sample.relation](round(values.mean(), DECIMALS), sample.bound)
-        measured = f"{sample.what}: {number(sample.shown(values.mean()))} from {len(values)} values"
-    return Finding("holds" if holds else "fails", f"{measured}, {note}")
+        holds = RELATIONS[sample.relation](round(values.mean(), DECIMALS), sample.bound)
+        measured = f"{sample.what}: {number(sample.shown(values.mean()))} from {basis}"
+    return Finding("holds" if holds else "fails", f"{measured}, as measured, with no interval")
 
 
 def _condition(sample: _Sample) -> str:
@@ -165,9 +181,11 @@ def _condition(sample: _Sample) -> str:
 
 
 def _bounded(claim: StatedClaim, runs: pd.DataFrame, results: Results, prefix: str) -> _Sample:
-    relation = "at_least" if claim.at_most is None else "at_most"
+    relation: Relation = "at_least" if claim.at_most is None else "at_most"
     bound, own = getattr(claim, relation), _runs_of(claim.learner, claim, runs)
-    what = f"{claim.learner}'s " * bool(claim.learner) + columns.in_words(claim.metric)
+    what = columns.in_words(claim.metric)
+    if claim.learner:
+        what = f"{claim.learner}'s {what}"
     if claim.growth_in:
         table = largest_sizes(own, claim.growth_in, claim.metric)
         if table is None:
@@ -175,56 +193,52 @@ def _bounded(claim: StatedClaim, runs: pd.DataFrame, results: Results, prefix: s
                 f"an exponent needs {POINTS} values of {claim.growth_in}, and one of other axes"
             )
         span = f"{claim.growth_in} = {table.columns[0]:,.0f} to {table.columns[-1]:,.0f}"
-        return _Sample(exponents(table), f"{prefix}exponent of {what} over {span}", relation, bound)
-    values = _independent(own.assign(value=_values(own, claim)), claim, relation)
+        own = own.drop_duplicates("repeat").set_index("repeat", drop=False).loc[table.index]
+        own = own.reset_index(drop=True).assign(value=exponents(table).to_numpy())
+        what = f"{prefix}exponent of {what} over {span}"
+        return _Sample(own["value"], estimate(results, own, "exponent"), what, relation, bound)
+    own = own.assign(value=values_of(own, claim.metric))
+    found = estimate(results, own, claim.metric, claim.draws)
+    values = _independent(results, own, claim, relation)
     what = f"{prefix}{what}{_pooled(own, results)}"
-    return _Sample(values, what, relation, bound, float, overlap(own), constant_note(own))
+    return _Sample(values, found, what, relation, bound, note=constant_note(own))
 
 
 def _margins(
     claim: StatedClaim, rival: str, runs: pd.DataFrame, results: Results, prefix: str
 ) -> _Sample:
     """By how much `claim.better` is better than its rival, on the data that both were run on."""
-    own, theirs = (_runs_of(name, claim, runs) for name in (claim.better, rival))
-    keys = [c for c in data_columns(results) if own[c].notna().any() and theirs[c].notna().any()]
-    keys.append("repeat")
-    pairs = own.assign(own_value=_values(own, claim)).merge(
-        theirs[keys].assign(rival_value=_values(theirs, claim)), on=keys
-    )
-    if pairs.empty:
-        raise _UntestableError(f"{claim.better} and {rival} share no point of the grid")
     lower = columns.lower_is_better(claim.metric, results.study)
     if claim.prefer:
         lower = claim.prefer == "lower"
     elif lower is None:
         raise _UntestableError(f"say with `prefer` whether a higher {claim.metric} is better")
-    sides = [(rival, pairs["rival_value"]), (claim.better, pairs["own_value"])]
-    (first, larger), (second, smaller) = sides if lower else sides[::-1]
+    names = (rival, claim.better) if lower else (claim.better, rival)
+    larger, smaller = (_runs_of(name, claim, runs) for name in names)
+    contrast: Contrast
     shown: Callable[[float], float]
     if claim.factor:
-        margins = np.log((larger / smaller).where((larger > 0) & (smaller > 0)))
-        word, bound, shown = "divided by", log(claim.factor), exp
+        contrast, word, bound, shown = log_ratio, "divided by", log(claim.factor), np.exp
     else:
-        margins, word, bound, shown = larger - smaller, "minus", claim.margin or 0.0, float
-    what = f"{prefix}{first}'s {columns.in_words(claim.metric)} {word} {second}'s"
+        contrast, word, bound, shown = np.subtract, "minus", claim.margin or 0.0, float
+    pairs = pair(results, larger, smaller, claim.metric, contrast)
+    if pairs.empty:
+        raise _UntestableError(f"{claim.better} and {rival} share no point of the grid")
+    what = f"{prefix}{names[0]}'s {columns.in_words(claim.metric)} {word} {names[1]}'s"
     # A margin may be met exactly, but a tie is no win.
-    relation = "at_least" if bound else "above"
-    values = _independent(pairs.assign(value=margins), claim, relation)
-    what += _pooled(pairs, results)
-    note = constant_note(pd.concat([own, theirs])) * (not claim.metric.endswith("seconds"))
-    return _Sample(values, what, relation, bound, shown, overlap(own), note)
+    relation: Relation = "at_least" if bound else "above"
+    found = estimate(results, pairs, claim.metric, claim.draws, contrast)
+    values, both = _independent(results, pairs, claim, relation), pd.concat([smaller, larger])
+    note = "" if claim.metric.endswith("seconds") else constant_note(both)
+    return _Sample(values, found, what + _pooled(pairs, results), relation, bound, shown, note)
 
 
-def _independent(runs: pd.DataFrame, claim: StatedClaim, relation: str) -> pd.Series:
+def _independent(
+    results: Results, runs: pd.DataFrame, claim: StatedClaim, relation: Relation
+) -> pd.Series:
     """One `value` for each draw: the mean of the runs that share it or, for a share, the worst."""
-    axes = [axis for axis in _DRAWN_APART if axis in runs] if claim.draws is None else claim.draws
-    draws = runs.groupby([*axes, "repeat"], dropna=False)["value"]
-    how = "mean" if not claim.share else "max" if relation == "at_most" else "min"
-    return draws.agg(how).where(draws.count() == draws.size())
-
-
-def _values(runs: pd.DataFrame, claim: StatedClaim) -> pd.Series:
-    return runs[claim.metric].astype(float).where(runs["status"] == "ok")
+    worst = "max" if relation == "at_most" else "min"
+    return independent_values(results, runs, claim.draws, worst if claim.share else "mean")
 
 
 def _runs_of(name: str | None, claim: StatedClaim, runs: pd.DataFrame) -> pd.DataFrame:
@@ -263,8 +277,7 @@ def _pooled(runs: pd.DataFrame, results: Results) -> str:
     varying = [a for a in axes if a not in _NOT_POOLED and runs[a].nunique() > 1]
     if "target_length" in runs and runs["target_length"].nunique() > 1 and not varying:
         varying = ["target_length"]
-    listed = " and ".join(filter(None, [", ".join(varying[:-1]), *varying[-1:]]))
-    return f", pooled over {listed}" if varying else ""
+    return f", pooled over {in_a_row(varying)}" if varying else ""
 
 
 def _place(point: dict) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from shufflelab.analysis.designs import estimate_of, labelled_parts
 from shufflelab.analysis.results import Results
 
 _ROUNDING = 1e-9
@@ -69,18 +70,28 @@ def file_names(names: Iterable[str]) -> list[str]:
     return list(spelt.values())
 
 
-def averages(runs: pd.DataFrame, keys: list[str], measures: list[str]) -> pd.DataFrame:
-    """For each combination of the keys: its runs, how many are missing, and statistics."""
+def averages(
+    results: Results, runs: pd.DataFrame, keys: list[str], measures: list[str]
+) -> pd.DataFrame:
+    """For each combination of the keys: its runs, how many of them failed, and statistics.
+
+    MEASURE_missing counts the runs without a value, whether they failed or it is undefined.
+    """
     groups = runs.assign(failed=runs["status"] != "ok").groupby(keys, sort=False, dropna=False)
     columns = {"runs": groups.size(), "missing": groups["failed"].sum()}
+    labelled = dict(labelled_parts(results, runs, keys))
     for measure in measures:
         values = groups[measure]
+        errors = values.sem().astype(float)
+        for number, part in labelled.items():
+            errors.iloc[number] = estimate_of(results, part, measure).standard_error
         columns |= {
             f"{measure}_median": values.median(),
             f"{measure}_q1": values.quantile(0.25),
             f"{measure}_q3": values.quantile(0.75),
             f"{measure}_mean": values.mean(),
-            f"{measure}_sem": values.sem(),
+            f"{measure}_sem": errors,
+            f"{measure}_missing": groups.size() - values.count(),
         }
     return pd.DataFrame({name: column.to_numpy() for name, column in columns.items()},
                         index=columns["runs"].index).reset_index()  # fmt: skip

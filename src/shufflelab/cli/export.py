@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from shufflelab.cli.arguments import Overwrite, ResultsFolder
+from shufflelab.cli.arguments import DataSource, NsfSource, Overwrite, ResultsFolder
 
 
 class SplitFormat(StrEnum):
@@ -27,6 +27,8 @@ def export(
     cache: Annotated[
         Path | None, typer.Option(help="The folder with the downloads; by default the study's.")
     ] = None,
+    nsf_source: NsfSource = None,
+    data_source: DataSource = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write one run's strings, labels and target as files."""
@@ -34,7 +36,7 @@ def export(
     from shufflelab.experiments.learners.export import split_files, write_export
     from shufflelab.experiments.learners.replay import recovered_run
 
-    with recovered_run(Results.read(results), run_id, cache) as (_, split):
+    with recovered_run(Results.read(results), run_id, cache, nsf_source, data_source) as (_, split):
         files = split_files(split, split_format == SplitFormat.abbadingo)
 
     folder = output or Path(f"export-{run_id}")

@@ -1,14 +1,15 @@
 """`shufflelab learn`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from shufflelab.cli import reading
 from shufflelab.cli.arguments import Overwrite
+from shufflelab.cli.status_line import status_line
 from shufflelab.common.errors import InputError
-from shufflelab.common.outputs import refuse_foreign
+from shufflelab.common.outputs import refuse_foreign, refuse_unwritable
 
 
 def learn(
@@ -21,20 +22,15 @@ def learn(
         typer.Option(help="A file of the negative strings, if FILE has only the positive ones."),
     ] = None,
     learner: Annotated[
-        str | None,
+        str,
         typer.Option(
             metavar="NAME",
-            help="rules (the default), scorecard, search, another built-in learner, or your own "
-            "as module:Class.",
+            help="rules, scorecard, search, another built-in learner, or your own as module:Class.",
         ),
-    ] = None,
+    ] = "rules",
     assignments: Annotated[
         list[str] | None,
-        typer.Option(
-            "--set",
-            metavar="NAME=VALUE",
-            help="A parameter of the learner; repeatable. Without --learner, that is search.",
-        ),
+        typer.Option("--set", metavar="NAME=VALUE", help="A parameter of the learner. Repeatable."),
     ] = None,
     positive: Annotated[
         str | None,
@@ -47,8 +43,15 @@ def learn(
         Path | None, typer.Option(help="The negative test strings, if --test has the positives.")
     ] = None,
     folds: Annotated[
-        int, typer.Option(min=0, help="The number of folds of cross-validation; 0 skips it.")
-    ] = 5,
+        int | None,
+        typer.Option(min=0, help="The folds of cross-validation; 0 skips it.  [default: 5]"),
+    ] = None,
+    group_column: reading.GroupColumn = None,
+    time_column: reading.TimeColumn = None,
+    split_copies: Annotated[
+        bool,
+        typer.Option("--split-copies", help="Let copies of a string fall into different folds."),
+    ] = False,
     seed: Annotated[
         int, typer.Option(min=0, max=2**32 - 1, help="Seeds the folds and the learner.")
     ] = 0,
@@ -76,7 +79,6 @@ def learn(
 
     It prints the model, and how well it predicts beside simple baselines.
     """
-    from shufflelab.data.inputs.labels import listed
     from shufflelab.data.inputs.layout import Layout
     from shufflelab.data.reading import read_sample
 
@@ -84,6 +86,8 @@ def learn(
         raise InputError("--folds: give 2 or more, or 0 to skip cross-validation.")
     if test_negatives and not test:
         raise InputError("--test-negatives needs --test, with the positive test strings.")
+    if test and time_column:
+        raise InputError("--time-column and --test each say what to test on. Remove one.")
     if output:
         _check_output(output, [file, negatives, test, test_negatives], overwrite)
     layout = Layout(
@@ -100,6 +104,8 @@ def learn(
         sheet=sheet,
         strip=strip,
         lists=lists,
+        group_column=group_column,
+        time_column=time_column,
     )
     train = read_sample(file, negatives, layout, positive)
     held_out = None
@@ -107,37 +113,37 @@ def learn(
         held_out = read_sample(test, test_negatives, train.layout, classes=train.classes)
 
     # Imported last, so that a bad file is refused before scikit-learn has loaded.
-    from shufflelab.cli.chosen_learner import ChosenLearner
-    from shufflelab.cli.evaluation import Evaluation, deal_folds
     from shufflelab.cli.learn_report import learn_and_report
+    from shufflelab.models.chosen_learner import ChosenLearner
+    from shufflelab.models.evaluation import Evaluation
 
-    default = "search" if assignments else "rules"
-    try:
-        chosen = ChosenLearner(default if learner is None else learner, assignments or [], seed)
-    except InputError as error:
-        if learner is None and "has no parameter" in str(error):
-            raise InputError(f"{error} Without --learner, --set applies to search.") from None
-        raise
+    chosen = ChosenLearner(learner, _parameters(assignments or []), seed, status_line)
     if output and not chosen.learns_patterns:
         raise InputError(
             f"--output: {chosen.name} learns no pattern, so there is no model to save. "
             "Remove --output, or use a pattern learner such as rules."
         )
-    if chosen.needs_positive_class and train.classes.positive is None:
-        raise InputError(
-            f"{file}: the labels are {listed(train.classes.names)}, and {chosen.name} learns one "
-            "class against the rest. Name that class with --positive, or use --learner rules."
-        )
-    chosen.number_class_weights(train.classes)
-    trial = Evaluation(train, held_out, [] if held_out else deal_folds(train, folds, seed))
-    learn_and_report(chosen, trial, output)
+    try:
+        chosen.adapt_to(train.classes, is_positive_named=bool(positive is not None or negatives))
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    learn_and_report(chosen, Evaluation.plan(train, held_out, folds, seed, split_copies), output)
+
+
+def _parameters(assignments: list[str]) -> dict[str, Any]:
+    from shufflelab.pipeline.study_yaml import read_assignments
+
+    given = read_assignments(assignments, "max_rules=32")
+    # A study file writes null, but Python's spelling is the one in the learners' documentation.
+    return {k.replace("-", "_"): None if v in ("None", "none") else v for k, v in given.items()}
 
 
 def _check_output(output: Path, inputs: list[Path | None], overwrite: bool) -> None:
-    from shufflelab.cli.saved_model import is_model_file
+    from shufflelab.models.model_file import is_model_file
 
     if output.is_dir():
         raise InputError(f"--output: {output} is a folder. Name a file, such as model.json.")
     if output.exists() and any(path and output.samefile(path) for path in inputs):
         raise InputError(f"--output: {output} is an input. Name another file for the model.")
     refuse_foreign(output, is_model_file, overwrite)
+    refuse_unwritable(output)

@@ -1,11 +1,11 @@
 """The tables that `shufflelab learn` prints: the model, and its scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import singledispatch
 
 import numpy as np
 
-from shufflelab.cli.evaluation import Codes, balanced_accuracy, precision_and_recall
+from shufflelab.analysis.predictions import Predictions
 from shufflelab.cli.marked_strings import printable
 from shufflelab.data.inputs.labels import Classes
 from shufflelab.language.hypotheses import Hypothesis
@@ -55,26 +55,27 @@ def _scorecard_lines(model: Scorecard) -> list[str]:
     return ["Scorecard, on which the class with the highest sum wins:", *table, *_remarks(model)]
 
 
-def score_lines(truth: Codes, predictions: Mapping[str, Codes], classes: Classes) -> list[str]:
+def score_lines(predictions: Mapping[str, Predictions], classes: Classes) -> list[str]:
     """A row for each learner. Precision and recall are those of the positive class, if any."""
-    has_positive = classes.positive is not None
-    rows = [["", "accuracy", *["precision", "recall"] * has_positive, "balanced accuracy"]]
-    for name, predicted in predictions.items():
-        positive = precision_and_recall(truth, predicted, 1) if has_positive else []
-        shares = [np.mean(truth == predicted), *positive, balanced_accuracy(truth, predicted)]
-        rows.append([name, *map(_share, shares)])
-    return _aligned(rows, text_columns=1)
+    measures: dict[str, Callable[[Predictions], float | None]] = {"accuracy": lambda p: 1 - p.error}
+    if classes.positive is not None:
+        measures |= {"precision": Predictions.precision, "recall": Predictions.recall}
+    measures["balanced accuracy"] = lambda p: p.balanced_accuracy
+    if any(p.seen is not None and 0 < p.seen.mean() < 1 for p in predictions.values()):
+        measures["accuracy on unseen"] = lambda p: 1 - (p.unseen_error or 0)
+    rows = [[name, *(_share(of(p)) for of in measures.values())] for name, p in predictions.items()]
+    return _aligned([["", *measures], *rows], text_columns=1)
 
 
-def class_lines(truth: Codes, predicted: Codes, classes: Classes) -> list[str]:
+def class_lines(predictions: Predictions, classes: Classes) -> list[str]:
     """A row for each of the largest classes."""
-    sizes = np.bincount(truth, minlength=len(classes.names))
+    sizes = predictions.confusion.sum(axis=1)
     rows = [["", "strings", "precision", "recall"]]
     for code in np.argsort(-sizes, kind="stable")[:_CLASSES_SHOWN].tolist():
-        shares = map(_share, precision_and_recall(truth, predicted, code))
+        shares = map(_share, (predictions.precision(code), predictions.recall(code)))
         rows.append([printable(classes.names[code]), f"{sizes[code]:,}", *shares])
-    hidden = len(sizes) - _CLASSES_SHOWN
-    return _aligned(rows, text_columns=1) + [f"  … and {hidden:,} smaller ones."] * (hidden > 0)
+    lines, hidden = _aligned(rows, text_columns=1), len(sizes) - _CLASSES_SHOWN
+    return [*lines, f"  … and {hidden:,} smaller ones."] if hidden > 0 else lines
 
 
 def _remarks(model: Hypothesis) -> list[str]:

@@ -11,6 +11,7 @@ from shufflelab.data.reading import LabelledStrings
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.models import PatternModel
 from shufflelab.language.notation import format_symbol
+from shufflelab.models.model import Model
 
 # What to call a string, whether it is positive and matched, and how many such to show.
 _KINDS = (
@@ -30,11 +31,12 @@ _Example = tuple[str, int, Sequence[int]]
 """What to call a string, its index in the sample, and the symbols to mark."""
 
 
-def example_lines(hypothesis: Hypothesis, sample: LabelledStrings) -> list[str]:
-    """A few strings that the hypothesis labels rightly and wrongly, and where they are."""
+def example_lines(model: Model, sample: LabelledStrings) -> list[str]:
+    """A few strings that the model labels rightly and wrongly, and where they are."""
     places = [(file.path.name, line) for file in sample.files for line in file.lines]
     rows = []
-    for kind, index, marks in _examples(hypothesis, sample):
+    truth = np.array(list(map(model.classes.names.index, sample.labels)))
+    for kind, index, marks in _examples(model.hypothesis, sample.strings, truth):
         name, line = places[index]
         place = printable(f"{name}:{line}" if len(sample.files) > 1 else f"line {line}")
         rows.append((printable(kind), place, marked(sample.strings[index], marks)))
@@ -43,22 +45,26 @@ def example_lines(hypothesis: Hypothesis, sample: LabelledStrings) -> list[str]:
 
 
 @singledispatch
-def _examples(hypothesis: Hypothesis, sample: LabelledStrings) -> Iterator[_Example]:
-    outcomes = list(zip(sample.positive, hypothesis.accepts(sample.strings).tolist(), strict=True))
+def _examples(
+    hypothesis: Hypothesis, strings: list[Symbols], truth: np.ndarray
+) -> Iterator[_Example]:
+    outcomes = list(zip(truth.tolist(), hypothesis.accepts(strings).tolist(), strict=True))
     for kind, positive, matched, count in _KINDS:
         found = (i for i, outcome in enumerate(outcomes) if outcome == (positive, matched))
         for index in islice(found, count):
-            yield kind, index, hypothesis.embedding(sample.strings[index]) or ()
+            yield kind, index, hypothesis.embedding(strings[index]) or ()
 
 
 @_examples.register
-def _examples_by_class(model: PatternModel, sample: LabelledStrings) -> Iterator[_Example]:
-    truth, predicted = np.array(sample.codes), model.classify(sample.strings)
+def _examples_by_class(
+    model: PatternModel, strings: list[Symbols], truth: np.ndarray
+) -> Iterator[_Example]:
+    predicted = model.classify(strings)
     for rows, count in ((truth == predicted, _RIGHT_SHOWN), (truth != predicted, _WRONG_SHOWN)):
         _, first_of_class = np.unique(truth[rows], return_index=True)
         for index in np.flatnonzero(rows)[first_of_class][::-1][:count].tolist():
             label, given = model.classes[truth[index]], model.classes[predicted[index]]
-            matches = model.explain(sample.strings[index]).matches[:_PATTERNS_MARKED]
+            matches = model.explain(strings[index]).matches[:_PATTERNS_MARKED]
             marks = sorted({position for match in matches for position in match.positions})
             yield label if label == given else f"{label}, taken for {given}", index, marks
 

@@ -11,8 +11,8 @@ from shufflelab.cli import reading
 from shufflelab.cli.messages import warn
 
 if TYPE_CHECKING:
-    from shufflelab.cli.predictors import Model
     from shufflelab.data.inputs.records import Records
+    from shufflelab.models.model import Model
 
 
 def predict(
@@ -41,10 +41,10 @@ def predict(
 
     The columns and the token separator are by default those that the model was learned with.
     """
-    from shufflelab.cli.saved_model import load_model
     from shufflelab.common.cells import csv_text
     from shufflelab.data.inputs.layout import Layout
     from shufflelab.data.reading import read_strings
+    from shufflelab.models.model_file import load_model
 
     saved = load_model(model)
     if not string_column and (case_column or event_column or order_column):

@@ -41,6 +41,12 @@ OrderColumns = Annotated[
     list[str] | None,
     _column("In an event log, numbers or times to sort by. Repeat it for a date and a time."),
 ]
+GroupColumn = Annotated[
+    str | None, _column("Strings with one value here, such as a patient's, stay in one fold.")
+]
+TimeColumn = Annotated[
+    str | None, _column("Train on the earlier strings by this column, and test on the last fifth.")
+]
 DateOrder = Annotated[
     DateParts | None, typer.Option(help="The order of day, month and year in 01/02/2024.")
 ]

@@ -3,7 +3,7 @@
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -32,8 +32,10 @@ def reproduce(
     """
     from shufflelab.analysis.differences import differences
     from shufflelab.analysis.results import Results
+    from shufflelab.pipeline.experiments import EXPERIMENTS
     from shufflelab.pipeline.restoring import restore
     from shufflelab.pipeline.result_folder import ResultFolder
+    from shufflelab.reporting.checking import altered_files
 
     first = Results.read(results)
     if output and (output / first.name).resolve() == first.folder.resolve():
@@ -65,11 +67,21 @@ def reproduce(
         f"{name} is not the file that the study used" for name in restored.changed_files
     ]
     circumstances += _other_circumstances(first, second)
-    found = differences(first, second)
+    found, reporter = differences(first, second), EXPERIMENTS[first.study["kind"]].reporter()
+    if first.provenance["format"] == 1:
+        print(
+            "Its tables, verdicts and figures come from the older tests of release 0.2.0 or "
+            "before, so only its runs are compared. `shufflelab plot` makes them anew."
+        )
+    else:
+        found += altered_files(first, reporter)
+        circumstances += [] if found else _verdicts_on_times(first, second, reporter)
     if found:
         print("The results differ:", *found, sep="\n  ")
     else:
         print(f"The results agree in all {len(first.runs):,} runs, times aside.")
+        if first.provenance["format"] > 1:
+            print("Its tables, verdicts and the data of its figures follow from those runs.")
     if circumstances:
         print("What is not as it was:", *circumstances, sep="\n  ")
     elif found:
@@ -91,3 +103,15 @@ def _other_circumstances(first: "Results", second: "Results") -> list[str]:
     )
     changed = [name for name in then if then[name] and now.get(name) not in (None, then[name])]
     return [f"{name} was {then[name]}, and is {now[name]}" for name in changed]
+
+
+def _verdicts_on_times(first: "Results", second: "Results", reporter: Any) -> list[str]:
+    """Where the runs agree, only times can change a verdict."""
+    from shufflelab.reporting.claims import study_claims
+
+    then, now = (study_claims(results, reporter) for results in (first, second))
+    return [
+        f"with the new times, the verdict is {new!r}, not {old!r}: {claim}"
+        for claim, old, new in zip(then["claim"], then["verdict"], now["verdict"], strict=True)
+        if old != new
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path, write_text
@@ -24,6 +25,15 @@ def refuse_foreign(path: Path, is_ours: Callable[[Path], bool], overwrite: bool)
         f"{path} exists, and shufflelab did not write it. "
         "Choose another place, or pass --overwrite to replace it."
     )
+
+
+def refuse_unwritable(path: Path) -> None:
+    """Refuse a file that cannot be made, before any time is spent on its content."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    try:
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def write_files(folder: Path, files: Files) -> None:

@@ -31,6 +31,12 @@ class _TemporaryError(Exception):
         self.pause = pause
 
 
+def as_origin(source: str) -> str | Path:
+    """A URL stays text, and anything else is a path."""
+    is_url = source.lower().startswith(("http://", "https://"))
+    return source if is_url else Path(source.removeprefix("file://")).expanduser().resolve()
+
+
 def fetch_file(origin: str | Path, sha256: str, destination: Path, progress: Progress) -> None:
     """Fetch a corpus file, and keep it only if it has the expected digest.
 

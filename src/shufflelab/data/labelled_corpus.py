@@ -5,19 +5,26 @@ from collections.abc import Collection, Hashable
 from statistics import median_low
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from shufflelab.common.errors import InputError
 from shufflelab.data.corpus import Corpus, CorpusSources
+from shufflelab.data.grouping import grouping_of, hashable, refuse_few_groups
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.inputs.records import Symbols
 from shufflelab.data.reading import LabelledStrings, read_sample
 
 
 class _Part(NamedTuple):
-    """The strings that a study keeps of a sample, and their classes' numbers."""
+    """The strings that a study keeps of a sample, by their places in it, and their classes."""
 
     sample: LabelledStrings
-    strings: list[Symbols]
+    rows: list[int]
     codes: list[int]
+
+    @property
+    def strings(self) -> list[Symbols]:
+        return [self.sample.strings[row] for row in self.rows]
 
 
 def labelled_strings(
@@ -26,11 +33,14 @@ def labelled_strings(
     positive: str | None,
     layout: dict[str, Any],
     distinct: bool = False,
+    split_copies: bool = False,
+    folds: int = 0,
 ) -> Corpus:
-    """`roles` has the study's key for each of the files."""
+    """`roles` has the study's key for each of the files. There must be groups for `folds` folds."""
     files = dict(zip(roles, sources.files, strict=True))
     options = Layout(**layout, in_study=True)
     sample = read_sample(files["file"], files.get("negatives"), options, positive)
+    refuse_few_groups(sample, grouping_of(sample, split_copies), folds)
     train = _distinct(sample) if distinct else _whole(sample)
     if lost := set(sample.codes) - set(train.codes):
         raise InputError(
@@ -43,36 +53,46 @@ def labelled_strings(
         held_out = read_sample(*paths, sample.layout, classes=sample.classes)
         seen = set(map(hashable, train.strings))
         test = _distinct(held_out, seen) if distinct else _whole(held_out)
-        if not test.strings:
+        if not test.rows:
             raise InputError("corpus.distinct: every test string is in the training set too.")
         parts = {"train": train, "test": test}
     return Corpus(
-        {name: _content(part) for name, part in parts.items()},
+        {name: _content(part) | _for_splits(part, split_copies) for name, part in parts.items()},
         [{"part": name} | _statistics(part) for name, part in parts.items()],
     )
 
 
-def hashable(string: Symbols) -> Hashable:
-    return string if isinstance(string, str) else tuple(string)
-
-
 def _whole(sample: LabelledStrings) -> _Part:
-    return _Part(sample, sample.strings, sample.codes)
+    return _Part(sample, list(range(len(sample.codes))), sample.codes)
 
 
 def _distinct(sample: LabelledStrings, seen: Collection[Hashable] = ()) -> _Part:
     """Each string that is not in `seen` once, with its commonest label; of equals, the first."""
     votes: dict[Hashable, Counter[int]] = defaultdict(Counter)
-    strings = {}
-    for string, code in zip(sample.strings, sample.codes, strict=True):
+    firsts: dict[Hashable, int] = {}
+    for row, (string, code) in enumerate(zip(sample.strings, sample.codes, strict=True)):
         if (key := hashable(string)) not in seen:
-            strings[key] = string
+            firsts.setdefault(key, row)
             votes[key][code] += 1
-    return _Part(sample, [*strings.values()], [c.most_common(1)[0][0] for c in votes.values()])
+    return _Part(sample, [*firsts.values()], [c.most_common(1)[0][0] for c in votes.values()])
+
+
+def _for_splits(part: _Part, split_copies: bool) -> dict[str, Any]:
+    """The strings' places in the file, groups and times, each only where it says something."""
+    rows = np.array(part.rows)
+    grouping, about = grouping_of(part.sample, split_copies).take(rows), dict[str, Any]()
+    if len(rows) < len(part.sample.codes):
+        about["rows"] = part.rows
+    if (members := grouping.members(len(rows))).max() + 1 < len(rows):
+        about["groups"] = members.tolist()
+    if names := part.sample.groups:
+        about["group_names"] = [names[row] for row in part.rows]
+    if grouping.times is not None:
+        about["times"] = grouping.times.tolist()
+    return about
 
 
 def _content(part: _Part) -> dict[str, Any]:
-    """Results hold a digest of this, so the form for two classes must never change."""
     classes = part.sample.classes
     if len(classes.names) > 2:
         return {"strings": part.strings, "classes": part.codes}
@@ -96,6 +116,7 @@ def _statistics(part: _Part) -> dict[str, Any]:
         "file": part.sample.files[0].path.name,
         "strings": len(lengths),
         "distinct": len(set(map(hashable, part.strings))),
+        **({"groups": len(set(part.sample.groups))} if part.sample.groups else {}),
         **sizes,
         "symbols": len(set().union(*part.strings)),
         "median_length": median_low(lengths),

@@ -1,6 +1,7 @@
 """Reading the NSF Research Award Abstracts (Pazzani and Meyers, 2003) from their zip files."""
 
 import hashlib
+import json
 import re
 import zipfile
 from pathlib import Path
@@ -56,3 +57,9 @@ def read_year(archive: Path, year: int) -> tuple[list[str], dict[str, Any]]:
         "sha256_a_to_h": sha256,
         "matches_known_digest": sha256 == KNOWN_DIGESTS[year],
     }
+
+
+def year_json(archive: Path, year: int) -> str:
+    """The year as the cache keeps it."""
+    abstracts, about = read_year(archive, year)
+    return json.dumps({"about": about, "abstracts": abstracts})

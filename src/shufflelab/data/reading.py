@@ -49,6 +49,20 @@ class LabelledStrings:
         return [self.classes.names[code] for code in self.codes]
 
     @property
+    def groups(self) -> list[str] | None:
+        """Each string's cell of the group column, if one is named."""
+        return [group for file in self.files for group in file.groups] or None
+
+    def error(self, index: int, cause: str) -> InputError:
+        """An error that names the file and the line of this string."""
+        first = len(self.files[0].strings)
+        return (
+            self.files[0].error(index, cause)
+            if index < first
+            else self.files[1].error(index - first, cause)
+        )
+
+    @property
     def positive(self) -> list[bool]:
         """Whether each string is positive. Without a positive class this raises `InputError`."""
         if self.classes.positive is None:

@@ -46,7 +46,8 @@ def _sensitivity(findings: pd.DataFrame) -> str:
     impossible = count["impossible at every n"]
     return (
         "The paper leaves details of the experiment open, so we tried "
-        f"{findings['of'].iloc[0]} ways to fill them in. Greedy is more accurate in "
+        f"{findings['of'].iloc[0]} ways to fill them in. After Holm's correction for that many "
+        "tests, greedy is more accurate in "
         f"{count['greedy is more accurate']} of them and less accurate in "
         f"{count['greedy is less accurate']}, with {count['accuracy is undecided']} undecided"
         f"{f' and {impossible} impossible to run' if impossible else ''}. "

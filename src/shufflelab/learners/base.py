@@ -1,10 +1,11 @@
-"""What all learners share: input checks, labels and prediction."""
+"""What all learners share: checks of input and parameters, labels, and prediction."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from math import isfinite
+from copy import copy
+from math import isfinite, sqrt
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,65 +16,36 @@ from shufflelab.common.errors import InputError
 from shufflelab.language.columns import has_one_token_each, is_column_of_strings
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.strings import EncodedStrings, Strings, encode
-from shufflelab.learners.labels import positive_flags
+from shufflelab.learners.labels import (
+    class_weights,
+    classes_of,
+    known_positive,
+    label_array,
+    positive_class,
+)
+
+Codes = NDArray[np.intp]
+"""For each string, the index of its class in `classes_`."""
 
 _SCORED_STRINGS = 1000
+# A lead in training errors is clear if it is this many standard errors of a sign test.
+_CLEAR_LEAD = 2
 
 
-class StringInputMixin:
-    """Reads `X` in the same way for prediction as for fitting.
-
-    `[["abc"], ["cab"]]` may be a column of strings or two strings of one token. What the learner
-    was fitted on tells which.
-    """
-
-    _fitted_on_words: bool | None = None
-
-    def _encode_training(self, X: Any) -> EncodedStrings:
-        if is_column_of_strings(X):
-            X = [row[0] for row in X]
-        strings = encode(X)
-        self._fitted_on_words = any(len(symbol) > 1 for symbol in strings.alphabet)
-        return strings
-
-    def _encode(self, X: Any) -> EncodedStrings:
-        if self._fitted_on_words and isinstance(X, np.ndarray) and X.dtype.kind == "U":
-            X = X.tolist()
-        elif self._fitted_on_words is False and has_one_token_each(X):
-            X = [row[0] for row in X]
-        return encode(X)
-
-
-@contextmanager
-def unfitted_on_failure(learner: object) -> Iterator[None]:
-    """Wrap a fit in this, so that one that fails or is interrupted leaves no half of a model."""
-    try:
-        yield
-    except BaseException:
-        for name in [name for name in vars(learner) if name.endswith("_")]:
-            delattr(learner, name)
-        raise
-
-
-class StringClassifier(StringInputMixin, ClassifierMixin, BaseEstimator):
-    """A binary classifier over strings. Subclasses see encoded strings and Boolean labels.
+class StringClassifier(ClassifierMixin, BaseEstimator):
+    """The base of every learner. Subclasses see encoded strings and the indices of classes.
 
     Attributes
     ----------
     classes_ : ndarray
-        The one or two labels of the training sample, sorted.
-
-    Notes
-    -----
-    The positive class is the one whose strings hold the pattern. Of 1 and 0, 1 and -1, true and
-    false, yes and no, and + and -, it is the first; for other labels set `positive_label`.
-
-    `VotingClassifier` and `StackingClassifier` recode the labels as 0 and 1 in sorted order before
-    a learner sees them, so the label that sorts last becomes the positive one. Where the other
-    should be, give the learner `positive_label=0`, or fit on `y == your_positive_label`.
+        The labels of the training sample, sorted.
     """
 
-    positive_label: Any
+    takes_many_classes: ClassVar[bool] = False
+
+    # `[["abc"], ["cab"]]` may be a column of strings or two strings of one token. What the learner
+    # was fitted on tells which.
+    _fitted_on_words: bool | None = None
 
     def fit(self, X: Strings, y: Iterable[Any]) -> Self:
         """Learn from labelled strings. A sample with one class predicts that class.
@@ -90,18 +62,8 @@ class StringClassifier(StringInputMixin, ClassifierMixin, BaseEstimator):
         self
             The fitted learner. If fitting fails, the learner is left unfitted.
         """
-        with unfitted_on_failure(self):
-            self._check_parameters()
-            strings, labels = self._encode_training(X), _label_array(y)
-            if len(strings) != len(labels):
-                raise InputError(f"There are {len(strings)} strings but {len(labels)} labels.")
-            if not len(labels):
-                raise InputError("There are no strings to learn from.")
-            self.classes_ = _classes(labels)
-            flags = np.array(positive_flags(self.classes_.tolist(), self.positive_label))
-            # The labels to predict for rejected and for accepted strings.
-            self._outputs = self.classes_[[flags.argmin(), flags.argmax()]]
-            self._fit(strings, (labels == self._outputs[1]) & flags.any())
+        with self._fitting(X, y) as (strings, codes):
+            self._fit(strings, codes)
         return self
 
     def predict(self, X: Strings) -> NDArray[Any]:
@@ -117,38 +79,126 @@ class StringClassifier(StringInputMixin, ClassifierMixin, BaseEstimator):
         ndarray of shape (n_strings,)
             One of `classes_` for each string.
         """
-        self._check_fitted()
-        accepted = self._accepts(self._encode(X))
-        return self._outputs[accepted.astype(np.intp)]
+        codes = self._classify(self._encode(X))
+        return self.classes_[codes]
+
+    def _fit(self, strings: EncodedStrings, codes: Codes) -> None:
+        raise NotImplementedError
+
+    def _classify(self, strings: EncodedStrings) -> Codes:
+        raise NotImplementedError
+
+    def _check_parameters(self) -> None:
+        """Raise `InputError` for a bad parameter. Studies call this before any run."""
+        seed, weights = getattr(self, "random_state", None), getattr(self, "class_weight", None)
+        is_seed = seed is None or is_count(seed, 0) or isinstance(seed, np.random.RandomState)
+        require(is_seed, "random_state", seed, "an integer from 0, a RandomState or None")
+        if isinstance(weights, Mapping):
+            valid = all(weight == 0 or is_positive(weight) for weight in weights.values())
+        else:
+            valid = weights is None or (isinstance(weights, str) and weights == "balanced")
+        expected = 'None, "balanced" or a mapping from labels to numbers from 0'
+        require(valid, "class_weight", weights, expected)
+
+    def _require_flags(self, *names: str) -> None:
+        for name in names:
+            value = getattr(self, name)
+            require(isinstance(value, bool | np.bool_), name, value, "True or False")
+
+    @contextmanager
+    def _fitting(self, X: Any, y: Any) -> Iterator[tuple[EncodedStrings, Codes]]:
+        """The checked sample. A fit that fails or is interrupted leaves no half of a model."""
+        try:
+            self._check_parameters()
+            strings = encode([row[0] for row in X] if is_column_of_strings(X) else X)
+            self._fitted_on_words = any(len(symbol) > 1 for symbol in strings.alphabet)
+            labels = label_array(y)
+            if len(strings) != len(labels):
+                raise InputError(f"There are {len(strings)} strings but {len(labels)} labels.")
+            if not len(labels):
+                raise InputError("There are no strings to learn from.")
+            self.classes_ = classes_of(labels)
+            if (count := len(self.classes_)) > 2 and not self.takes_many_classes:
+                shown = ", ".join(map(repr, self.classes_[:5].tolist()))
+                raise InputError(
+                    f"Only binary classification is supported, but there are {count} labels: "
+                    f"{shown}{', …' if count > 5 else ''}"
+                )
+            yield strings, np.searchsorted(self.classes_, labels)
+        except BaseException:
+            for name in [name for name in vars(self) if name.endswith("_")]:
+                delattr(self, name)
+            raise
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "classes_"):
             raise NotFittedError(f"Call fit before using this {type(self).__name__}.")
 
-    def _check_parameters(self) -> None:
-        """Raise `InputError` for a bad parameter. Studies call this before any run."""
+    def _encode(self, X: Any) -> EncodedStrings:
+        """Read the strings to label in the same way as those of training."""
+        self._check_fitted()
+        if self._fitted_on_words and isinstance(X, np.ndarray) and X.dtype.kind == "U":
+            X = X.tolist()
+        elif self._fitted_on_words is False and has_one_token_each(X):
+            X = [row[0] for row in X]
+        return encode(X)
 
-    def _fit(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
-        raise NotImplementedError
+    def _class_weights(self, codes: Codes, weights: Any = None) -> NDArray[np.float64]:
+        """The weight of a string of each class. `weights` are the strings' own."""
+        given = getattr(self, "class_weight", None)
+        return class_weights(given, self.classes_.tolist(), np.bincount(codes, weights))
 
-    def _accepts(self, strings: EncodedStrings) -> NDArray[np.bool_]:
-        raise NotImplementedError
+    def _generator(self) -> np.random.Generator:
+        seed = self.random_state
+        return np.random.default_rng(
+            seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class = self.takes_many_classes
         return tags
 
 
-class PatternLearner(StringClassifier):
+class Acceptor(StringClassifier):
+    """A classifier of two classes that accepts the strings of one, the positive class."""
+
+    positive_label: Any
+
+    def _fit(self, strings: EncodedStrings, codes: Codes) -> None:
+        self._fit_for(strings, codes, positive_class(self.classes_.tolist(), self.positive_label))
+
+    def _fit_for(self, strings: EncodedStrings, codes: Codes, positive: int | None) -> None:
+        # The classes of rejected and of accepted strings.
+        self._outputs = np.array([1, 0] if positive == 0 else [0, 1]) % len(self.classes_)
+        self._fit_positives(strings, codes == positive)
+
+    def _classify(self, strings: EncodedStrings) -> Codes:
+        return self._outputs[self._accepts(strings).astype(np.intp)]
+
+    @property
+    def _sign(self) -> int:
+        """Turns a score for the positive class into one for `classes_[-1]`."""
+        return 1 if self._outputs[1] == len(self.classes_) - 1 else -1
+
+    def _fit_positives(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
+        raise NotImplementedError
+
+    def _accepts(self, strings: EncodedStrings) -> NDArray[np.bool_]:
+        raise NotImplementedError
+
+
+class PatternLearner(Acceptor):
     """A classifier whose whole model is a pattern.
 
     Attributes
     ----------
     hypothesis_ : Hypothesis
-        The pattern. Strings that it accepts get the positive label.
+        The pattern.
+    positive_label_ : label
+        The label of the strings that it accepts.
     """
 
     hypothesis_: Hypothesis
@@ -179,11 +229,32 @@ class PatternLearner(StringClassifier):
         >>> learner.decision_function(["cab", "ba"])
         array([ 0.75, -0.75])
         """
-        self._check_fitted()
-        scores = np.array(self._scores) * (1 if self._outputs[1] == self.classes_[-1] else -1)
-        return scores[self._accepts(self._encode(X)).astype(np.intp)]
+        accepted = self._accepts(self._encode(X))
+        return self._sign * np.array(self._scores)[accepted.astype(np.intp)]
 
-    def _fit(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
+    @property
+    def positive_label_(self) -> Any:
+        self._check_fitted()
+        return self.classes_.tolist()[self._outputs[1]]
+
+    def _fit(self, strings: EncodedStrings, codes: Codes) -> None:
+        """Unless the class that holds the pattern is named, the other one is tried too."""
+        super()._fit(strings, codes)
+        if self.positive_label is not None or len(self.classes_) < 2:
+            return
+        weights = self._class_weights(codes)[codes]
+        mistakes = weights * (self._classify(strings) != codes)
+        if not mistakes.any():
+            return
+        other = copy(self)
+        other._fit_for(strings, codes, self._outputs[0])
+        gains = mistakes - weights * (other._classify(strings) != codes)
+        # Labels such as yes and no say which class is meant, so only a clear lead overrules them.
+        needed = _CLEAR_LEAD * sqrt(gains @ gains) if known_positive(self.classes_.tolist()) else 0
+        if gains.sum() > 0 and gains.sum() >= needed:
+            self.__dict__.update(other.__dict__)
+
+    def _fit_positives(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
         self.hypothesis_ = self._learn(strings, positive)
         rows = np.arange(len(strings))
         if len(rows) > _SCORED_STRINGS:
@@ -219,22 +290,3 @@ def is_positive(value: Any) -> bool:
 def _share(is_right: NDArray[np.bool_]) -> float:
     """Laplace's estimate, which is never 0 and so keeps a score's sign."""
     return (np.count_nonzero(is_right) + 1) / (len(is_right) + 2)
-
-
-def _label_array(y: Any) -> NDArray[Any]:
-    labels = np.asarray(y if hasattr(y, "__len__") or y is None else list(y))
-    if labels.ndim == 2 and labels.shape[1] == 1:
-        return labels[:, 0]
-    if labels.ndim != 1:
-        raise InputError("Expected one label for each string, in a flat collection.")
-    return labels
-
-
-def _classes(labels: NDArray[Any]) -> NDArray[Any]:
-    try:
-        classes = np.unique(labels)
-    except TypeError:
-        raise InputError("Some labels are missing, or of another type than the rest.") from None
-    if any(label is None or label != label for label in classes.tolist()):
-        raise InputError("Some labels are missing.")
-    return classes

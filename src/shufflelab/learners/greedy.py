@@ -35,7 +35,7 @@ class GreedyLearner(PatternLearner):
         Go on past lost positives, and keep the shortest prefix with the fewest training errors.
         This is not in the paper. It tolerates wrong labels, and leaves `drop` without effect.
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The label of the strings that contain the pattern. By default both classes are tried.
 
     Attributes
     ----------
@@ -45,6 +45,8 @@ class GreedyLearner(PatternLearner):
         Each symbol tried, with its `symbol`, `ratio`, `rewards`, `positives`, `negatives`, `kept`.
     stop_reason_ : str
         "lost_positive", "no_negatives", "no_positives", "no_symbols" or "no_better_prefix".
+    positive_label_ : label
+        The label of the strings that `hypothesis_` accepts.
     classes_ : ndarray
         The labels seen in `fit`, sorted.
 
@@ -56,9 +58,6 @@ class GreedyLearner(PatternLearner):
     >>> model.steps_[0].rewards, model.stop_reason_
     ({'a': 4.0, 'b': -2.0, 'c': -2.0}, 'no_negatives')
     """
-
-    # For models that were pickled before these parameters existed.
-    recount, drop, keep_best_prefix = True, 1, False
 
     def __init__(
         self,
@@ -106,11 +105,9 @@ class GreedyLearner(PatternLearner):
         valid = self.ratio is None or is_positive(self.ratio)
         require(valid, "ratio", self.ratio, "a positive number or None")
         require(is_count(self.drop) and self.drop <= 2, "drop", self.drop, "1 or 2")
-        for name in ("recount", "keep_best_prefix"):
-            value = getattr(self, name)
-            require(isinstance(value, bool | np.bool_), name, value, "true or false")
+        self._require_flags("recount", "keep_best_prefix")
 
-    def _fit(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
+    def _fit_positives(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
         self.hypothesis_ = self._learn(strings, positive)
         # The steps hold the counts that the scores need, which spares a pass over the strings.
         positives = int(np.count_nonzero(positive))

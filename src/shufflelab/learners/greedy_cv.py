@@ -29,7 +29,7 @@ class GreedyLearnerCV(PatternLearner):
     cv : int, default=5
         The number of stratified folds.
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The label of the strings that contain the pattern. By default both classes are tried.
 
     Attributes
     ----------
@@ -37,6 +37,8 @@ class GreedyLearnerCV(PatternLearner):
         The pattern learned from the whole sample with `ratio_`.
     ratio_ : float or None
         The chosen ratio.
+    positive_label_ : label
+        The label of the strings that `hypothesis_` accepts.
     classes_ : ndarray
         The labels seen in `fit`, sorted.
 

@@ -1,26 +1,17 @@
 """Baselines that count a string's n-grams, its runs of n adjacent symbols."""
 
-from collections.abc import Iterable
-from typing import Any, Self
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from shufflelab.common.errors import InputError
 from shufflelab.language.strings import EncodedStrings, Strings
-from shufflelab.learners.base import (
-    StringInputMixin,
-    is_count,
-    is_positive,
-    require,
-    unfitted_on_failure,
-)
+from shufflelab.learners.base import Codes, StringClassifier, is_count, is_positive, require
 
 _MAX_ITERATIONS = 3000
 
@@ -76,54 +67,39 @@ class NgramCounts:
         return csr_matrix((np.ones(len(cells[0])), cells), shape=(len(strings), max(width, 1)))
 
 
-class _NgramClassifier(StringInputMixin, ClassifierMixin, BaseEstimator):
-    max_length: int
+class _NgramClassifier(StringClassifier):
+    takes_many_classes = True
 
-    def fit(self, X: Strings, y: Iterable[Any]) -> Self:
-        """Learn from strings `X` and their labels `y`, of any number of classes."""
-        with unfitted_on_failure(self):
-            self._check_parameters()
-            strings, labels = self._encode_training(X), np.ravel(list(y))
-            if len(strings) != len(labels):
-                raise InputError(f"There are {len(strings)} strings but {len(labels)} labels.")
-            if not len(labels):
-                raise InputError("There are no strings to learn from.")
-            counts = NgramCounts(strings, self.max_length)
-            classifier = self._classifier() if len(np.unique(labels)) > 1 else DummyClassifier()
-            with threadpool_limits(1):
-                classifier.fit(counts.of(strings), labels)
-            self._counts, self.classifier_, self.classes_ = counts, classifier, classifier.classes_
-            self.n_ngrams_ = counts.size
-        return self
+    max_length: int
 
     def predict_proba(self, X: Strings) -> NDArray[np.float64]:
         """For each string, the probability of each of `classes_`."""
-        check_is_fitted(self)
-        counts = self._counts.of(self._encode(X))
-        if not counts.shape[0]:
+        strings = self._encode(X)
+        if not len(strings):
             return np.empty((0, len(self.classes_)))
-        return self.classifier_.predict_proba(counts)
+        return self.classifier_.predict_proba(self._counts.of(strings))
 
-    def predict(self, X: Strings) -> NDArray[Any]:
-        """The most probable label of each string."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+    def _fit(self, strings: EncodedStrings, codes: Codes) -> None:
+        self._counts = NgramCounts(strings, self.max_length)
+        classifier = self._classifier() if len(self.classes_) > 1 else DummyClassifier()
+        weights = None if self.class_weight is None else self._class_weights(codes)[codes]
+        with threadpool_limits(1):
+            self.classifier_ = classifier.fit(self._counts.of(strings), codes, weights)
+        self.n_ngrams_ = self._counts.size
+
+    def _classify(self, strings: EncodedStrings) -> Codes:
+        return self.predict_proba(strings).argmax(axis=1)
 
     def result_columns(self) -> dict[str, int]:
         """The number of n-grams, which a study records as `model_size`."""
         return {"size": self.n_ngrams_}
 
     def _check_parameters(self) -> None:
+        super()._check_parameters()
         require(is_count(self.max_length), "max_length", self.max_length, "1 or more")
 
     def _classifier(self) -> Any:
         raise NotImplementedError
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string = True
-        tags.input_tags.two_d_array = False
-        return tags
 
 
 class NgramLogistic(_NgramClassifier):
@@ -135,6 +111,8 @@ class NgramLogistic(_NgramClassifier):
         The longest n-gram. All shorter ones are counted too.
     C : float, default=1.0
         The inverse strength of the L2 penalty.
+    class_weight : "balanced" or mapping, default=None
+        The weight of the strings of each label.
 
     Attributes
     ----------
@@ -143,7 +121,7 @@ class NgramLogistic(_NgramClassifier):
     n_ngrams_ : int
         The number of distinct n-grams in the training strings.
     classifier_ : LogisticRegression
-        The fitted model of the counts.
+        The fitted model of the counts. Its classes are indices into `classes_`.
 
     Examples
     --------
@@ -152,9 +130,15 @@ class NgramLogistic(_NgramClassifier):
     [1, 0]
     """
 
-    def __init__(self, max_length: int = 3, C: float = 1.0) -> None:
+    def __init__(
+        self,
+        max_length: int = 3,
+        C: float = 1.0,
+        class_weight: Mapping[Any, float] | str | None = None,
+    ) -> None:
         self.max_length = max_length
         self.C = C
+        self.class_weight = class_weight
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
@@ -175,6 +159,8 @@ class NgramForest(_NgramClassifier):
         The number of trees.
     random_state : int, RandomState or None, default=0
         Seeds the forest.
+    class_weight : "balanced" or mapping, default=None
+        The weight of the strings of each label.
 
     Attributes
     ----------
@@ -183,7 +169,7 @@ class NgramForest(_NgramClassifier):
     n_ngrams_ : int
         The number of distinct n-grams in the training strings.
     classifier_ : RandomForestClassifier
-        The fitted model of the counts.
+        The fitted model of the counts. Its classes are indices into `classes_`.
 
     Examples
     --------
@@ -192,10 +178,17 @@ class NgramForest(_NgramClassifier):
     ['y', 'z']
     """
 
-    def __init__(self, max_length: int = 3, n_estimators: int = 100, random_state: Any = 0) -> None:
+    def __init__(
+        self,
+        max_length: int = 3,
+        n_estimators: int = 100,
+        random_state: Any = 0,
+        class_weight: Mapping[Any, float] | str | None = None,
+    ) -> None:
         self.max_length = max_length
         self.n_estimators = n_estimators
         self.random_state = random_state
+        self.class_weight = class_weight
 
     def _check_parameters(self) -> None:
         super()._check_parameters()

@@ -1,4 +1,4 @@
-"""From the batches' outcomes to `runs.csv`, `provenance.json`, `runs.log` and `code/`."""
+"""From the batches' outcomes to `runs.csv`, `provenance.json` and the other records of a study."""
 
 import json
 import os
@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from shufflelab.analysis import predictions
+from shufflelab.analysis.columns import FOLDER_FORMAT
 from shufflelab.common.cells import csv_text
 from shufflelab.common.files import read_json
 from shufflelab.common.fingerprint import file_digest
@@ -18,7 +20,6 @@ from shufflelab.pipeline.requests import CollectRequest, FinishedBatch, Outcome
 from shufflelab.pipeline.user_code import Sources, importing_from
 from shufflelab.pipeline.versions import commit, installed_versions, machine, package_versions
 
-FORMAT = 1
 _EDITED = "Code was edited while the study ran, so its runs may mix versions. Run it again."
 
 
@@ -30,7 +31,12 @@ def collect(request: CollectRequest, folder: OutputFolder) -> tuple[Files, Sourc
     study = EXPERIMENTS[str(request.study["kind"])].schema().model_validate(request.study)
     rows: list[Row] = [{"run_id": run_id} | axes | outcome.row for _, run_id, axes, outcome in runs]
     with importing_from(request.metrics.roots) as of_metrics:
-        rows = [study.measured(row) if row["status"] == "ok" else row for row in rows]
+        rows, study = study.measured(rows), study.as_measured()
+    kept = {
+        str(row["run_id"]): str(row.pop(predictions.CELL))
+        for row in rows
+        if predictions.CELL in row
+    }
     axes = dict.fromkeys(name for run in runs for name in run[2])
     present, last = [name for row in rows for name in row], ["machine", "threads"]
     names = dict.fromkeys(["run_id", "repeat", "status", "message", *axes, *present])
@@ -45,8 +51,9 @@ def collect(request: CollectRequest, folder: OutputFolder) -> tuple[Files, Sourc
     )
     corpora = {n: read_json(request.cache / "corpora" / n / "about.json") for n in request.corpora}
     provenance = {
-        "format": FORMAT,
-        **request.model_dump(include={"name", "study_file", "study", "overrides"}),
+        "format": FOLDER_FORMAT,
+        **request.model_dump(include={"name", "study_file", "overrides"}),
+        "study": study.model_dump(mode="json", exclude_none=True),
         "commit": commit(),
         "packages": package_versions(),
         "installed": installed_versions(),
@@ -62,6 +69,8 @@ def collect(request: CollectRequest, folder: OutputFolder) -> tuple[Files, Sourc
         "text_columns": [n for n in header if any(isinstance(row.get(n), str) for row in rows)],
     }
     files: dict[str, str | bytes] = {f"code/{name}": code[name].read_bytes() for name in code}
+    if kept:
+        files[predictions.FILE] = predictions.joined(kept)
     if log := _log(outcomes):
         files["runs.log"] = log
     files["runs.csv"] = csv_text([header, *(map(row.get, header) for row in rows)])

@@ -1,6 +1,7 @@
 """The run store: one file for each finished run, shared by all studies."""
 
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from time import time
 
@@ -26,9 +27,13 @@ class RunStore:
         self._source_digest = cache(source_digest_now)
 
     def load(self, run: PlannedRun) -> Outcome | None:
+        path = self._path(run)
         try:
-            stored = _Stored.model_validate_json(self._path(run).read_bytes())
+            checksum, _, content = path.read_text("utf-8").partition("\n")
+            stored = _Stored.model_validate_json(content)
         except (OSError, ValueError):
+            return None
+        if checksum != _checksum(path, content):
             return None
         outcome, limit = stored.outcome, self._batch.timeout
         has_more_time = limit is None or limit > (stored.timeout or 0)
@@ -43,7 +48,8 @@ class RunStore:
             # A node's clock may lag behind that of the machine which asked for a recomputation.
             now = max(time(), self._not_before)
             stored = _Stored(outcome=outcome, timeout=self._batch.timeout, time=now)
-            write_text(self._path(run), stored.model_dump_json())
+            path, content = self._path(run), stored.model_dump_json()
+            write_text(path, f"{_checksum(path, content)}\n{content}")
 
     def _path(self, run: PlannedRun) -> Path:
         code = self._batch.code[run.code]
@@ -54,3 +60,8 @@ class RunStore:
 
     def _read_corpus_digest(self, corpus: str) -> str:
         return read_json(self._batch.cache / "corpora" / corpus / "about.json")["digest"]
+
+
+def _checksum(path: Path, content: str) -> str:
+    """It covers the file's name too, so that one run cannot stand in for another."""
+    return sha256(f"{path.name}{content}".encode()).hexdigest()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -47,9 +47,13 @@ class Study(Section):
         """The modules that `measured` imports by name, such as those of the user's metrics."""
         return []
 
-    def measured(self, row: Row) -> Row:
-        """A finished run's row with the columns that follow from it. Adding one refits nothing."""
-        return row
+    def measured(self, rows: list[Row]) -> list[Row]:
+        """The runs' rows with the columns that follow from them. Adding one refits nothing."""
+        return rows
+
+    def as_measured(self) -> Self:
+        """The study with what only the user's code can tell filled in, for the provenance."""
+        return self
 
 
 def grid_points(axes: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, Any]]:

@@ -12,7 +12,7 @@ from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.sheets import shorten
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.study import Study
-from shufflelab.pipeline.study_yaml import MAX_BYTES, MAX_DEPTH, read_yaml
+from shufflelab.pipeline.study_yaml import MAX_BYTES, MAX_DEPTH, read_assignments, read_yaml
 
 RESERVED_NAMES = ("all", "reference")
 _LISTED_PROBLEMS = 20
@@ -59,18 +59,12 @@ def load_study(path: Path, overrides: Sequence[str] = ()) -> Study:
         data = read_yaml(stream.read(MAX_BYTES + 1), str(path))
     if not overrides or not isinstance(data, dict):
         return parse_study(data, str(path))
-    changed, seen = data, set()
-    for override in overrides:
-        key, equals, text = override.partition("=")
-        keys = tuple(re.sub(r"\[(\d+)\]", r".\1", key.strip()).split("."))
-        if not equals or not all(keys) or len(keys) > MAX_DEPTH:
-            raise InputError(f"--set {shorten(override)}: write KEY=VALUE, as in grid.n=[16,24].")
-        origin = f"--set {key.strip()}"
-        if keys in seen:
-            raise InputError(f"{origin} is given twice. For several values, write a list: [1,2].")
-        seen.add(keys)
-        value = read_yaml(text.encode(errors="surrogateescape"), origin)
-        changed = _with_value(changed, keys, value, origin)
+    changed = data
+    for key, value in read_assignments(overrides, "grid.n=[16,24]").items():
+        keys = re.sub(r"\[(\d+)\]", r".\1", key).split(".")
+        if not all(keys) or len(keys) > MAX_DEPTH:
+            raise InputError(f"--set {shorten(key)}: write KEY=VALUE, as in grid.n=[16,24].")
+        changed = _with_value(changed, keys, value, f"--set {key}")
     try:
         return parse_study(changed, "--set")
     except InputError:

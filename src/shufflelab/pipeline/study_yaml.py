@@ -5,6 +5,7 @@ Here numbers are decimal, and what looks like a time or a date is text.
 """
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
@@ -44,6 +45,19 @@ def read_yaml(content: bytes, origin: str) -> Any:
     except yaml.YAMLError:
         cause = "is not UTF-8 text, or holds a control character."
         raise InputError(f"{origin} {cause} Save it as plain UTF-8.") from None
+
+
+def read_assignments(assignments: Iterable[str], example: str) -> dict[str, Any]:
+    """The values of `--set KEY=VALUE`, by key, each read as it would be in a study file."""
+    values: dict[str, Any] = {}
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set {shorten(assignment)}: write KEY=VALUE, as in {example}.")
+        if key in values:
+            raise InputError(f"--set {key} is given twice. Keep one value, or write a list: [1,2].")
+        values[key] = read_yaml(text.encode(errors="surrogateescape"), f"--set {key}")
+    return values
 
 
 def _fault(problem: str, mark: Any) -> yaml.MarkedYAMLError:

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
-from shufflelab.common.numbers import number
+from shufflelab.common.words import number
 from shufflelab.reporting.layout import one_line
 
 _PANELS_DESCRIBED = 3

@@ -9,10 +9,11 @@ import pandas as pd
 
 from shufflelab.analysis import columns
 from shufflelab.analysis.constant import LARGE_SHARE, informative_runs
+from shufflelab.analysis.designs import unit_note, units_of
+from shufflelab.analysis.estimates import ALPHA
 from shufflelab.analysis.paired import paired
 from shufflelab.analysis.pairing import (
     check_measure,
-    overlap,
     planned_runs,
     series_of,
     varying_axes,
@@ -20,31 +21,37 @@ from shufflelab.analysis.pairing import (
 )
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import averages, axis_text
-from shufflelab.analysis.verdicts import FAMILY_ALPHA
-from shufflelab.common.numbers import number
+from shufflelab.common.words import number, sentences
 from shufflelab.reporting.contents import Table
 from shufflelab.reporting.table_options import TableOptions
 
 _MAX_LEARNER_COLUMNS = 10
-_OPTIMISTIC = "Repeats share strings, so the p-values are optimistic."
+_OF_WHOLE = ", of those with no missing value"
+_NO_TEST = (
+    "A row has no test if values are missing, if there are too few or they are all equal, or if "
+    "the predictions on a fixed test set were not kept."
+)
 
 
 def paired_table(
-    results: Results, metric: str = "test_error", by: Sequence[str] | None = None
+    results: Results,
+    metric: str = "test_error",
+    by: Sequence[str] | None = None,
+    baseline: str | None = None,
 ) -> Iterator[Table]:
     """`tables/paired`, if the study has several learners."""
     if with_series(results.runs)["series"].nunique() < 2:
         return
-    frame = paired(results, metric=metric, by=by)
+    frame = paired(results, baseline, metric, by=by)
     caption = (
         f"Each learner's {columns.in_words(metric)} minus the baseline's on the same data, with a "
-        "95% interval for the mean. A win is a pair in which the learner is better. The p-values "
-        "are those of Wilcoxon's two-sided test, and Holm's correction is over all rows."
+        "95% interval and the p-value of the same test. Holm's correction is over all rows. A win "
+        f"is a pair in which the learner is better. {unit_note(frame['unit'])}"
     )
     if frame.empty:
         caption = "No other learner ran on the same data as the baseline."
-    elif overlap(results.runs):
-        caption += f" {_OPTIMISTIC} The intervals are widened for that (Nadeau and Bengio, 2003)."
+    elif frame["p_value"].isna().any():
+        caption += f" {_NO_TEST}"
     headings = {"low": "interval from", "high": "interval to", "p_value": "p", "p_holm": "p (Holm)"}
     headings = {name: columns.in_words(name) for name in frame} | headings
     yield Table("paired", "Paired differences from the baseline", caption, frame, headings=headings)
@@ -75,7 +82,7 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
     check_measure(runs, metric)
     shown = series_of(runs, options.learners or runs["learner"].unique(), f"tables.{name}")
     runs = runs[runs["series"].isin(shown)].astype({metric: float})
-    data = averages(runs, [*axes, "series"], [metric])
+    data = averages(results, runs, [*axes, "series"], [metric])
     data["text"] = [_cell(row, options) for row in data.to_dict("records")]
     data["point"] = data.groupby(axes, sort=False, dropna=False).ngroup()
 
@@ -89,7 +96,8 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
     data["bold"] = data["starred"] = False
     if options.bold and lower is not None and len(shown) > 1:
         data["bold"] = _is_best(data, options, lower)
-        notes.append("The best at each point is in bold.")
+        is_whole = not data[f"{metric}_missing"].any()
+        notes.append(f"The best at each point is in bold{'' if is_whole else _OF_WHOLE}.")
     if options.stars and (len(shown) > 1 or options.baseline):
         default: str = results.study.get("baseline", "")
         is_shown = default in {*runs["learner"], *shown}
@@ -98,10 +106,11 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
         data["starred"] = _differs(data, tests, axes)
         notes.append(
             f"A star marks a difference from {options.labels.get(baseline, baseline)} with "
-            f"p < {FAMILY_ALPHA} (Wilcoxon's test, with Holm's correction over the table)."
+            f"p < {ALPHA}, after Holm's correction over the table."
         )
-        notes += [_OPTIMISTIC] * bool(overlap(runs))
-    table = Table(name, title, " ".join(notes), data)
+    if options.stars or (options.spread and options.average == "mean"):
+        notes.append(unit_note(units_of(results, runs, [*axes, "series"], metric)))
+    table = Table(name, title, sentences(*notes), data)
     return _laid_out(table, axes, shown, options)
 
 
@@ -130,8 +139,8 @@ def _laid_out(table: Table, axes: list[str], shown: list[str], options: TableOpt
 
 
 def _is_best(data: pd.DataFrame, options: TableOptions, lower_is_better: bool) -> pd.Series:
-    """Entries that are printed alike are equally good."""
-    values = data[f"{options.metric}_{options.average}"]
+    """Entries that are printed alike are equally good. Missing values may be the worst ones."""
+    values = data[f"{options.metric}_{options.average}"].mask(data[f"{options.metric}_missing"] > 0)
     printed = values.map(lambda value: float(_number(value, options)))
     return printed == printed.groupby(data["point"]).transform("min" if lower_is_better else "max")
 
@@ -141,7 +150,7 @@ def _differs(data: pd.DataFrame, tests: pd.DataFrame, axes: list[str]) -> np.nda
         return np.zeros(len(data), bool)
     tests = tests.rename(columns={"learner": "series"}).astype(data[axes].dtypes.to_dict())
     joined = data[[*axes, "series"]].merge(tests, how="left", on=[*axes, "series"])
-    return (joined["p_holm"] < FAMILY_ALPHA).to_numpy()
+    return (joined["p_holm"] < ALPHA).to_numpy()
 
 
 def _number(value: float, options: TableOptions) -> str:
@@ -151,14 +160,13 @@ def _number(value: float, options: TableOptions) -> str:
 
 
 def _cell(row: dict[str, float], options: TableOptions) -> str:
-    missing = f"{row['missing']} of {row['runs']} missing"
-    if row["missing"] == row["runs"]:
+    count = row[f"{options.metric}_missing"]
+    missing = f"{count} of {row['runs']} missing"
+    if count == row["runs"]:
         return missing
     average, first, third, error = (
         row[f"{options.metric}_{statistic}"] for statistic in (options.average, "q1", "q3", "sem")
     )
-    if pd.isna(average):
-        return ""
     if options.digits is None and options.spread and options.average == "mean" and average > 0:
         # A time and its standard error get the same decimal places.
         digits = max(0, 2 - floor(log10(average))) if options.metric.endswith("seconds") else None
@@ -168,4 +176,4 @@ def _cell(row: dict[str, float], options: TableOptions) -> str:
         text += f" ({_number(first, options)}–{_number(third, options)})"
     elif options.spread and pd.notna(error):
         text += f" ± {_number(error, options)}"
-    return f"{text}, {missing}" if row["missing"] else text
+    return f"{text}, {missing}" if count else text

@@ -8,7 +8,7 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep
 from shufflelab.common.errors import InputError
-from shufflelab.common.numbers import number
+from shufflelab.common.words import number
 from shufflelab.reporting import marks
 from shufflelab.reporting.contents import Plot, timing_warning
 from shufflelab.reporting.facets import Facet, facet_panels, facets_of, finish, within
@@ -100,11 +100,11 @@ def _plot(
             dashes = f", and a dash their {spread.average}" * (not is_scatter)
             meanings[measure] = f"Each point is one run{dashes}."
         else:
-            data = spread.table(runs, selection.keys)
+            data = spread.table(results, runs, selection.keys)
             values = data[f"{measure}_{spread.average}"]
             ends = data[f"{measure}_high"].fillna(values)
             band = "bands" if marks.is_shaded(selection, x) else "error bars"
-            meanings[measure] = spread.sentence(int(data["runs"].max()), band)
+            meanings[measure] = spread.sentence(data, band)
         tables.append(data)
         is_drawn = values.notna()
         if is_time(measure) and (data["learner"] != "majority").any():

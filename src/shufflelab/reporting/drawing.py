@@ -38,6 +38,8 @@ class Drawing:
     plot: Plot
     options: PlotOptions
     settings: dict[Any, Any]
+    given: Given
+    """What the user asked for beyond the study file."""
 
 
 def draw_all(results: Results, reporter: Reporter, given: Given) -> list[Drawing]:
@@ -117,7 +119,7 @@ def _standard(
     settings, drawings = _settings(options, {}), []
     with mpl.rc_context(settings):
         for plot in reporter.figures(results, options) if len(results.ok) else ():
-            drawings.append(Drawing(plot, options, settings))
+            drawings.append(Drawing(plot, options, settings, given))
             if plot.name == until:
                 break
     return drawings
@@ -140,7 +142,7 @@ def _custom(results: Results, name: str, given: Given, stored: Given) -> Drawing
             raise InputError("at: none of the runs chosen has a result.")
         with mpl.rc_context(settings):
             plot = _KINDS.get(options.kind, measure_plot)(results, sweep, options)
-        drawing = Drawing(replace(plot, name=name), options, settings)
+        drawing = Drawing(replace(plot, name=name), options, settings, given)
         _check_labels(results, stored, [drawing])
     except InputError as error:
         raise InputError(f"figures.custom.{name}: " * bool(stored) + str(error)) from None

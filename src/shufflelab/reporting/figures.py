@@ -70,6 +70,7 @@ def figure_files(
             "inches": size,
             "files": offered,
             "phone": phone,
+            "options": {key: value for key, value in drawing.given.items() if key != "style"},
         }
         files |= own
     return files | {INDEX: json.dumps(list(index.values()), indent=2) + "\n"}

@@ -10,7 +10,7 @@ from matplotlib.colors import LogNorm, Normalize
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep
 from shufflelab.common.errors import InputError
-from shufflelab.common.numbers import number
+from shufflelab.common.words import number
 from shufflelab.reporting.contents import Plot
 from shufflelab.reporting.facets import facet_panels, facets_of, finish, within
 from shufflelab.reporting.marks import XAxis
@@ -45,7 +45,9 @@ def heatmap_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
     y = choose_axis("y", typed or None, sweep, [*taken, x])
     selection = select(results, _relevant(sweep, options, [x, y]), options, x, [y])
     spread = Spread.choose(selection.runs[measure], options, results.study["figures"]["average"])
-    data = spread.table(selection.runs, selection.keys).filter(regex="(?<!_low)(?<!_high)$")
+    data = spread.table(results, selection.runs, selection.keys).filter(
+        regex="(?<!_low)(?<!_high)$"
+    )
     shown = f"{measure}_{spread.average}"
     values = data[shown].dropna()
     if values.empty:
@@ -68,7 +70,7 @@ def heatmap_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
     key.ax.minorticks_off()
     key.ax.set_frame_on(False)
     gaps = "A blank cell has no result." * (len(values) < len(facets) * _size(selection, y))
-    explanation = [spread.sentence(int(data["runs"].max()), ""), gaps]
+    explanation = [spread.sentence(data, ""), gaps]
     title = sentence_case(f"{words.column(measure)} by {words.column(x)} and {words.column(y)}")
     caption = f"{title}. {finish(results, selection, figure, explanation)}"
     ranges = [

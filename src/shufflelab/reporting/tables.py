@@ -10,7 +10,7 @@ import pandas as pd
 from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.results import Results
 from shufflelab.common.cells import csv_text
-from shufflelab.common.numbers import number
+from shufflelab.common.words import number
 from shufflelab.reporting.claims import claims_table, study_claims
 from shufflelab.reporting.contents import Reporter, Table, missing_note
 from shufflelab.reporting.latex import latex_table

@@ -47,6 +47,7 @@ FORMATS: dict[str, Reader] = {
     "lines": lines,
 }
 _WITH_COLUMNS = ("xlsx", "parquet", "xes", "table")
+_SPLITTING = ("group_column", "time_column")
 _UNSUPPORTED = {
     rb"PK\x03\x04": "a zip file, or a workbook other than xlsx. Unpack it, or save it as xlsx",
     rb"\xd0\xcf\x11\xe0": "an xls or encrypted workbook. Save it as xlsx without a password",
@@ -65,6 +66,11 @@ def read_records(source: Source) -> Records:
     if source.layout.is_event_log and name not in _WITH_COLUMNS:
         option = source.layout.option("format")
         raise InputError(f"An event log is a table with a row per event; remove {option}.")
+    for key in _SPLITTING:
+        if getattr(source.layout, key) and name not in _WITH_COLUMNS:
+            raise InputError(
+                f"The format {name} has no columns; remove {source.layout.option(key)}."
+            )
     records = FORMATS[name].read(source)
     if not records.strings:
         raise InputError(f"{source.path} holds no strings, read as {name}.")
@@ -72,7 +78,7 @@ def read_records(source: Source) -> Records:
 
 
 def _detect(source: Source) -> str:
-    has_columns = any(getattr(source.layout, key) for key in COLUMNS)
+    has_columns = any(getattr(source.layout, key) for key in (*COLUMNS, *_SPLITTING))
     for mark, description in _UNSUPPORTED.items():
         if re.match(mark, source.content) and not xlsx.recognises(source):
             raise InputError(f"{source.path} is {description}.")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from shufflelab.common.cells import unguard
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import Sheet, shorten
-from shufflelab.data.inputs.columns import cells_of, locate, sheet_for
+from shufflelab.data.inputs.columns import cells_of, filled_column, locate, sheet_for, times_of
 from shufflelab.data.inputs.events import read_events
 from shufflelab.data.inputs.labels import KNOWN_LABELS, spell
 from shufflelab.data.inputs.layout import COLUMNS, Layout
@@ -70,7 +70,8 @@ def _fits_positions(sheet: Sheet, learned: Layout, source: Source) -> bool:
 
 def _read_rows(source: Source, layout: Layout) -> Records:
     string_name, label_name = layout.string_column or "string", layout.label_column or "label"
-    sheet, expected = sheet_for(source, [string_name, label_name]), source.expected_labels
+    group_name, expected = layout.group_column, source.expected_labels
+    sheet = sheet_for(source, [string_name, label_name, group_name, layout.time_column])
     if sheet.header and _is_data(sheet.header.cells, expected):
         sheet = sheet_for(source, [])
     _refuse_data_above_header(sheet, expected)
@@ -87,6 +88,9 @@ def _read_rows(source: Source, layout: Layout) -> Records:
         [row.line for row in sheet.rows],
         [] if label is None else cells[label],
         [(name, column) for name, column in zip(names, cells, strict=True) if name or any(column)],
+        groups=filled_column(sheet, group_name, layout, "group") if group_name else [],
+        times=[[time] for time in times_of(sheet, layout)],
+        has_decimal_comma=sheet.separator == ";",
     )
 
 

@@ -8,7 +8,7 @@ from xml.parsers import expat
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.inputs.order import in_order
-from shufflelab.data.inputs.records import Records
+from shufflelab.data.inputs.records import Records, Time
 from shufflelab.data.inputs.source import Source
 from shufflelab.data.inputs.xml_safety import safe_parser
 
@@ -47,11 +47,10 @@ def read(source: Source) -> Records:
         keys = [
             _values(events, key, "event", "order_column", source) for key in layout.order_column
         ]
-        cases = in_order(cases, keys, [event.line for event in events], source)
-    # pm4py's tables put "case:" before the attributes of a trace.
-    label_key = layout.label_column or "label"
-    if not any(label_key in trace.attributes for trace in traces):
-        label_key = label_key.removeprefix("case:")
+        cases = in_order(
+            cases, keys, lambda row, why: source.error(events[row].line, why), source.layout
+        )
+    label_key = _case_key(traces, layout.label_column or "label")
     names = [trace.attributes.get(_NAME, str(index)) for index, trace in enumerate(traces, 1)]
     columns: list[tuple[str, Sequence[str]]] = [("case", names)]
     labels = []
@@ -60,7 +59,30 @@ def read(source: Source) -> Records:
     elif any(label_key in trace.attributes for trace in traces):
         columns.append((label_key, [trace.attributes.get(label_key, "") for trace in traces]))
     strings = [[symbols[row] for row in case] for case in cases]
-    return Records(source.path, strings, [trace.line for trace in traces], labels, columns)
+    groups = []
+    if layout.group_column:
+        groups = _values(
+            traces, _case_key(traces, layout.group_column), "case", "group_column", source
+        )
+    times = _times(traces, layout.time_column, source) if layout.time_column else []
+    lines = [trace.line for trace in traces]
+    return Records(source.path, strings, lines, labels, columns, groups=groups, times=times)
+
+
+def _case_key(traces: list[_Element], name: str) -> str:
+    """pm4py's tables put "case:" before the attributes of a trace."""
+    return name if any(name in trace.attributes for trace in traces) else name.removeprefix("case:")
+
+
+def _times(traces: list[_Element], name: str, source: Source) -> list[list[Time]]:
+    """Each trace's own time if it has one, and otherwise those of its events."""
+    key, times = _case_key(traces, name), []
+    for trace in traces:
+        is_own = key in trace.attributes or not trace.events
+        timed, kind = ([trace], "case") if is_own else (trace.events, "event")
+        cells = _values(timed, key, kind, "time_column", source)
+        times.append([Time(each.line, cell) for each, cell in zip(timed, cells, strict=True)])
+    return times
 
 
 def _parse(source: Source) -> list[_Element]:

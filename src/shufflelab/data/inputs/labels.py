@@ -79,6 +79,11 @@ def is_spreadsheet_error(cell: str) -> bool:
     return bool(_SPREADSHEET_ERROR.fullmatch(cell))
 
 
+def is_no_value(cell: str) -> bool:
+    """Whether this is how programs write a missing value, such as `NA` or `null`."""
+    return spell(cell) in _NO_VALUE
+
+
 def find_classes(
     records: Records, positive: str | None, layout: Layout
 ) -> tuple[Classes, list[str]]:

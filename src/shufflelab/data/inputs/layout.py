@@ -38,6 +38,10 @@ class Layout:
         Whether white space round a string is dropped. By default the strings decide.
     lists : bool, optional
         Whether a cell such as `[12, 7]` is a list of tokens. By default the strings decide.
+    group_column : str, optional
+        The column, or in XES the case attribute, that says which strings belong together.
+    time_column : str, optional
+        The column or XES attribute with each string's time. A case's is that of its first event.
     in_study : bool, default=False
         Messages then name the keys of a study in place of flags.
 
@@ -60,6 +64,8 @@ class Layout:
     sheet: str | None = None
     strip: bool | None = None
     lists: bool | None = None
+    group_column: str | None = None
+    time_column: str | None = None
     in_study: bool = False
 
     def __post_init__(self) -> None:

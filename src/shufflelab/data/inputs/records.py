@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import line_error
 
 Symbols = str | list[str]
 """A string of characters, or of tokens."""
+
+
+class Time(NamedTuple):
+    line: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,12 @@ class Records:
         What the user should know of how the file was read.
     format : str
         The name of the file's format.
+    groups : list of str
+        The cells of the group column, if one is named.
+    times : list of list of Time
+        The cells of the time column, if one is named. A case has one for each event.
+    has_decimal_comma : bool
+        Whether the file may come from where 1.234 is over a thousand.
     """
 
     path: Path
@@ -40,6 +52,9 @@ class Records:
     columns: list[tuple[str, Sequence[str]]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     format: str = ""
+    groups: list[str] = field(default_factory=list)
+    times: list[list[Time]] = field(default_factory=list)
+    has_decimal_comma: bool = False
 
     def error(self, index: int, cause: str) -> InputError:
         """An error that names the file and the line of this string."""

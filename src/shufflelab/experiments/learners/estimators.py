@@ -12,20 +12,32 @@ from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.importing import resolve
 from shufflelab.common.tracebacks import describe
 from shufflelab.experiments.learners.settings import FitSettings
+from shufflelab.learners.base import PatternLearner
 
 
-def make_estimator(path: str, params: dict[str, JsonValue], seed: int = 0) -> Any:
-    """Call `module:name` with `params`, and set each `random_state` that is unset to `seed`."""
+def make_estimator(
+    path: str, params: dict[str, JsonValue], seed: int = 0, holder: int | None = None
+) -> Any:
+    """Call `module:name` with `params`, and set each `random_state` that is unset to `seed`.
+
+    Each of our learners of one pattern in it is told that the class `holder` holds the pattern,
+    unless it has a `positive_label` already.
+    """
     estimator = resolve(path)(**params)
-    if hasattr(estimator, "get_params"):
-        unseeded = [
-            name
-            for name, value in estimator.get_params().items()
-            if name.endswith("random_state")
-            and name not in params
-            and (value is None or _is_builtin(path))
-        ]
-        estimator.set_params(**dict.fromkeys(unseeded, seed))
+    if not hasattr(estimator, "get_params"):
+        return estimator
+    parameters = estimator.get_params()
+    unseeded = [
+        name
+        for name, value in parameters.items()
+        if name.endswith("random_state")
+        and name not in params
+        and (value is None or _is_builtin(path))
+    ]
+    estimator.set_params(**dict.fromkeys(unseeded, seed))
+    for part in (estimator, *parameters.values()):
+        if isinstance(part, PatternLearner) and part.positive_label is None:
+            part.positive_label = holder
     return estimator
 
 
@@ -95,7 +107,7 @@ def _check(path: str, params_json: str) -> None:
 
 @cache
 def _warm_up(path: str, params_json: str) -> None:
-    estimator = make_estimator(path, json.loads(params_json))
+    estimator = make_estimator(path, json.loads(params_json), holder=1)
     if _is_builtin(path):
         # This sample reaches every compiled loop. No learner can stop early on it, because "aab"
         # has both labels, and the first string is long enough for the kernel's widest integers.

@@ -1,66 +1,47 @@
-"""Fitting a learner and scoring it. Every study and `shufflelab learn` do it here."""
+"""Fitting a learner and letting it label strings. Every study and `shufflelab learn` do it here."""
 
-import json
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import JsonValue
 
-from shufflelab.analysis.run_columns import CONFUSION_COUNTS, OWN_PREFIX
+from shufflelab.analysis.columns import OWN_PREFIX
+from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
+from shufflelab.common.tracebacks import describe
 from shufflelab.experiments.learners.estimators import make_estimator
 from shufflelab.experiments.learners.settings import TUNING_FOLDS, FitSettings, parameter_cell
 from shufflelab.language.strings import String
+from shufflelab.learners.folds import NO_GROUPING, Grouping, Rows, deal_folds, most_folds
 
-Examples = tuple[Sequence[String], NDArray[Any]]
-"""Strings and their classes, which are Booleans or the numbers 0, 1, 2 and so on."""
 Parameters = dict[str, JsonValue]
 
 
-@dataclass(frozen=True)
-class Predictions:
-    """A model's labels for a set of strings, beside the true ones."""
+class Examples(NamedTuple):
+    """Strings and their classes, which are Booleans or the numbers 0, 1, 2 and so on."""
 
-    truth: NDArray[np.int64]
-    predicted: NDArray[np.int64]
-    seconds: float
+    strings: Sequence[String]
+    labels: NDArray[Any]
     classes: int = 2
+    grouping: Grouping = NO_GROUPING
 
-    @property
-    def error(self) -> float:
-        return float(np.mean(self.predicted != self.truth))
-
-    @property
-    def confusion(self) -> NDArray[np.int64]:
-        """How many strings of each true class (row) got each label (column)."""
-        size = max(self.classes, int(self.truth.max()) + 1)
-        cells = np.bincount(self.truth * size + self.predicted, minlength=size * size)
-        return cells.reshape(size, size)
-
-    def columns(self, prefix: str = "") -> Row:
-        """The confusion counts, and whether every string got the same label."""
-        confusion = self.confusion
-        row: Row
-        if len(confusion) == 2:
-            row = dict(zip(CONFUSION_COUNTS, confusion.ravel().tolist(), strict=True))
-        else:
-            row = {"confusion": json.dumps(confusion.tolist(), separators=(",", ":"))}
-        row["predicts_one_class"] = int(self.predicted.min() == self.predicted.max())
-        return {prefix + name: cell for name, cell in row.items()}
+    def take(self, rows: Rows) -> "Examples":
+        strings = [self.strings[row] for row in rows]
+        return Examples(strings, self.labels[rows], self.classes, self.grouping.take(rows))
 
 
 @dataclass(frozen=True)
 class Fit:
-    """A fitted model, the time that it took, and its predictions for each named set."""
+    """A fitted model, and the time that it took."""
 
     model: Any
     seconds: float
-    tests: dict[str, Predictions]
     seed: int | None = None
     tuned: Parameters = field(default_factory=dict)
 
@@ -81,15 +62,14 @@ def fit_learner(
     seed: int,
     training: Examples,
     prepare: Callable[[Any], None] | None = None,
-    **tests: Examples,
 ) -> Fit:
-    """Make a run's model, tune it if asked, fit it, and let it label each of the named sets.
+    """Make a run's model, tune it if asked, and fit it. The time to fit includes the tuning.
 
-    `prepare` is called on each new model. The time to fit includes the tuning.
+    A learner of one pattern is told that class 1 holds it. `prepare` is called on each new model.
     """
 
     def make(choice: Parameters) -> Any:
-        model = make_estimator(settings.learner, settings.params | choice, seed)
+        model = make_estimator(settings.learner, settings.params | choice, seed, holder=1)
         if prepare:
             prepare(model)
         return model
@@ -97,61 +77,65 @@ def fit_learner(
     start = perf_counter()
     choice = _cross_validated(make, settings.choices(), training, seed) if settings.tune else {}
     tuning_seconds = perf_counter() - start if settings.tune else 0
-    fit = fit_and_score(make(choice), training, **tests)
-    return replace(fit, seconds=round(fit.seconds + tuning_seconds, 7), seed=seed, tuned=choice)
+    fitted = fit(make(choice), training)
+    return Fit(fitted.model, round(fitted.seconds + tuning_seconds, 7), seed, choice)
 
 
-def fit_and_score(
-    model: Any, training: Examples, fit_options: Any = None, **tests: Examples
-) -> Fit:
-    """Fit `model`, and let it label each of the named sets. `fit_options` is a dict for `fit`."""
+def fit(model: Any, training: Examples, **options: Any) -> Fit:
     # Copies, so that a learner that edits its input cannot harm the next.
-    strings, labels = list(training[0]), training[1].astype(int)
-    classes = max(2, int(labels.max()) + 1)
+    strings, labels = list(training.strings), training.labels.astype(int)
     start = perf_counter()
-    model.fit(strings, labels, **(fit_options or {}))
-    seconds = round(perf_counter() - start, 7)
-    return Fit(model, seconds, {name: _predict(model, tests[name], classes) for name in tests})
+    model.fit(strings, labels, **options)
+    return Fit(model, round(perf_counter() - start, 7))
 
 
-def _predict(model: Any, examples: Examples, classes: int) -> Predictions:
-    strings, truth = list(examples[0]), examples[1].astype(np.int64)
-    start = perf_counter()
-    predicted = np.ravel(model.predict(strings))
-    seconds = round(perf_counter() - start, 7)
+def predict(model: Any, examples: Examples) -> Predictions:
+    truth, classes = examples.labels.astype(np.int64), examples.classes
+    predicted = np.ravel(model.predict(list(examples.strings)))
     if predicted.shape != truth.shape or not np.isin(predicted, range(classes)).all():
         allowed = "0 or 1" if classes == 2 else f"from 0 to {classes - 1}"
         raise InputError(f"predict must return one label, {allowed}, for each string.")
-    return Predictions(truth, predicted.astype(np.int64), seconds, classes)
+    return Predictions(truth, predicted.astype(np.int64), classes)
+
+
+def with_scores(predictions: Predictions, model: Any, strings: Sequence[String]) -> Predictions:
+    """Add the model's decision values and probabilities, where it has them."""
+    decisions = _answers(model, "decision_function", strings)
+    probabilities = _answers(model, "predict_proba", strings)
+    known = getattr(model, "classes_", np.arange(predictions.classes))
+    if len(known) != predictions.classes:
+        # Training lacked a class. It gets no probability, and decision values have no place for it.
+        decisions = None
+        if probabilities is not None:
+            probabilities = probabilities @ np.eye(predictions.classes)[np.asarray(known, int)]
+    return replace(predictions, decisions=decisions, probabilities=probabilities)
+
+
+def _answers(model: Any, method: str, strings: Sequence[String]) -> NDArray[np.float64] | None:
+    if not hasattr(model, method):
+        return None
+    try:
+        return np.asarray(getattr(model, method)(list(strings)), float)
+    except Exception as error:
+        # The run's labels are good without them.
+        warnings.warn(f"{method} raised {describe(error)}, so it is not used.", stacklevel=1)
+        return None
 
 
 def _cross_validated(
-    make: Callable[[Parameters], Any],
-    choices: list[Parameters],
-    training: Examples,
-    seed: int,
+    make: Callable[[Parameters], Any], choices: list[Parameters], training: Examples, seed: int
 ) -> Parameters:
     """The first of the choices with the fewest held-out errors.
 
     `GridSearchCV` would not do, as a learner may be a function whose arguments are tuned.
     """
-    from sklearn.model_selection import StratifiedKFold
-
-    strings, labels = training
-    sizes = np.unique(labels, return_counts=True)[1]
-    if len(sizes) < 2 or np.sort(sizes)[-2] < 2:
-        return choices[0]  # Some fold would train on one class.
-
-    def part(rows: NDArray[np.intp]) -> Examples:
-        return [strings[row] for row in rows], labels[rows]
-
-    folds = StratifiedKFold(min(TUNING_FOLDS, np.sort(sizes)[-2]), shuffle=True, random_state=seed)
+    count = min(TUNING_FOLDS, most_folds(training.labels, training.grouping))
     mistakes = np.zeros(len(choices), int)
-    for kept, held_out in folds.split(labels, labels):
-        fitted_on, judged_on = part(kept), part(held_out)
-        for index, choice in enumerate(choices):
-            test = fit_and_score(make(choice), fitted_on, test=judged_on).tests["test"]
-            mistakes[index] += np.count_nonzero(test.predicted != test.truth)
+    for fold in deal_folds(training.labels, count, seed, training.grouping) if count > 1 else ():
+        kept, held_out = training.take(fold.train), training.take(fold.test)
+        if len(fold.test) and len(np.unique(kept.labels)) > 1:
+            for index, choice in enumerate(choices):
+                mistakes[index] += predict(fit(make(choice), kept).model, held_out).mistakes.sum()
     return choices[mistakes.argmin()]
 
 

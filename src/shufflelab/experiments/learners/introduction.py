@@ -3,6 +3,7 @@
 from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import describe_data, sweeps
+from shufflelab.common.words import counted, in_a_row
 from shufflelab.reporting.contents import Introduction
 
 _LEARNERS = {
@@ -29,13 +30,14 @@ _PLANTED = {
     "n": "The length of each string.",
 }
 _GENERAL = {
-    "repeat": "A new draw of the data. All learners in a repeat see the same strings.",
+    "repeat": "A new draw or split of the data. All learners in a repeat see the same strings.",
     "test error": "The share of test strings that a learner labels wrongly.",
     "paired difference": "A learner's value minus the baseline's in the same repeat.",
 }
 _BY_COLUMN = {
     "noise": "The chance that a training label is flipped. Test labels stay clean.",
     "exact_error": "The chance of a wrong label under the source of strings, computed exactly.",
+    "unseen_error": "The error on the test strings that are not in the training set too.",
     "model_size": "The number of patterns or n-grams in a fitted model.",
     "recovered": "Whether the learned pattern accepts exactly the strings that the target does.",
 }
@@ -44,7 +46,7 @@ _BY_COLUMN = {
 def introduction(results: Results) -> Introduction:
     """What the study compares, and the terms of its figures and tables."""
     runs, is_planted = results.runs, "target_kind" in results.runs
-    learners = _listed(list(runs["learner"].unique()))
+    learners = in_a_row(list(runs["learner"].unique()))
     data = describe_data(results, results.runs)
     axes = dict.fromkeys(in_words(axis) for sweep in sweeps(results) for axis in sweep.axes)
     labels = (
@@ -55,8 +57,8 @@ def introduction(results: Results) -> Introduction:
     repeats = results.study["repeats"]
     text = (
         f"This study trains {learners} on labelled strings, and tests on others. Data: {data}. "
-        f"{labels}{f' It varies: {_listed(list(axes))}.' if axes else ''} "
-        f"Each point has {repeats:,} repeat{'s' * (repeats > 1)}."
+        f"{labels}{f' It varies: {in_a_row(list(axes))}.' if axes else ''} "
+        f"Each point has {counted(repeats, 'repeat')}."
     )
     glossary = (_PLANTED if is_planted else {}) | _GENERAL
     for column, definition in _BY_COLUMN.items():
@@ -66,10 +68,6 @@ def introduction(results: Results) -> Introduction:
         if definition := _LEARNERS.get(entry["name"], ""):
             given = [f"{name} = {value}" for name, value in entry.get("params", {}).items()]
             given += [f"{name} tuned by cross-validation" for name in entry.get("tune", ())]
-            settings = f" Here with {_listed(given)}." if given else ""
+            settings = f" Here with {in_a_row(given)}." if given else ""
             glossary[entry.get("id", entry["name"])] = definition + settings
     return Introduction(text, glossary)
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

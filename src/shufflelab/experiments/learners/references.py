@@ -4,15 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from shufflelab.analysis.claim_entries import StatedClaim
-from shufflelab.analysis.columns import lower_is_better
-from shufflelab.analysis.run_columns import CONFUSION_COUNTS, OWN_PREFIX
+from shufflelab.analysis.columns import CONFUSION_COUNTS, OWN_PREFIX, lower_is_better
 from shufflelab.common.errors import suggestion
 from shufflelab.reporting.table_options import TableOptions
 
 MEASURES = (
     *("test_error", "exact_error", "train_error", "majority_error", "recovered"),
     *("fit_seconds", "predict_seconds", "predicts_one_class", *CONFUSION_COUNTS),
-    *("precision", "recall", "positive_rate", "target_redraws"),
+    *("precision", "recall", "unseen_error", "seen_strings", "positive_rate", "target_redraws"),
 )
 
 

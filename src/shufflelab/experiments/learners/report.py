@@ -11,6 +11,7 @@ from shufflelab.analysis.metric_entries import Metric
 from shufflelab.analysis.pairing import filtered, with_series
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, averages, axis_text, describe_data, sweeps
+from shufflelab.common.words import sentences
 from shufflelab.experiments.learners import tasks_report
 from shufflelab.experiments.learners.growth import growth_table
 from shufflelab.experiments.learners.introduction import introduction
@@ -20,7 +21,7 @@ from shufflelab.reporting.options import PlotOptions
 from shufflelab.reporting.table_options import TableOptions
 
 _MEASURES = ("test_error", "exact_error", "train_error", "fit_seconds", "predict_seconds")
-_LABELLED = ("precision", "recall")
+_LABELLED = ("precision", "recall", "seen_strings", "unseen_error")
 _LONGEST_HYPOTHESIS = 400
 _FLAGS = ("recovered", "predicts_one_class")
 
@@ -36,7 +37,7 @@ def summary(results: Results) -> pd.DataFrame:
         runs = runs.assign(target=runs["target"].where(runs["target_kind"] == "given"))
         keys.append("target")
     measures = [*_MEASURES, *_LABELLED, *_metric_columns(results), *_FLAGS]
-    return averages(runs, keys, [name for name in measures if name in runs])
+    return averages(results, runs, keys, [name for name in measures if name in runs])
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
@@ -76,7 +77,12 @@ def _standard_tables(results: Results) -> Iterator[Table]:
     plain = TableOptions(average=average, bold=False, stars=False, digits=3 + (average == "mean"))
     for sweep in sweeps(results):
         caption = "The share of test strings labelled wrongly, over the repeats."
-        yield _table(results, sweep, "error", plain, f"{caption} {constant_note(sweep.runs)}")
+        seen = _seen_note(sweep.runs)
+        caption = sentences(caption, constant_note(sweep.runs), seen)
+        yield _table(results, sweep, "error", plain, caption)
+        if seen:
+            options = plain.model_copy(update={"metric": "unseen_error"})
+            yield _table(results, sweep, "unseen", options, "Without those that training held.")
     for sweep in sweeps(results):
         for column in _metric_columns(results):
             options = plain.model_copy(update={"metric": column})
@@ -85,6 +91,18 @@ def _standard_tables(results: Results) -> Iterator[Table]:
         options = TableOptions(metric="fit_seconds", average="median", bold=False, stars=False)
         caption = f"Taken in the process, after compilation. {timing_warning(sweep.runs)}"
         yield _table(results, sweep, "time", options, caption)
+
+
+def _seen_note(runs: pd.DataFrame) -> str:
+    """How many strings of a test file the learners were trained on, if any."""
+    if "seen_strings" not in runs or not runs["seen_strings"].fillna(0).any():
+        return ""
+    most = runs.loc[runs["seen_strings"].idxmax()]
+    return (
+        f"{'Up to ' if runs['seen_strings'].nunique() > 1 else ''}{most['seen_strings']:,.0f} of "
+        f"the {most['test_strings']:,.0f} test strings, or their groups, are in the training set "
+        "too. The table of the error on unseen strings leaves them out."
+    )
 
 
 def _own_tables(results: Results) -> Iterator[Table]:

@@ -1,18 +1,22 @@
 """One run of a study of learners: draw the data, fit, predict and score."""
 
+from dataclasses import replace
 from importlib import import_module
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from shufflelab.analysis.metric_entries import Metric
+from shufflelab.analysis.predictions import CELL, Predictions
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners.estimators import (
     check_class_count,
     check_learner,
     warm_up_learner,
 )
-from shufflelab.experiments.learners.fitting import Fit, fit_learner
-from shufflelab.experiments.learners.measures import is_recovered, scores
+from shufflelab.experiments.learners.fitting import Examples, Fit, fit_learner, predict, with_scores
+from shufflelab.experiments.learners.recovery import is_recovered
 from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.pipeline.seeds import derive_seed
@@ -45,31 +49,59 @@ def split_of(settings: LearnerSettings, corpus: Any) -> Split:
 
 
 def fit_on(settings: LearnerSettings, split: Split) -> Fit:
-    """The run's seeded model, with its predictions for the `test` and `train` sets."""
+    """The run's seeded model."""
     seed = derive_seed(settings.point.seed, "learner", repeat=settings.point.repeat)
-    train = split.train, split.train_labels
-    return fit_learner(settings, seed, train, test=(split.test, split.test_labels), train=train)
+    return fit_learner(settings, seed, _training(split))
 
 
 def execute(settings: LearnerSettings, corpus: Any) -> Row:
     split = split_of(settings, corpus)
-    fit = fit_on(settings, split)
-    train, test = fit.tests["train"], fit.tests["test"]
-    recovery: Row = {}
-    if isinstance(target := split.columns.get("target"), str):
-        alphabet = settings.point.alphabet
-        recovery["recovered"] = is_recovered(fit.model, target, alphabet, errs=test.error > 0)
-    return {
+    fit, start = fit_on(settings, split), perf_counter()
+    test = predict(fit.model, Examples(split.test, split.test_labels, split.classes))
+    predict_seconds = round(perf_counter() - start, 7)
+    train = predict(fit.model, _training(split))
+    if split.about_test or settings.scorers:
+        test = with_scores(replace(test, **split.about_test), fit.model, split.test)
+    row: Row = {
         **split.columns,
         "hypothesis": fit.hypothesis,
         "train_error": train.error,
         "test_error": test.error,
         "majority_error": float(np.mean(test.truth != np.bincount(train.truth).argmax())),
-        **scores(settings.scorers, fit.model, split.test, test),
+        **_scores(settings.scorers, fit.model, split, test),
         **split.measure(fit.model),
-        **recovery,
-        **test.columns(),
-        **fit.columns,
-        "fit_seconds": fit.seconds,
-        "predict_seconds": test.seconds,
+    }
+    if isinstance(target := split.columns.get("target"), str):
+        alphabet = settings.point.alphabet
+        row["recovered"] = is_recovered(fit.model, target, alphabet, errs=test.error > 0)
+    if split.about_test:
+        row |= _of_own_strings(test)
+    times = {"fit_seconds": fit.seconds, "predict_seconds": predict_seconds}
+    return row | test.columns() | fit.columns | times
+
+
+def _training(split: Split) -> Examples:
+    return Examples(split.train, split.train_labels, split.classes, split.grouping)
+
+
+def _of_own_strings(test: Predictions) -> Row:
+    row: Row = {CELL: test.packed()}
+    if test.classes == 2:
+        row |= {"precision": test.precision(), "recall": test.recall()}
+    if test.seen is not None:
+        row |= {"seen_strings": int(test.seen.sum()), "unseen_error": test.unseen_error}
+    return row
+
+
+def _scores(names: list[str], model: Any, split: Split, test: Predictions) -> Row:
+    """The metrics that cannot be computed later from what the run keeps."""
+    if not names:
+        return {}
+    from shufflelab.analysis.metrics import score, score_model
+
+    return {
+        metric.column: score_model(metric.name, model, split.test, test.truth)
+        if metric.needs() == "model"
+        else score(metric.name, test)
+        for metric in (Metric(name=name) for name in names)
     }

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from shufflelab.analysis.metric_entries import Metric, Metrics
+from shufflelab.analysis.metric_entries import Metric, Metrics, Needs
 from shufflelab.common.errors import suggestion
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.records import Row
@@ -99,19 +99,39 @@ class LearnersStudy(Study):
 
         for classes in sorted(set(map(_class_count, corpora))) or [2]:
             for metric in self.metrics:
-                check_metric(metric.name, metric.needs_model(), classes)
+                check_metric(metric.name, metric.needs(), classes)
 
     def measuring_modules(self) -> list[str]:
         return [metric.module for metric in self.metrics if metric.module]
 
-    def measured(self, row: Row) -> Row:
-        missing = [metric for metric in self.metrics if metric.column not in row]
-        if not missing:
-            return row
-        from shufflelab.analysis.metrics import confusion_of, from_confusion
+    def measured(self, rows: list[Row]) -> list[Row]:
+        from shufflelab.experiments.learners.scoring import Scoring
 
-        confusion = confusion_of(row)
-        return row | {metric.column: from_confusion(metric.name, confusion) for metric in missing}
+        scoring = Scoring(self.metrics)
+        fixed = {
+            (grid, corpus.label if len(corpora) > 1 else "")
+            for grid, corpora in self._corpora_by_grid().items()
+            for corpus in corpora
+            if corpus.has_fixed_test_set
+        }
+
+        def is_fixed(row: Row) -> bool:
+            return any((row.get("grid", ""), name) in fixed for name in (row.get("corpus"), ""))
+
+        return [scoring(row, is_fixed(row)) if row["status"] == "ok" else row for row in rows]
+
+    def as_measured(self) -> Self:
+        if not self.measuring_modules():
+            return self
+        from shufflelab.analysis.metrics import is_scorer
+
+        metrics = [
+            metric.model_copy(update={"prefer": metric.prefer or "higher"})
+            if metric.module and is_scorer(metric.name)
+            else metric
+            for metric in self.metrics
+        ]
+        return self.model_copy(update={"metrics": metrics})
 
     def _grids(self) -> dict[str, Axes]:
         grids = self.grids or {"": Grid()}
@@ -152,13 +172,13 @@ class LearnersStudy(Study):
         points = sum(prod(map(len, axes.values())) for axes in self._grids().values())
         variants = sum(prod(map(len, entry.grid.values())) for entry in self.learners)
         check_run_count(points * variants * self.repeats)
-        scorers = [metric for metric in self.metrics if metric.needs_model(folder)]
+        needs = [(metric, metric.needs(folder)) for metric in self.metrics]
         for name, axes in self._grids().items():
             for point in points_of(axes):
-                yield from self._runs_at(point, {"grid": name} if name else {}, scorers, folder)
+                yield from self._runs_at(point, {"grid": name} if name else {}, needs, folder)
 
     def _runs_at(
-        self, point: GridPoint, names: Row, scorers: list[Metric], folder: Path
+        self, point: GridPoint, names: Row, needs: list[tuple[Metric, Needs]], folder: Path
     ) -> Iterator[Run]:
         corpus = point.corpus or self.corpus
         assert corpus is not None
@@ -184,6 +204,9 @@ class LearnersStudy(Study):
             if corpus.label in (entry.corpora or [corpus.label]) and entry.runs_at(n, size)
             for variant in entry.variants()
         ]
+        # Only runs on the user's strings keep their scores.
+        in_the_run = ("model", "scores") if isinstance(corpus, PlantedCorpus) else ("model",)
+        scorers = [metric for metric, need in needs if need in in_the_run]
         scoring = {"scorers": [metric.name for metric in scorers]} if scorers else {}
         modules = [metric.module for metric in scorers if metric.module]
         drawing_cost = 0.005 + _SECONDS_A_SYMBOL * n * (size + (test_size or 0))

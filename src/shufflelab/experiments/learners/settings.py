@@ -64,7 +64,7 @@ class LearnerSettings(FitSettings):
     splitter: str
     point: Point
     scorers: list[str] = []
-    """The metrics that need the fitted model. They measure the run, and are no part of its id."""
+    """The metrics that must be taken while the model is at hand. They are no part of its id."""
 
     def identity(self) -> JsonValue:
         identity = self.as_json() | {"splitter": _SPLITTER_PREFIX_IN_IDS + self.splitter}

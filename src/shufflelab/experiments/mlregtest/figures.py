@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import averages
-from shufflelab.common.numbers import number
+from shufflelab.common.words import number
 from shufflelab.reporting.contents import Plot
 from shufflelab.reporting.options import PlotOptions
 from shufflelab.reporting.style import GREY, footnote, learner_styles, panels, place_legend
@@ -32,6 +33,7 @@ def series_styles(
 
 
 def dot_plot(
+    results: Results,
     name: str,
     title: str,
     runs: pd.DataFrame,
@@ -43,7 +45,7 @@ def dot_plot(
     """A panel for each of the `measures`, with the groups of languages that `keys` make as x."""
     is_error = "recovered" not in measures
     totals = runs.groupby(keys, sort=keys != ["family"])["language"].nunique()
-    data = averages(runs, ["series", *keys], list(measures))
+    data = averages(results, runs, ["series", *keys], list(measures))
     data = data.filter(regex="(?<!_median)(?<!_q1)(?<!_q3)$")
     data["languages"] = runs.groupby(["series", *keys], sort=False)["language"].nunique().to_numpy()
     data["slot"] = totals.index.get_indexer(data.set_index(keys).index)

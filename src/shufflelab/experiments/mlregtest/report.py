@@ -55,7 +55,7 @@ def introduction(results: Results) -> Introduction:
 def summary(results: Results) -> pd.DataFrame:
     runs = _labelled(results)
     measures = [*_TESTS, "train_error", "fit_seconds", *_recovered(runs)]
-    return averages(runs, ["family", *_SHAPE, "train_size", "learner"], measures)
+    return averages(results, runs, ["family", *_SHAPE, "train_size", "learner"], measures)
 
 
 def tables(results: Results) -> Iterator[Table]:
@@ -63,16 +63,22 @@ def tables(results: Results) -> Iterator[Table]:
     about = "The share of test strings labelled wrongly; guessing gives 0.5."
     caption = " ".join(filter(None, [about, _subsets(runs), _SOURCE]))
     headings = {"alphabet_size": "alphabet size", "train_size": "training strings"}
-    yield Table("error", "Mean test error", caption, _means(runs, ["family"]), headings)
+    yield Table("error", "Mean test error", caption, _means(results, runs, ["family"]), headings)
     title = "Mean test error by alphabet and width"
-    yield Table("error-by-shape", title, caption, _means(runs, ["family", *_SHAPE]), headings)
+    yield Table(
+        "error-by-shape", title, caption, _means(results, runs, ["family", *_SHAPE]), headings
+    )
     shared = runs[
         runs.groupby("language")["learner"].transform("nunique") == runs["learner"].nunique()
     ]
     if 0 < len(shared) < len(runs):
         title = "Mean test error on the languages that every learner was given"
         yield Table(
-            "error-shared", title, f"{about} {_SOURCE}", _means(shared, ["family"]), headings
+            "error-shared",
+            title,
+            f"{about} {_SOURCE}",
+            _means(results, shared, ["family"]),
+            headings,
         )
     yield from paired_table(results, "long_error", by=["family"])
     shown = ["language", "train_size", "learner", "target", "hypothesis", "long_error"]
@@ -100,7 +106,7 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
         views.insert(1, ("recovered", "Targets recovered", runs, ["family"], {"recovered": ""}))
     for name, title, part, keys, measures in views:
         if part.loc[part["series"].isin(styles), list(measures)].notna().any(axis=None):
-            yield dot_plot(name, title, part, keys, measures, styles, _SOURCE)
+            yield dot_plot(results, name, title, part, keys, measures, styles, _SOURCE)
 
 
 def _labelled(results: Results) -> pd.DataFrame:
@@ -124,9 +130,9 @@ def _subsets(runs: pd.DataFrame) -> str:
     )
 
 
-def _means(runs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+def _means(results: Results, runs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     keys = ["learner", *["train_size"] * (runs["train_size"].nunique() > 1), *keys]
-    data = averages(runs, keys, list(_TESTS))
+    data = averages(results, runs, keys, list(_TESTS))
     columns = {"runs": data["runs"] - data["missing"]}
     for name, title in _TESTS.items():
         columns[title] = data[f"{name}_mean"].map("{:.4f}".format, "ignore")

@@ -7,8 +7,8 @@ from typing import Any
 from shufflelab.common.records import Row
 from shufflelab.data.mlregtest import LONG, SHORT, Labelled, Language
 from shufflelab.experiments.learners.estimators import check_learner, warm_up_learner
-from shufflelab.experiments.learners.fitting import Fit, fit_learner
-from shufflelab.experiments.learners.measures import is_recovered
+from shufflelab.experiments.learners.fitting import Examples, Fit, fit_learner, predict
+from shufflelab.experiments.learners.recovery import is_recovered
 from shufflelab.experiments.mlregtest.settings import LanguageSettings
 from shufflelab.learners.base import PatternLearner
 from shufflelab.pipeline.seeds import derive_seed, generator
@@ -32,8 +32,9 @@ def execute(settings: LanguageSettings, corpus: None) -> Row:
     language, drawn = _draw(**settings.point.as_json())
     is_complement = settings.point.family == "SP"
     sets = {name: (strings, inside ^ is_complement) for name, (strings, inside) in drawn.items()}
-    fit = _fit(settings, sets)
-    errors = {f"{name}_error": predictions.error for name, predictions in fit.tests.items()}
+    fit = _fit(settings, Examples(*sets["train"]))
+    tests = {name: predict(fit.model, Examples(*each)) for name, each in sets.items()}
+    errors = {f"{name}_error": predictions.error for name, predictions in tests.items()}
     is_reversed = getattr(fit.model, "positive_label", None) == 0
     recovered = is_recovered(
         fit.model,
@@ -46,11 +47,11 @@ def execute(settings: LanguageSettings, corpus: None) -> Row:
     if isinstance(fit.model, PatternLearner):
         row["pattern_label"] = int(not is_reversed)
     for name in sets:
-        row |= fit.tests[name].columns(f"{name}_") if name != "train" else {}
+        row |= tests[name].columns(f"{name}_") if name != "train" else {}
     return row | {"fit_seconds": fit.seconds}
 
 
-def _fit(settings: LanguageSettings, sets: dict[str, Labelled]) -> Fit:
+def _fit(settings: LanguageSettings, training: Examples) -> Fit:
     """Fit the learner. One that needs to know which label holds the patterns is told."""
     point = settings.point
     seed = derive_seed(point.seed, "learner", repeat=point.repeat)
@@ -62,12 +63,11 @@ def _fit(settings: LanguageSettings, sets: dict[str, Labelled]) -> Fit:
             model.positive_label = 0
 
     # It is the strings outside an SP language that contain a pattern.
-    prepare = reverse if point.family == "SP" else None
-    fit = fit_learner(settings, seed, sets["train"], prepare, **sets)
+    fit = fit_learner(settings, seed, training, reverse if point.family == "SP" else None)
     if point.family == "PT" and may_tell and isinstance(fit.model, PatternLearner):
         # Neither direction is right for a PT language, so the training strings choose.
-        other = fit_learner(settings, seed, sets["train"], reverse, **sets)
-        better = min(fit, other, key=lambda option: option.tests["train"].error)
+        other = fit_learner(settings, seed, training, reverse)
+        better = min(fit, other, key=lambda option: predict(option.model, training).error)
         return replace(better, seconds=round(fit.seconds + other.seconds, 7))
     return fit
 

@@ -2,8 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from shufflelab.analysis.paired import PairedSummary, holm, summarise
+from shufflelab.analysis.designs import log_ratio
+from shufflelab.analysis.estimates import ALPHA, holm
+from shufflelab.analysis.paired import summarise, with_holm
+from shufflelab.analysis.pairing import pair
 from shufflelab.analysis.results import Results
 from shufflelab.experiments.sensitivity.readings import DRAWN, HEADINGS
 
@@ -12,59 +16,53 @@ BETTER, UNDECIDED, WORSE, IMPOSSIBLE = "better", "undecided", "worse", "impossib
 _MEASURED = ("test_error", "majority_error", "fit_seconds", "predicts_one_class", "positive_rate")
 
 
-def pairs(results: Results) -> pd.DataFrame:
-    """A row for each reading, n and repeat, with both learners' measurements side by side."""
+def measured_runs(results: Results) -> pd.DataFrame:
+    """The runs, with whether each gave every string the majority's label, or the minority's."""
     runs = results.runs.reindex(columns=results.runs.columns.union([*_MEASURED, "impossible"]))
     runs = runs.astype(dict.fromkeys(_MEASURED, float)).astype({"train_size": str})
     is_constant = runs["predicts_one_class"] == 1
     runs["majority"] = is_constant & (runs["test_error"] == runs["majority_error"])
-    runs["minority"] = is_constant & ~runs["majority"]
-    greedy, kernel = (
-        runs[runs["learner"] == learner].set_index(["reading", "n", "repeat"])
-        for learner in LEARNERS
-    )
-    shared = ["design", *HEADINGS, "target_length", "positive_rate", "majority_error", "impossible"]
-    own = {
-        f"{learner}_{name}": part[name]
-        for learner, part in zip(LEARNERS, (greedy, kernel), strict=True)
-        for name in ("test_error", "majority", "minority")
-    }
-    differences = {
-        "difference": greedy["test_error"] - kernel["test_error"],
-        "log_time_ratio": np.log(greedy["fit_seconds"] / kernel["fit_seconds"]),
-        "failed": (greedy["status"] != "ok") | (kernel["status"] != "ok"),
-    }
-    return greedy[shared].assign(**own, **differences).reset_index()
+    return runs.assign(minority=is_constant & ~runs["majority"])
 
 
 def by_reading(results: Results) -> pd.DataFrame:
-    """Each reading's choices, greedy's error less the kernel machine's, and the two verdicts."""
-    rows = []
-    for reading, part in pairs(results).groupby("reading", sort=False):
-        error, time = summarise(part["difference"]), summarise(part["log_time_ratio"])
-        measured = part[part["difference"].notna()]
+    """Each reading's choices, greedy's error less the kernel machine's, and the two verdicts.
+
+    A verdict needs p < 0.05 after Holm's correction over the readings.
+    """
+    rows, times = [], []
+    for reading, runs in measured_runs(results).groupby("reading", sort=False):
+        possible = runs[runs["impossible"].isna()]
+        own = {name: possible[possible["learner"] == name] for name in LEARNERS}
+        greedy, kernel = own.values()
+        pairs = pair(results, greedy, kernel, "test_error")
+        ratios = pair(results, greedy, kernel, "fit_seconds", log_ratio)
+        error = summarise(results, pairs, "test_error")
+        times.append(summarise(results, ratios, "fit_seconds"))
         rows.append(
-            {"reading": reading, **part[["design", *HEADINGS]].iloc[0]}
-            | {"accuracy": _verdict(error, part), **error._asdict()}
-            | {"impossible_pairs": part["impossible"].count(), "failed_pairs": part["failed"].sum()}
-            | {f"{name}_error": measured[f"{name}_test_error"].mean() for name in LEARNERS}
-            | {"majority_error": measured["majority_error"].mean()}
-            | {f"{name}_majority": measured[f"{name}_majority"].sum() for name in LEARNERS}
-            | {"greedy_minority": measured["greedy_minority"].sum()}
-            | {"speed": _verdict(time, part), "times_faster": np.exp(-time.mean_difference)}
+            {"reading": reading, **runs[["design", *HEADINGS]].iloc[0], **error._asdict()}
+            | {"impossible_pairs": runs.loc[runs["learner"] == "greedy", "impossible"].count()}
+            | {f"{name}_error": own[name]["test_error"].mean() for name in LEARNERS}
+            | {"majority_error": greedy["majority_error"].mean()}
+            | {f"{name}_majority": own[name]["majority"].sum() for name in LEARNERS}
+            | {"greedy_minority": greedy["minority"].sum()}
         )
-    frame = pd.DataFrame(rows)
-    frame.insert(list(frame).index("p_value") + 1, "p_holm", holm(frame["p_value"]))
-    return frame
+    frame = with_holm(pd.DataFrame(rows)).drop(columns="unit")
+    frame = frame.rename(columns={"missing": "failed_pairs"})
+    is_possible, time = frame["pairs"] + frame["failed_pairs"] > 0, pd.DataFrame(times)
+    accuracy = _verdicts(frame["mean_difference"], frame["p_holm"])
+    speed = _verdicts(time["mean_difference"], holm(time["p_value"]))
+    frame.insert(
+        list(frame).index("pairs"), "accuracy", np.where(is_possible, accuracy, IMPOSSIBLE)
+    )
+    return frame.assign(
+        speed=np.where(is_possible, speed, IMPOSSIBLE),
+        times_faster=np.exp(-time["mean_difference"]),
+    )
 
 
-def _verdict(summary: PairedSummary, part: pd.DataFrame) -> str:
-    if part["impossible"].notna().all():
-        return IMPOSSIBLE
-    # An interval of no width says nothing of the spread, and failed runs may be the hard ones.
-    if part["failed"].any() or not summary.high - summary.low > 1e-12:
-        return UNDECIDED
-    return BETTER if summary.high < 0 else WORSE if summary.low > 0 else UNDECIDED
+def _verdicts(differences: pd.Series, p_values: ArrayLike) -> np.ndarray:
+    return np.where(np.less(p_values, ALPHA), np.where(differences < 0, BETTER, WORSE), UNDECIDED)
 
 
 def drawn_differences(readings: pd.DataFrame) -> pd.DataFrame:

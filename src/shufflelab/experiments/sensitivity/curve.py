@@ -37,7 +37,8 @@ def specification_curve(ranked: pd.DataFrame, options: dict[str, list[str]]) -> 
     footnote(
         figure,
         "Each column is a reading, and the yellow one is the reference. Bars are 95% intervals of "
-        "the mean paired difference, pooled over n. A hollow mark rests on fewer pairs, as some "
+        "the mean paired difference, pooled over n; colours are the verdicts after Holm's "
+        "correction. A hollow mark rests on fewer pairs, as some "
         "were impossible or failed; its bar may leave the panel.",
     )
     return figure

@@ -1,11 +1,13 @@
 """The report of a sensitivity study."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
+from shufflelab.analysis.estimates import ALPHA, of_repeats
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.verdicts import Claim, Finding, Judge, mean_within
+from shufflelab.analysis.verdicts import Claim, Finding, Judge, within
 from shufflelab.experiments.sensitivity import tables as table
 from shufflelab.experiments.sensitivity.comparison import (
     BETTER,
@@ -15,7 +17,7 @@ from shufflelab.experiments.sensitivity.comparison import (
     by_reading,
     drawn_differences,
     influence,
-    pairs,
+    measured_runs,
 )
 from shufflelab.experiments.sensitivity.readings import HEADINGS
 from shufflelab.reporting.comparisons import paired_table
@@ -53,7 +55,7 @@ def introduction(results: Results) -> Introduction:
     model = influence(readings).dropna()
     if len(model):
         _, explained, p_value = model.iloc[0]
-        doubt = "" if p_value * len(model) < table.ALPHA else ", though chance could do as much"
+        doubt = "" if p_value * len(model) < ALPHA else ", though chance could do as much"
         text += (
             f" The choice that matters most is “{HEADINGS[model.index[0]]}”. It explains "
             f"{explained:.0%} of the variance between the drawn readings{doubt}."
@@ -66,7 +68,7 @@ def summary(results: Results) -> pd.DataFrame:
 
 
 def tables(results: Results) -> Iterator[Table]:
-    readings, cases = by_reading(results), table.degenerate(pairs(results))
+    readings, cases = by_reading(results), table.degenerate(measured_runs(results))
     yield table.headline(readings)
     yield table.choices(readings)
     yield table.one_change(readings)
@@ -76,7 +78,9 @@ def tables(results: Results) -> Iterator[Table]:
     yield cases
     yield table.every_reading(readings)
     if readings["pairs"].any():
-        yield from paired_table(results, by=["reading"])
+        runs = results.runs
+        possible = runs[runs["impossible"].isna()] if "impossible" in runs else runs
+        yield from paired_table(replace(results, runs=possible), by=["reading"], baseline="kernel")
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
@@ -98,13 +102,11 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
 def claims(results: Results) -> Iterator[Claim]:
     readings = by_reading(results)
     possible = readings[readings["accuracy"] != IMPOSSIBLE]
-    # Among many readings, one interval would lie on the wrong side by chance alone.
-    is_doubtful = (possible["accuracy"] == WORSE) & ~(possible["p_holm"] < table.ALPHA)
-    accuracy = _in_every(possible["accuracy"].mask(is_doubtful, UNDECIDED), "more accurate")
-    average = mean_within(
-        -drawn_differences(readings)["mean_difference"],
-        "the kernel machine's test error less greedy's",
-        above=0,
+    accuracy = _in_every(possible["accuracy"], "more accurate")
+    average = within(
+        replace(of_repeats(drawn_differences(readings)["mean_difference"]), unit="reading"),
+        "greedy's test error less the kernel machine's",
+        "below",
     )
 
     def claim(what: str, where: str, evidence: Finding | Judge, see: str) -> Claim:
@@ -123,7 +125,8 @@ def _in_every(verdicts: pd.Series, what: str) -> Finding:
         return Finding("not tested", "no reading is possible")
     better, worse = (verdicts == BETTER).sum(), (verdicts == WORSE).sum()
     measurement = (
-        f"{what} in {better} of {len(verdicts)} readings, and the opposite beyond doubt in {worse}"
+        f"{what} in {better} of {len(verdicts)} readings, and the opposite in {worse}, "
+        "after Holm's correction"
     )
     return Finding(
         "fails" if worse else "holds" if better == len(verdicts) else "undecided", measurement
@@ -133,8 +136,9 @@ def _in_every(verdicts: pd.Series, what: str) -> Finding:
 def _accuracy_in_words(readings: pd.DataFrame) -> str:
     count = readings["accuracy"].value_counts()
     text = (
-        f"Of {len(readings)} readings, greedy is more accurate in {count.get(BETTER, 0)} and less "
-        f"accurate in {count.get(WORSE, 0)}, with {count.get(UNDECIDED, 0)} undecided"
+        f"Of {len(readings)} readings, after Holm's correction for their number, greedy is more "
+        f"accurate in {count.get(BETTER, 0)} and less accurate in {count.get(WORSE, 0)}, with "
+        f"{count.get(UNDECIDED, 0)} undecided"
     )
     return f"{text} and {count[IMPOSSIBLE]} impossible." if IMPOSSIBLE in count else f"{text}."
 

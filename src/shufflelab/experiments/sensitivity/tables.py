@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from shufflelab.common.numbers import number
+from shufflelab.analysis.estimates import ALPHA
+from shufflelab.common.words import number
 from shufflelab.experiments.sensitivity.comparison import (
     BETTER,
     IMPOSSIBLE,
@@ -15,23 +16,23 @@ from shufflelab.experiments.sensitivity.comparison import (
 from shufflelab.experiments.sensitivity.readings import DRAWN, HEADINGS, REFERENCE, VARIED
 from shufflelab.reporting.contents import Table
 
-ALPHA = 0.05
 _RARE_SHARE = 0.01
 _NAMES = {"greedy": "greedy", "kernel": "the kernel machine"}
+_CORRECTED = "The verdict is after Holm's correction over all readings, and the interval before it."
 _DIFFERENCE = "The difference is greedy's test error less the kernel machine's"
 
 
 def headline(readings: pd.DataFrame) -> Table:
     """How many readings lead to each conclusion."""
     accuracy, speed, measured = readings["accuracy"], readings["speed"], readings["pairs"] > 0
-    survives = readings["p_holm"] < ALPHA
+    uncorrected = readings["mean_difference"].where(readings["p_value"] < ALPHA)
     findings = {
         "greedy is more accurate": accuracy == BETTER,
         "greedy is less accurate": accuracy == WORSE,
         "accuracy is undecided": accuracy == UNDECIDED,
         "impossible at every n": accuracy == IMPOSSIBLE,
-        "greedy is more accurate after Holm's correction": (accuracy == BETTER) & survives,
-        "greedy is less accurate after Holm's correction": (accuracy == WORSE) & survives,
+        "without the correction, greedy is more accurate": uncorrected < 0,
+        "without the correction, greedy is less accurate": uncorrected > 0,
         "greedy has the lower mean error": readings["mean_difference"] < 0,
         "greedy is faster": speed == BETTER,
         "greedy is slower": speed == WORSE,
@@ -47,8 +48,9 @@ def headline(readings: pd.DataFrame) -> Table:
     ]
     frame = pd.DataFrame(rows, columns=["finding", "readings", "of", "share", "drawn_readings"])
     caption = (
-        "A learner is more accurate, or faster, in a reading if the 95% interval of the paired "
-        "differences, pooled over n, lies on its side of zero. The first four rows add up to all."
+        "A learner is more accurate, or faster, in a reading if the paired differences, pooled "
+        "over n, give p < 0.05 after Holm's correction over the readings. The unit is a pair. The "
+        "first four rows add up to all."
     )
     headings = {"drawn_readings": f"among the {is_drawn.sum()} drawn"}
     return Table("headline", "What the readings conclude", caption, frame, headings=headings)
@@ -99,7 +101,7 @@ def by_option(readings: pd.DataFrame, options: dict[str, list[str]]) -> Table:
 def one_change(readings: pd.DataFrame) -> Table:
     """The reference reading and each single change to it."""
     frame = _results(readings[readings["design"] != DRAWN])
-    caption = f"Mean test errors, pooled over n. {_DIFFERENCE}, with its 95% interval."
+    caption = f"Mean test errors, pooled over n. {_DIFFERENCE}, with its 95% interval. {_CORRECTED}"
     return Table("one-change", "One change at a time", caption, frame, _RESULT_HEADINGS)
 
 
@@ -109,7 +111,7 @@ def every_reading(readings: pd.DataFrame) -> Table:
     frame = _results(ranked).join(ranked[["pairs", "p_holm", *HEADINGS]])
     caption = (
         f"In the order of the specification curve. {_DIFFERENCE}, with its 95% interval. The "
-        "p-values are Wilcoxon's, with Holm's correction over the readings."
+        "p-values are those of the same test, with Holm's correction over the readings."
     )
     headings = _RESULT_HEADINGS | HEADINGS | {"p_holm": "corrected p"}
     return Table("readings", "Every reading", caption, frame, headings)
@@ -126,7 +128,7 @@ _RESULT_HEADINGS = {
 
 def _results(readings: pd.DataFrame) -> pd.DataFrame:
     def interval(row: pd.Series) -> str:
-        ends = f" [{row['low']:z.3f}, {row['high']:z.3f}]" if row["pairs"] > 1 else ""
+        ends = f" [{row['low']:z.3f}, {row['high']:z.3f}]" if pd.notna(row["low"]) else ""
         return f"{row['mean_difference']:z.3f}{ends}" if row["pairs"] else ""
 
     errors = readings[["greedy_error", "kernel_error", "majority_error"]]
@@ -158,8 +160,9 @@ def majority(readings: pd.DataFrame) -> Table:
     return Table("majority", "Learners that predict one class", caption, frame, headings)
 
 
-def degenerate(pairs: pd.DataFrame) -> Table:
+def degenerate(runs: pd.DataFrame) -> Table:
     """Where a reading cannot be run, or leaves little to learn."""
+    pairs = runs[runs["learner"] == "greedy"]
     reference = pairs[pairs["design"] == REFERENCE].iloc[0]
     is_rare = (pairs["positive_rate"] - 0.5).abs() > 0.5 - _RARE_SHARE
     is_single = (pairs["target_length"] == 1) & pairs["impossible"].isna()

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from shufflelab.analysis.estimates import of_repeats
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.verdicts import Claim, Finding, mean_within
+from shufflelab.analysis.verdicts import Claim, Finding, within
 
 _SOURCE = "Catoni and Mainguy's slides, Proposition"
 _GIVEN = "given the independence assumption and the true posterior"
@@ -48,7 +49,7 @@ def claims(results: Results) -> Iterator[Claim]:
                 else "on the plain and ambiguous grammars"
             )
             what = f"{rival}'s total variation minus {chain}'s, {_SIZE:,} sentences"
-            evidence = mean_within(paired[rival] - paired[chain], what, above=0)
+            evidence = within(of_repeats(paired[rival] - paired[chain]), what)
             statement = f"The toric estimate with {words}, {where}."
             yield Claim(statement, "ours", results.name, evidence, see="tables/total-variation")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from shufflelab.analysis.results import Results
-from shufflelab.common.numbers import number
+from shufflelab.common.words import number
 from shufflelab.experiments.toric.claims import claims
 from shufflelab.experiments.toric.figures import LOOKS, MONTE_CARLO, TITLES, figures
 from shufflelab.experiments.toric.introduction import introduction

@@ -12,7 +12,7 @@ from sklearn import config_context
 from sklearn.svm import SVC
 
 from shufflelab.language.strings import Alphabet, EncodedStrings, Strings
-from shufflelab.learners.base import StringClassifier, is_count, is_positive, require
+from shufflelab.learners.base import Acceptor, is_count, is_positive, require
 from shufflelab.learners.folds import held_out_masks
 from shufflelab.learners.kernel.counting import Floats
 from shufflelab.learners.kernel.gram import check_gram_size
@@ -23,7 +23,7 @@ _COSTS = (1.0, 10.0, 0.1, 100.0, 1000.0)
 _PREDICTED_AT_ONCE = 2048
 
 
-class KernelMachine(StringClassifier):
+class KernelMachine(Acceptor):
     """Subclasses offer one or more Gram matrices, and the kernel against the support vectors."""
 
     C: float | None
@@ -44,8 +44,7 @@ class KernelMachine(StringClassifier):
         ndarray of shape (len(X),)
             As in scikit-learn, a margin is positive for `classes_[1]`.
         """
-        self._check_fitted()
-        return self._margins(self._encode(X)) * (1 if self._outputs[1] == self.classes_[-1] else -1)
+        return self._margins(self._encode(X)) * self._sign
 
     def _training_grams(self, strings: EncodedStrings) -> Iterator[tuple[dict[str, Any], Floats]]:
         """Each candidate kernel: the fitted attributes that define it, and its Gram matrix.
@@ -62,7 +61,7 @@ class KernelMachine(StringClassifier):
         require(self.C is None or is_positive(self.C), "C", self.C, "a positive number or None")
         require(is_count(self.cv, 2), "cv", self.cv, "a whole number of at least 2")
 
-    def _fit(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
+    def _fit_positives(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
         check_gram_size(len(strings), len(strings))
         costs = _COSTS if self.C is None else (float(self.C),)
         folds = held_out_masks(positive, self.cv) if self._is_tuned() else []

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-import numpy as np
-
 from shufflelab.common.errors import InputError
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.base import is_count, require
@@ -32,7 +30,7 @@ class SubsequenceSVC(KernelMachine):
     normalize : bool, default=True
         Divide the count for x and y by √(K(x, x) K(y, y)). Plain counts may be at most 10³⁰.
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The class that the SVM takes for positive. It changes little, as an SVM is symmetric.
 
     Attributes
     ----------
@@ -51,7 +49,6 @@ class SubsequenceSVC(KernelMachine):
     """
 
     max_length_: int | None
-    normalize = True  # For models that were pickled before this parameter existed.
 
     def __init__(
         self,
@@ -72,12 +69,7 @@ class SubsequenceSVC(KernelMachine):
         super()._check_parameters()
         valid = self.max_length in (None, "auto") or is_count(self.max_length)
         require(valid, "max_length", self.max_length, 'a positive whole number, "auto" or None')
-        require(
-            isinstance(self.normalize, bool | np.bool_),
-            "normalize",
-            self.normalize,
-            "true or false",
-        )
+        self._require_flags("normalize")
 
     def _is_tuned(self) -> bool:
         return super()._is_tuned() or self.max_length == "auto"

@@ -39,7 +39,7 @@ class UniversalKernelSVC(KernelMachine):
     random_state : int, RandomState or None, default=0
         The seed of the automata.
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The class that the SVM takes for positive. It changes little, as an SVM is symmetric.
 
     Attributes
     ----------

@@ -10,16 +10,8 @@ from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.models import Explanation, PatternModel
 from shufflelab.language.strings import EncodedStrings, Strings
-from shufflelab.learners.base import (
-    StringClassifier,
-    _classes,
-    _label_array,
-    is_count,
-    is_positive,
-    require,
-    unfitted_on_failure,
-)
-from shufflelab.learners.labels import known_positive, spelling
+from shufflelab.learners.base import Codes, StringClassifier, is_positive, require
+from shufflelab.learners.labels import positive_class
 from shufflelab.learners.rules.sample import WeightedSample
 
 Progress = Callable[[str], object]
@@ -31,10 +23,12 @@ _MAX_CELLS = 2**31 - 1024
 class PatternModelLearner(StringClassifier):
     """A classifier of any number of classes, whose whole model is `model_`."""
 
+    takes_many_classes = True
+
     ties: bool
     class_weight: Mapping[Any, float] | str | None
     effort: float
-    random_state: int | None
+    positive_label: Any
     model_: PatternModel
     hypothesis_: Hypothesis
 
@@ -59,49 +53,17 @@ class PatternModelLearner(StringClassifier):
         progress : callable, default=None
             Called now and then with a few words on how far the fit has come.
         """
-        with unfitted_on_failure(self):
-            self._check_parameters()
-            strings, given = self._encode_training(X), _label_array(y)
-            self._fit_model(strings, given, sample_weight, progress or (lambda _: None))
+        with self._fitting(X, y) as (strings, codes):
+            if len(strings.codes) + 2 * len(strings) > _MAX_CELLS:
+                raise InputError("The strings have over two billion symbols in all; use a sample.")
+            classes, weights = self.classes_.tolist(), _sample_weights(sample_weight, len(codes))
+            weights *= self._class_weights(codes, weights)[codes]
+            kept = weights > 0
+            sample = WeightedSample(strings.take(kept), codes[kept], weights[kept], len(classes))
+            names, positive = tuple(map(str, classes)), positive_class(classes, self.positive_label)
+            self.model_ = self._learn_model(sample, names, positive, progress or (lambda _: None))
+            self.hypothesis_ = self._simplest()
         return self
-
-    def _fit_model(
-        self,
-        strings: EncodedStrings,
-        given: NDArray[Any],
-        sample_weight: ArrayLike | None,
-        progress: Progress,
-    ) -> None:
-        if len(strings) != len(given):
-            raise InputError(f"There are {len(strings)} strings but {len(given)} labels.")
-        if not len(given):
-            raise InputError("There are no strings to learn from.")
-        if len(strings.codes) + 2 * len(strings) > _MAX_CELLS:
-            raise InputError("The strings have over two billion symbols in all; use a sample.")
-        classes = _classes(given)
-        labels, positive = np.searchsorted(classes, given), self._positive(classes.tolist())
-        weights = _sample_weights(sample_weight, len(labels))
-        weights *= self._class_weights(classes.tolist(), np.bincount(labels, weights))[labels]
-        kept = weights > 0
-        sample = WeightedSample(strings.take(kept), labels[kept], weights[kept], len(classes))
-        names = tuple(map(str, classes.tolist()))
-        self.model_ = self._learn_model(sample, names, positive, progress)
-        self.hypothesis_, self.classes_ = self._simplest(), classes
-
-    def predict(self, X: Strings) -> NDArray[Any]:
-        """The likeliest label of each string.
-
-        Parameters
-        ----------
-        X : iterable of str or of token sequences
-            The strings.
-
-        Returns
-        -------
-        ndarray of shape (n_strings,)
-        """
-        self._check_fitted()
-        return self.classes_[self.model_.classify(self._encode(X))]
 
     def predict_proba(self, X: Strings) -> NDArray[np.float64]:
         """For each string, the probability of each of `classes_`.
@@ -115,8 +77,8 @@ class PatternModelLearner(StringClassifier):
         -------
         ndarray of shape (n_strings, n_classes)
         """
-        self._check_fitted()
-        return self.model_.probabilities(self._encode(X))
+        strings = self._encode(X)
+        return self.model_.probabilities(strings)
 
     def decision_function(self, X: Strings) -> NDArray[np.float64]:
         """The log-odds of `classes_[1]` or, with more classes, the log-probability of each.
@@ -145,7 +107,6 @@ class PatternModelLearner(StringClassifier):
         -------
         list of Explanation
         """
-        self._check_fitted()
         return [self.model_.explain(string) for string in _decoded(self._encode(X))]
 
     def result_columns(self) -> dict[str, int]:
@@ -164,47 +125,13 @@ class PatternModelLearner(StringClassifier):
     def _simplest(self) -> Hypothesis:
         return self.model_
 
+    def _classify(self, strings: EncodedStrings) -> Codes:
+        return self.model_.classify(strings)
+
     def _check_parameters(self) -> None:
-        require(isinstance(self.ties, bool | np.bool_), "ties", self.ties, "True or False")
+        super()._check_parameters()
+        self._require_flags("ties")
         require(is_positive(self.effort), "effort", self.effort, "a positive number")
-        seed, weights = self.random_state, self.class_weight
-        is_seed = seed is None or is_count(seed, 0)
-        require(is_seed, "random_state", seed, "an integer from 0, or None")
-        if isinstance(weights, Mapping):
-            valid = all(map(is_positive, weights.values()))
-        else:
-            valid = weights is None or (isinstance(weights, str) and weights == "balanced")
-        expected = 'None, "balanced" or a mapping from labels to positive numbers'
-        require(valid, "class_weight", weights, expected)
-
-    def _positive(self, classes: list[Any]) -> int | None:
-        if self.positive_label is None:
-            flags = known_positive(classes) or [False, True]
-            return flags.index(True) if len(flags) == len(classes) and any(flags) else None
-        if len(classes) > 2:
-            raise InputError(f"positive_label needs two classes, but there are {len(classes)}.")
-        if self.positive_label in classes:
-            return classes.index(self.positive_label)
-        if len(classes) == 2:
-            label = self.positive_label
-            raise InputError(f"positive_label is {label!r}, but the labels are {classes}.")
-        return None
-
-    def _class_weights(self, classes: list[Any], totals: NDArray[Any]) -> NDArray[np.float64]:
-        if isinstance(self.class_weight, str):
-            return 1 / np.where(totals > 0, totals, 1)
-        weights, spelt = np.ones(len(classes)), list(map(spelling, classes))
-        for key, weight in (self.class_weight or {}).items():
-            # A study file can only have text as keys, so the same spelling counts as a match.
-            if key not in classes and spelling(key) not in spelt:
-                raise InputError(f"class_weight has {key!r}, but the labels are {classes}.")
-            weights[classes.index(key) if key in classes else spelt.index(spelling(key))] = weight
-        return weights
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = True
-        return tags
 
 
 def _sample_weights(given: ArrayLike | None, count: int) -> NDArray[np.float64]:

@@ -63,7 +63,9 @@ def _plain_rules(search: ListSearch, label: int, most: int, effort: float, seed:
     """A rule for each plain pattern that `SearchLearner` finds in the strings of one class."""
     sample = search.pool.sample
     search.progress("seeking plain patterns")
-    learner = SearchLearner(max_patterns=most, effort=effort, random_state=seed)
+    learner = SearchLearner(
+        max_patterns=most, effort=effort, random_state=seed, positive_label=True
+    )
     found = learner.fit(sample.strings, sample.labels == label).hypothesis_
     codes = {symbol: code for code, symbol in enumerate(sample.symbols, FIRST_SYMBOL)}
     chains = [

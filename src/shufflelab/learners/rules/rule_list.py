@@ -43,7 +43,7 @@ class RuleListLearner(PatternModelLearner):
         The weights of the strings of each label. "balanced" gives every class the same total.
     effort : float, default=1.0
         Scales the budgets of the search, which count steps and never time.
-    random_state : int or None, default=0
+    random_state : int, RandomState or None, default=0
         The seed. None draws a new one for each fit.
     positive_label : label, default=None
         With two classes, the one whose strings `hypothesis_` accepts. By default it is the positive
@@ -78,7 +78,7 @@ class RuleListLearner(PatternModelLearner):
         tighten: bool = False,
         class_weight: Mapping[Any, float] | str | None = None,
         effort: float = 1.0,
-        random_state: int | None = 0,
+        random_state: int | np.random.RandomState | None = 0,
         positive_label: Any = None,
     ) -> None:
         self.max_rules = max_rules
@@ -93,7 +93,7 @@ class RuleListLearner(PatternModelLearner):
     def _check_parameters(self) -> None:
         for name in ("max_rules", "max_conditions"):
             require(is_count(getattr(self, name)), name, getattr(self, name), "1 or more")
-        require(isinstance(self.tighten, bool | np.bool_), "tighten", self.tighten, "True or False")
+        self._require_flags("tighten")
         super()._check_parameters()
 
     def _learn_model(
@@ -103,7 +103,7 @@ class RuleListLearner(PatternModelLearner):
         positive: int | None,
         progress: Progress,
     ) -> RuleList:
-        seed, ties = int(np.random.default_rng(self.random_state).integers(2**31)), bool(self.ties)
+        seed, ties = int(self._generator().integers(2**31)), bool(self.ties)
 
         def search_in(strings: WeightedSample) -> ListSearch:
             return ListSearch(Pool(strings, ties), self.max_rules, self.max_conditions, progress)

@@ -29,7 +29,7 @@ class ScorecardLearner(PatternModelLearner):
         The weights of the strings of each label. "balanced" gives every class the same total.
     effort : float, default=1.0
         Scales the number of rounds of search.
-    random_state : int or None, default=0
+    random_state : int, RandomState or None, default=0
         The seed. None draws a new one for each fit.
     positive_label : label, default=None
         With two classes, the one that the weights speak for. By default it is the positive of a
@@ -61,7 +61,7 @@ class ScorecardLearner(PatternModelLearner):
         ties: bool = True,
         class_weight: Mapping[Any, float] | str | None = None,
         effort: float = 1.0,
-        random_state: int | None = 0,
+        random_state: int | np.random.RandomState | None = 0,
         positive_label: Any = None,
     ) -> None:
         self.max_patterns = max_patterns
@@ -82,6 +82,6 @@ class ScorecardLearner(PatternModelLearner):
         positive: int | None,
         progress: Progress,
     ) -> Scorecard:
-        rng, most = np.random.default_rng(self.random_state), int(self.max_patterns)
+        rng, most = self._generator(), int(self.max_patterns)
         ties = bool(self.ties)
         return fit_scorecard(sample, classes, positive, most, ties, self.effort, rng, progress)

@@ -67,7 +67,9 @@ def _ending_in_union(
     head = model.rules[:kept]
     taken = replace(model, rules=(*(_rule(r.conditions, 1, 2) for r in head), _rule((), 0, 2)))
     left = taken.classify(sample.strings) == 0
-    learner = SearchLearner(max_patterns=most, tighten=True, effort=effort, random_state=seed)
+    learner = SearchLearner(
+        max_patterns=most, tighten=True, effort=effort, random_state=seed, positive_label=True
+    )
     if not left.any():
         return model
     union = learner.fit(sample.strings.take(left), sample.labels[left] == label).hypothesis_

@@ -12,7 +12,6 @@ from shufflelab.language.ideal import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.base import PatternLearner, is_count, is_positive, require
 from shufflelab.learners.bitsets import pack
-from shufflelab.learners.labels import spelling
 from shufflelab.learners.search.exact import branch_and_bound
 from shufflelab.learners.search.objective import Objective, symbol_cost
 from shufflelab.learners.search.tighten import tighten
@@ -47,12 +46,14 @@ class SearchLearner(PatternLearner):
     random_state : int, RandomState or None, default=0
         The seed. None draws a new one for each fit.
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The label of the strings that contain the pattern. By default both classes are tried.
 
     Attributes
     ----------
     hypothesis_ : ShuffleIdeal or IdealUnion
         The pattern, or a union of patterns. The empty union rejects everything.
+    positive_label_ : label
+        The label of the strings that `hypothesis_` accepts.
     classes_ : ndarray
         The labels seen in `fit`, sorted.
     training_error_ : float
@@ -93,20 +94,10 @@ class SearchLearner(PatternLearner):
         self.positive_label = positive_label
 
     def _check_parameters(self) -> None:
-        for name in ("symbol_sets", "exact", "tighten"):
-            value = getattr(self, name)
-            require(isinstance(value, bool | np.bool_), name, value, "True or False")
+        super()._check_parameters()
+        self._require_flags("symbol_sets", "exact", "tighten")
         require(is_count(self.max_patterns), "max_patterns", self.max_patterns, "1 or more")
         require(is_positive(self.effort), "effort", self.effort, "a positive number")
-        seed, weights = self.random_state, self.class_weight
-        is_seed = seed is None or is_count(seed, 0) or isinstance(seed, np.random.RandomState)
-        require(is_seed, "random_state", seed, "an integer from 0, a RandomState or None")
-        if isinstance(weights, Mapping):
-            valid = all(map(is_positive, weights.values()))
-        else:
-            valid = weights is None or (isinstance(weights, str) and weights == "balanced")
-        expected = 'None, "balanced" or a mapping from labels to positive numbers'
-        require(valid, "class_weight", weights, expected)
         if self.exact and self.tighten:
             raise InputError("exact=True judges by training errors alone. Drop exact or tighten.")
         if self.exact and (self.symbol_sets or self.max_patterns > 1):
@@ -118,14 +109,13 @@ class SearchLearner(PatternLearner):
     def _learn(
         self, strings: EncodedStrings, positive: NDArray[np.bool_]
     ) -> ShuffleIdeal | IdealUnion:
-        if positive.all() or not positive.any():
+        sizes = np.bincount(positive, minlength=2)
+        alarm, miss = self._class_weights(self._outputs[positive.astype(np.intp)])[self._outputs]
+        if not (alarm * sizes[0] and miss * sizes[1]):
             self.training_error_, self.lower_bound_, self.optimal_ = 0.0, 0.0, True
-            return ShuffleIdeal() if positive.all() else IdealUnion()
-        objective = self._objective(positive, len(strings.alphabet))
-        seed = self.random_state
-        rng = np.random.default_rng(
-            seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed
-        )
+            return ShuffleIdeal() if miss * sizes[1] else IdealUnion()
+        objective = _objective(int(sizes[0]), int(sizes[1]), alarm, miss, len(strings.alphabet))
+        rng = self._generator()
         search = UnionSearch(strings, positive, objective, bool(self.symbol_sets), self.effort, rng)
         members = search.run(self.max_patterns)
         if self.tighten:
@@ -153,26 +143,11 @@ class SearchLearner(PatternLearner):
         self.optimal_ = bool(bound >= errors)
         return hypothesis
 
-    def _objective(self, positive: NDArray[np.bool_], alphabet: int) -> Objective:
-        positives, negatives = int(positive.sum()), int((~positive).sum())
-        miss, alarm = 1.0, 1.0
-        if isinstance(self.class_weight, Mapping):
-            alarm, miss = _label_weights(self.class_weight, self._outputs.tolist())
-        elif self.class_weight:
-            miss, alarm = float(negatives), float(positives)
-        mean = (miss * positives + alarm * negatives) / len(positive)
-        price = symbol_cost(alphabet, positives, negatives)
-        return Objective(positives, negatives, miss / mean, alarm / mean, price)
 
-
-def _label_weights(given: Mapping[Any, float], labels: list[Any]) -> list[float]:
-    weights = [1.0] * len(labels)
-    for key, weight in given.items():
-        # A study file can only have text as keys, so the same spelling counts as a match.
-        matches = [key == label for label in labels]
-        if not any(matches):
-            matches = [spelling(key) == spelling(label) for label in labels]
-        if not any(matches):
-            raise InputError(f"class_weight has {key!r}, but the labels are {labels}.")
-        weights[matches.index(True)] = float(weight)
-    return weights
+def _objective(
+    negatives: int, positives: int, alarm: float, miss: float, symbols: int
+) -> Objective:
+    """`alarm` and `miss` weigh an error on a negative and on a positive string."""
+    mean = (miss * positives + alarm * negatives) / (positives + negatives)
+    price = symbol_cost(symbols, positives, negatives)
+    return Objective(positives, negatives, miss / mean, alarm / mean, price)

@@ -26,12 +26,14 @@ class UniformLearner(PatternLearner):
     Parameters
     ----------
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The label of the strings that contain the pattern. By default both classes are tried.
 
     Attributes
     ----------
     hypothesis_ : Hypothesis
         The pattern learned. It is the empty union if rejecting every string errs least.
+    positive_label_ : label
+        The label of the strings that `hypothesis_` accepts.
     classes_ : ndarray
         The labels seen in `fit`, sorted.
 
@@ -57,12 +59,14 @@ class MarkovLearner(PatternLearner):
     Parameters
     ----------
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The label of the strings that contain the pattern. By default both classes are tried.
 
     Attributes
     ----------
     hypothesis_ : Hypothesis
         The pattern learned. It is the empty union if rejecting every string errs least.
+    positive_label_ : label
+        The label of the strings that `hypothesis_` accepts.
     classes_ : ndarray
         The labels seen in `fit`, sorted.
 
@@ -116,12 +120,14 @@ class IIDLearner(_SetLearner):
         Learn a pattern for each length, as section 3.3 does, and reject lengths not seen. One
         pattern for all lengths needs fewer strings.
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The label of the strings that contain the pattern. By default both classes are tried.
 
     Attributes
     ----------
     hypothesis_ : Hypothesis
         The pattern learned. It is the empty union if rejecting every string errs least.
+    positive_label_ : label
+        The label of the strings that `hypothesis_` accepts.
     classes_ : ndarray
         The labels seen in `fit`, sorted.
 
@@ -142,8 +148,7 @@ class IIDLearner(_SetLearner):
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
-        is_flag = isinstance(self.per_length, bool | np.bool_)
-        require(is_flag, "per_length", self.per_length, "True or False")
+        self._require_flags("per_length")
 
     def _learn(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> Hypothesis:
         if not self.per_length:
@@ -168,12 +173,14 @@ class ProductLearner(_SetLearner):
     min_z : float, default=3.0
         The z-score that a set of symbols needs; with less, the step is the whole alphabet.
     positive_label : object, default=None
-        The label of the strings that contain the pattern, unless the labels are a known pair.
+        The label of the strings that contain the pattern. By default both classes are tried.
 
     Attributes
     ----------
     hypothesis_ : Hypothesis
         The pattern learned. It is the empty union if rejecting every string errs least.
+    positive_label_ : label
+        The label of the strings that `hypothesis_` accepts.
     classes_ : ndarray
         The labels seen in `fit`, sorted.
 

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field, JsonValue
 
+from shufflelab.analysis.columns import has_fixed_test_set
 from shufflelab.common.sections import Section
 from shufflelab.pipeline.runs import Recipe
 
@@ -31,6 +32,11 @@ class CorpusSection(Section):
     @property
     def label(self) -> str:
         return self.name or self.kind
+
+    @property
+    def has_fixed_test_set(self) -> bool:
+        """Whether every repeat is tested on the same strings."""
+        return has_fixed_test_set(vars(self))
 
     def describe(self) -> str:
         """A few words for figures and reports."""

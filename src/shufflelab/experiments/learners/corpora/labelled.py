@@ -20,7 +20,7 @@ from shufflelab.pipeline.runs import Download, Recipe
 
 _FILES = ("file", "negatives", "test_file", "test_negatives")
 # The other keys say how to read the files.
-_NOT_LAYOUT = {"kind", "name", "credit", "positive", "folds", "distinct", *_FILES}
+_NOT_LAYOUT = {"kind", "name", "credit", "positive", "folds", "distinct", "split_copies", *_FILES}
 _SCHEMES = ("https://", "http://")
 
 
@@ -93,6 +93,12 @@ class LabelledCorpus(CorpusSection):
     """Cross-validate: repeat r tests on fold r, and every `folds` repeats reshuffle."""
     distinct: bool = False
     """Keep one copy of each string, so that no test string was seen in training."""
+    split_copies: bool = False
+    """Let copies of a string fall on both sides of a split, for data where they are real draws."""
+    group_column: Column | None = None
+    """Strings with the same value here, such as a patient's, stay on one side of every split."""
+    time_column: Column | None = None
+    """Train on the earlier strings, and test on the later ones."""
     credit: str | None = None
     """Who made the data, for reports."""
     positive: Label | None = None
@@ -117,6 +123,8 @@ class LabelledCorpus(CorpusSection):
             raise ValueError("test_negatives needs test_file, with the positive test strings")
         if self.folds and self.test_file:
             raise ValueError("folds and test_file each say what to test on; remove one")
+        if self.time_column and self.test_file:
+            raise ValueError("time_column and test_file each say what to test on; remove one")
         if self.case_column and not self.event_column:
             raise ValueError("an event log needs both case_column and event_column")
         return self
@@ -129,10 +137,18 @@ class LabelledCorpus(CorpusSection):
         test = f"in {self.folds} folds" if self.folds else "split at random"
         if self.test_file:
             test = f"tested on {_file_name(self.test_file)}"
+        elif self.time_column:
+            test = f"tested on the later strings by {self.time_column}"
         source = f"labelled strings of {_file_name(self.file)}"
         if self.credit:
             source = f"{self.label} ({self.credit})"
-        return f"{source}, {'without repeated strings, ' * self.distinct}{test}"
+        parts = [
+            source,
+            "without repeated strings" if self.distinct else "",
+            self.group_column and f"grouped by {self.group_column}",
+            test,
+        ]
+        return ", ".join(filter(None, parts))
 
     def settings(self, alphabet: str, n: int) -> dict[str, JsonValue]:
         return {"folds": self.folds} if self.folds else {}
@@ -141,9 +157,12 @@ class LabelledCorpus(CorpusSection):
         roles = [role for role in _FILES if getattr(self, role) is not None]
         layout = self.model_dump(exclude=_NOT_LAYOUT, exclude_none=True)
         arguments: dict[str, Any] = {"roles": roles, "positive": self.positive, "layout": layout}
+        arguments |= {key: True for key in ("distinct", "split_copies") if getattr(self, key)}
+        if self.group_column and not self.test_file:
+            arguments["folds"] = self.folds or 2
         return Recipe(
             "shufflelab.data.labelled_corpus:labelled_strings",
-            arguments | ({"distinct": True} if self.distinct else {}),
+            arguments,
             files=tuple(_source(getattr(self, role), folder) for role in roles),
             name=f"labelled-{_file_name(self.file).stem}",
         )

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.language.strings import String
+from shufflelab.learners.folds import NO_GROUPING, Grouping
 from shufflelab.pipeline.seeds import generator
 
 
@@ -30,6 +31,11 @@ class Split:
     """Facts for the result table, such as `target` and `positive_rate`."""
     measure: Callable[[Any], Row] = lambda model: {}
     """Further result columns, from the fitted model."""
+    classes: int = 2
+    grouping: Grouping = NO_GROUPING
+    """Of the training strings, for tuning."""
+    about_test: dict[str, Any] = field(default_factory=dict)
+    """Where the test strings are the user's: the `rows`, `groups` and `seen` of `Predictions`."""
 
 
 def point_generator(point: Point, purpose: str, **axes: Any) -> np.random.Generator:

@@ -1,4 +1,4 @@
-"""Stratified splits of strings that come with their labels: at random, or into folds."""
+"""Splits of strings that come with their labels: at random, by time, into folds, or as given."""
 
 from typing import Any
 
@@ -9,15 +9,25 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.experiments.learners.splits.base import Split, point_generator, with_noise
+from shufflelab.learners.folds import (
+    TEST_SHARE,
+    Fold,
+    Grouping,
+    deal_folds,
+    hold_out,
+    most_folds,
+    seen_in_training,
+    stratified_order,
+)
 from shufflelab.pipeline.seeds import derive_seed
 
-_TEST_SHARE = 0.2
-_SEEDS = 2**32
+Part = dict[str, Any]
+"""A corpus, or its training or test file, as `data.labelled_corpus` keeps them."""
 
 
-def check(point: Point, corpus: dict[str, Any]) -> None:
-    labels, folds = _labels(_pool(corpus)), _folds(point)
-    smallest = int(np.bincount(labels).min())
+def check(point: Point, corpus: dict[str, Part]) -> None:
+    labels, grouping, folds = _labels(_pool(corpus)), _grouping(_pool(corpus)), _folds(point)
+    smallest, groups = int(np.bincount(labels).min()), grouping.members(len(labels)).max() + 1
     if folds and point.test_size:
         raise InputError("test_size: with corpus.folds, each fold is a test set. Remove one key.")
     if "test" not in corpus and smallest < 2:
@@ -27,77 +37,93 @@ def check(point: Point, corpus: dict[str, Any]) -> None:
             f"corpus.folds: a class has only {smallest} strings, too few for {folds} folds. "
             "Use fewer folds."
         )
-    test_size = -(-len(labels) // folds) if folds else _test_size(point, corpus)
-    if "test" in corpus:
-        left, most = len(labels), len(corpus["test"]["strings"])
-    else:
-        left, most = len(labels) - test_size, len(labels) - class_count(corpus)
-    if test_size > most:
+    if "test" not in corpus and (groups < folds or most_folds(labels, grouping) < 2):
+        raise InputError(
+            f"corpus: there are only {groups:,} different strings, too few to keep the copies of "
+            "each on one side of a split. If the copies are real draws, set corpus.split_copies."
+        )
+    most = len(corpus["test"]["strings"]) if "test" in corpus else len(labels) - class_count(corpus)
+    if not folds and (test_size := _test_size(point, corpus)) > most:
         raise InputError(
             f"test_size: {test_size:,} strings were asked for, but the corpus can spare only "
             f"{most:,}. Lower it, or remove it."
         )
-    if (point.train_size or 0) > left:
+    if point.train_size or grouping.times is not None:
+        _check_sides(point, labels, _fold(point, corpus))
+
+
+def _check_sides(point: Point, labels: NDArray[Any], fold: Fold) -> None:
+    if not len(fold.test) or len(np.unique(labels[fold.train])) < 2:
         raise InputError(
-            f"train_size: {point.train_size:,} strings were asked for, but only {left:,} are "
-            f"left beside the {test_size:,} test strings. Lower it, or remove it to use them all."
+            "corpus.time_column: no time parts the strings into earlier ones of two classes and "
+            "later ones. Use finer times, a smaller test_size or fewer folds."
+        )
+    if (point.train_size or 0) > len(fold.train):
+        raise InputError(
+            f"train_size: {point.train_size:,} strings were asked for, but only "
+            f"{len(fold.train):,} are left beside the {len(fold.test):,} test strings. "
+            "Lower it, or remove it to use them all."
         )
 
 
-def split(point: Point, corpus: dict[str, Any]) -> Split:
-    pool, classes = _pool(corpus), class_count(corpus)
-    test_pool = corpus.get("test", pool)
-    labels, test_labels = _labels(pool), _labels(test_pool)
-    test_rows = _test_rows(point, corpus, test_labels)
-    left = np.arange(len(labels))
-    if test_pool is pool:
-        left = np.delete(left, test_rows)
-    order = _stratified_order(labels[left], point_generator(point, "train"))
-    rows = left[order[: point.train_size]]
-    train = [pool["strings"][row] for row in rows]
-    test, truth = [test_pool["strings"][row] for row in test_rows], test_labels[test_rows]
-    noisy = with_noise(labels[rows], point, classes)
-    columns: Row = {"train_strings": len(train), "test_strings": len(test)}
+def split(point: Point, corpus: dict[str, Part]) -> Split:
+    pool, classes, fold = _pool(corpus), class_count(corpus), _fold(point, corpus)
+    test_pool, labels = corpus.get("test", pool), _labels(pool)
+    order = stratified_order(labels[fold.train], point_generator(point, "train"))
+    rows = fold.train[order[: point.train_size]]
+    columns: Row = {"train_strings": len(rows), "test_strings": len(fold.test)}
     if folds := _folds(point):
         columns["fold"] = point.repeat % folds
-    if classes > 2:
-        return Split(train, noisy, test, truth, columns)
+    if classes == 2:
+        columns["positive_rate"] = labels[rows].mean()
+    train, every_row = [pool["strings"][row] for row in rows], np.arange(len(test_pool["strings"]))
+    about_test = {
+        name: np.asarray(test_pool.get(name, every_row))[fold.test] for name in ("rows", "groups")
+    }
+    if "test" in corpus:
+        groups = [pool["group_names"][row] for row in rows] if "group_names" in pool else None
+        seen = seen_in_training(train, test_pool["strings"], groups, test_pool.get("group_names"))
+        about_test["seen"] = seen[fold.test]
+    return Split(
+        train,
+        with_noise(labels[rows], point, classes),
+        [test_pool["strings"][row] for row in fold.test],
+        _labels(test_pool)[fold.test],
+        columns,
+        classes=classes,
+        grouping=_grouping(pool).take(rows),
+        about_test=about_test,
+    )
 
-    def measure(model: Any) -> Row:
-        accepted = np.ravel(model.predict(list(test))) == 1
-        return {"precision": _share(truth[accepted]), "recall": _share(accepted[truth])}
 
-    columns["positive_rate"] = labels[rows].mean()
-    return Split(train, noisy, test, truth, columns, measure)
+def class_count(corpus: dict[str, Part]) -> int:
+    return max(_pool(corpus).get("classes", [1])) + 1
 
 
-def _stratified_folds(labels: NDArray[Any], folds: int, seed: int) -> list[NDArray[np.intp]]:
-    """The rows of each fold, as scikit-learn's shuffled `StratifiedKFold` deals them."""
-    from sklearn.model_selection import StratifiedKFold
-
-    splitter = StratifiedKFold(folds, shuffle=True, random_state=seed % _SEEDS)
-    return [rows for _, rows in splitter.split(labels, labels)]
-
-
-def _test_rows(point: Point, corpus: dict[str, Any], labels: NDArray[Any]) -> NDArray[np.intp]:
+def _fold(point: Point, corpus: dict[str, Part]) -> Fold:
+    """The rows that this repeat may train on, and those of its test strings."""
+    labels, grouping = _labels(_pool(corpus)), _grouping(_pool(corpus))
     if folds := _folds(point):
         shuffle, fold = divmod(point.repeat, folds)
         # The first shuffle takes the study's own seed, so that other programs can repeat it.
         seed = derive_seed(point.seed, "folds", shuffle=shuffle) if shuffle else point.seed
-        return _stratified_folds(labels, folds, seed)[fold]
-    return _stratified_order(labels, point_generator(point, "test"))[: _test_size(point, corpus)]
+        return deal_folds(labels, folds, seed, grouping)[fold]
+    size, rng = _test_size(point, corpus), point_generator(point, "test")
+    if "test" in corpus:
+        return Fold(np.arange(len(labels)), stratified_order(_labels(corpus["test"]), rng)[:size])
+    return hold_out(labels, size, rng, grouping)
 
 
-def _pool(corpus: dict[str, Any]) -> dict[str, Any]:
+def _pool(corpus: dict[str, Part]) -> Part:
     return corpus["train" if "test" in corpus else "all"]
 
 
-def _labels(part: dict[str, Any]) -> NDArray[Any]:
+def _labels(part: Part) -> NDArray[Any]:
     return np.array(part["positive" if "positive" in part else "classes"])
 
 
-def class_count(corpus: dict[str, Any]) -> int:
-    return max(_pool(corpus).get("classes", [1])) + 1
+def _grouping(part: Part) -> Grouping:
+    return Grouping(*(np.array(part[key]) if key in part else None for key in ("groups", "times")))
 
 
 def _folds(point: Point) -> int:
@@ -106,21 +132,8 @@ def _folds(point: Point) -> int:
     return folds
 
 
-def _test_size(point: Point, corpus: dict[str, Any]) -> int:
+def _test_size(point: Point, corpus: dict[str, Part]) -> int:
     if "test" in corpus:
         return point.test_size or len(corpus["test"]["strings"])
-    share = round(_TEST_SHARE * len(corpus["all"]["strings"]))
+    share = round(TEST_SHARE * len(corpus["all"]["strings"]))
     return point.test_size or max(class_count(corpus), share)
-
-
-def _stratified_order(labels: NDArray[Any], rng: np.random.Generator) -> NDArray[np.intp]:
-    """A random order whose every prefix has the classes in proportion. All are at both ends."""
-    places = np.empty(len(labels))
-    for label in np.unique(labels)[::-1]:
-        members = labels == label
-        places[members] = rng.permutation(np.linspace(0, 1, members.sum()))
-    return np.lexsort((rng.random(len(labels)), places))
-
-
-def _share(flags: NDArray[np.bool_]) -> float | None:
-    return float(flags.mean()) if len(flags) else None

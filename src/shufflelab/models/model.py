@@ -1,8 +1,7 @@
 """A learned hypothesis with the user's labels, ready to label new strings."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,67 +31,48 @@ class Reason(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model(ABC):
-    """What a model file holds. `layout` is that of the training file."""
+class Model:
+    """What a model file holds. `layout` is that of the training file.
+
+    A bare pattern, or a union of patterns, gives its matches the positive label. It has `counts`.
+    """
 
     hypothesis: Hypothesis
     classes: Classes
     layout: Layout
     counts: Counts | None = None
 
-    @staticmethod
-    def of(
-        hypothesis: Hypothesis, classes: Classes, layout: Layout, counts: Counts | None
-    ) -> "Model":
-        if isinstance(hypothesis, PatternModel):
-            return _WithProbabilities(hypothesis.renamed(classes.names), classes, layout)
-        if classes.positive is None:
+    def __post_init__(self) -> None:
+        if isinstance(self.hypothesis, PatternModel):
+            object.__setattr__(self, "hypothesis", self.hypothesis.renamed(self.classes.names))
+        elif self.classes.positive is None:
             raise InputError('A pattern needs a "negative" and a "positive" in "labels".')
-        return _BarePattern(hypothesis, classes, layout, counts)
 
-    @staticmethod
-    def learned(hypothesis: Hypothesis, train: LabelledStrings) -> "Model":
-        counts = None
-        if not isinstance(hypothesis, PatternModel):
-            cells = 2 * hypothesis.accepts(train.strings) + np.array(train.codes)
-            counts = Counts(*np.bincount(cells, minlength=4).reshape(2, 2).tolist())
-        return Model.of(hypothesis, train.classes, train.layout, counts)
+    @classmethod
+    def learned(cls, learner: Any, train: LabelledStrings) -> Self:
+        """From a pattern learner that was fitted on the numbers of the sample's classes."""
+        classes, codes = train.classes, np.array(train.codes)
+        holder = getattr(learner, "positive_label_", None)
+        if holder is not None and classes.names[holder] != classes.positive:
+            classes = Classes.pair(classes.names[1 - holder], classes.names[holder])
+            codes = (codes == holder).astype(int)
+        # A bare pattern says nothing of its class, unless one class is the positive one.
+        hypothesis = learner.model_ if classes.positive is None else learner.hypothesis_
+        if isinstance(hypothesis, PatternModel):
+            return cls(hypothesis, classes, train.layout)
+        cells = np.bincount(2 * hypothesis.accepts(train.strings) + codes, minlength=4)
+        return cls(hypothesis, classes, train.layout, Counts(*cells.reshape(2, 2).tolist()))
 
-    @abstractmethod
     def classify(self, strings: Strings) -> NDArray[np.intp]:
         """For each string, the index of its label in `classes.names`."""
-
-    @abstractmethod
-    def probabilities(self, strings: Strings) -> NDArray[np.float64]:
-        """A row for each string, with a column for each of `classes.names`."""
-
-    @abstractmethod
-    def reason(self, string: Symbols) -> Reason: ...
-
-
-class _WithProbabilities(Model):
-    """A rule list or a scorecard."""
-
-    hypothesis: PatternModel
-
-    def classify(self, strings: Strings) -> NDArray[np.intp]:
-        return self.hypothesis.classify(strings)
-
-    def probabilities(self, strings: Strings) -> NDArray[np.float64]:
-        return self.hypothesis.probabilities(strings)
-
-    def reason(self, string: Symbols) -> Reason:
-        explanation = self.hypothesis.explain(string)
-        return Reason(explanation.reason, explanation.positions)
-
-
-class _BarePattern(Model):
-    """A pattern or a union of patterns, whose matches are positive."""
-
-    def classify(self, strings: Strings) -> NDArray[np.intp]:
+        if isinstance(self.hypothesis, PatternModel):
+            return self.hypothesis.classify(strings)
         return self.hypothesis.accepts(strings).astype(np.intp)
 
     def probabilities(self, strings: Strings) -> NDArray[np.float64]:
+        """A row for each string, with a column for each of `classes.names`."""
+        if isinstance(self.hypothesis, PatternModel):
+            return self.hypothesis.probabilities(strings)
         if self.counts is None:
             raise InputError(
                 "--probabilities: this model has no counts of training strings to estimate them "
@@ -103,6 +83,9 @@ class _BarePattern(Model):
         return (counts / counts.sum(axis=1, keepdims=True))[self.classify(strings)]
 
     def reason(self, string: Symbols) -> Reason:
+        if isinstance(self.hypothesis, PatternModel):
+            explanation = self.hypothesis.explain(string)
+            return Reason(explanation.reason, explanation.positions)
         motifs = self.hypothesis.at_length(len(string)).motifs
         for motif in motifs:
             if (positions := motif.embedding(string)) is not None:

@@ -1,14 +1,10 @@
-"""The columns of a run that need its fitted model."""
+"""Whether a fitted model has found its target exactly."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from shufflelab.analysis.run_columns import metric_column
-from shufflelab.common.records import Row
-from shufflelab.experiments.learners.fitting import Predictions
 from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
 from shufflelab.language.product import TooLargeError, same_language
-from shufflelab.language.strings import String
 
 
 def is_recovered(
@@ -37,15 +33,3 @@ def is_recovered(
     except TooLargeError:
         return None
     return int(same)
-
-
-def scores(names: list[str], model: Any, strings: Sequence[String], test: Predictions) -> Row:
-    """The metrics that do not follow from the predicted labels."""
-    if not names:
-        return {}
-    from shufflelab.analysis.metrics import from_model
-
-    classes = len(test.confusion)
-    return {
-        metric_column(name): from_model(name, model, strings, test.truth, classes) for name in names
-    }

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from shufflelab.cli.predictors import Counts, Model
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import write_text
 from shufflelab.common.sheets import line_error
@@ -13,32 +12,26 @@ from shufflelab.common.unpacking import MAX_FILE_BYTES
 from shufflelab.data.inputs.labels import Classes
 from shufflelab.data.inputs.layout import COLUMNS, Layout
 from shufflelab.language.hypotheses import hypothesis_from_json
+from shufflelab.models.model import Counts, Model
 
 FORMAT = "shufflelab-model"
 VERSION = 2
-_KINDS_IN_VERSION_1 = ("ideal", "union", "per-length")
-_READING_IN_VERSION_1 = dict.fromkeys((*COLUMNS, "token_separator"), str) | {"upper_case": bool}
-_READING = _READING_IN_VERSION_1 | {"strip": bool, "lists": bool}
+_PATTERN_KINDS = ("ideal", "union", "per-length")
+_FLAGS = ("upper_case", "strip", "lists")
+_READING = dict.fromkeys((*COLUMNS, "token_separator"), str) | dict.fromkeys(_FLAGS, bool)
 _FOREIGN = "not a model file. The model comes first, as written by `shufflelab learn --output`."
 
 
 def save_model(path: Path, model: Model, origin: dict[str, Any]) -> None:
-    """Write the lowest version that can hold the model, so that older releases read what they can.
-
-    `origin` says where the model came from. It is for people, and is never read back.
-    """
-    hypothesis, reading = model.hypothesis.to_json(), _reading_json(model.layout)
-    is_pattern = hypothesis["kind"] in _KINDS_IN_VERSION_1
-    fits_version_1 = is_pattern and all(
-        type(value) is _READING_IN_VERSION_1.get(key) for key, value in reading.items()
-    )
+    """`origin` says where the model came from. It is for people, and is never read back."""
+    hypothesis = model.hypothesis.to_json()
     content = {
         "format": FORMAT,
-        "version": 1 if fits_version_1 else VERSION,
-        "pattern": str(model.hypothesis) if is_pattern else None,
+        "version": VERSION,
+        "pattern": str(model.hypothesis) if hypothesis["kind"] in _PATTERN_KINDS else None,
         "hypothesis": hypothesis,
         "labels": _labels_json(model.classes),
-        "reading": reading,
+        "reading": _reading_json(model.layout),
         "counts": model.counts and model.counts._asdict(),
         "origin": origin,
     }
@@ -93,7 +86,7 @@ def _from_json(content: dict[str, Any]) -> Model:
     if layout.strip is None and any(map(str.isspace, hypothesis.symbols)):
         # White space was a symbol in training, so it is no padding now.
         layout = replace(layout, strip=False)
-    return Model.of(hypothesis, _classes(content.get("labels")), layout, _counts(content))
+    return Model(hypothesis, _classes(content.get("labels")), layout, _counts(content))
 
 
 def _labels_json(classes: Classes) -> dict[str, Any]:
