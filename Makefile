@@ -1,4 +1,4 @@
-# make [quickstart | paper | all | test | lint | bench | reference | docs | pins]
+# make [quickstart | paper | all | check | test | lint | bench | reference | docs | pins]
 #
 # NSF_SOURCE names a URL, folder or zip file with the NSF archive, in place of its public addresses.
 # DATA_SOURCE names a folder with copies of the files that the study real-labels reads.
@@ -11,15 +11,23 @@ RUN = $(BIN)/shufflelab run $${NSF_SOURCE:+--nsf-source "$$NSF_SOURCE"} \
 	$${DATA_SOURCE:+--data-source "$$DATA_SOURCE"}
 export NSF_SOURCE DATA_SOURCE
 
-.PHONY: quickstart paper all test lint bench reference docs pins
+.PHONY: quickstart paper all check test lint bench reference docs pins
 
 # Compiling comes last, so that the first results need not wait for it.
 quickstart: $(READY)
 	$(RUN) quickstart
 	@$(MAKE) --no-print-directory $(COMPILED)
 
-paper all: $(READY)
-	$(RUN) $@
+# The second study shares the first one's runs, and its page shows both lengths and sample sizes.
+paper: $(READY)
+	$(RUN) paper
+	$(RUN) paper-full
+
+all: $(READY)
+	$(RUN) all
+
+check: lint $(COMPILED)
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not slow"
 
 test: $(COMPILED)
 	$(BIN)/pytest --numprocesses auto --dist worksteal

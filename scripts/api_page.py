@@ -23,7 +23,6 @@ CONTENTS = {
         "UniformLearner IIDLearner ProductLearner MarkovLearner",
     },
     "Patterns and models": {
-        "": "ShuffleIdeal",
         "language.motif": "Motif",
         "language.hypotheses": "IdealUnion PatternPerLength hypothesis_from_json",
         "language.rule_list": "RuleList Rule",

@@ -3,15 +3,11 @@
 import sys
 from importlib.util import find_spec
 
-OLDEST, NEWEST = (3, 11), (3, 13)
+OLDEST = (3, 11)
 
 if __name__ == "__main__":
-    if not OLDEST <= sys.version_info[:2] <= NEWEST:
-        versions = (".".join(map(str, each)) for each in (OLDEST, NEWEST, sys.version_info[:2]))
-        message = (
-            "The pinned packages need Python {0} to {1}, and this is {2}. "
-            "Name another, as in: make PYTHON=python{1}"
-        )
-        sys.exit(message.format(*versions))
+    if sys.version_info[:2] < OLDEST:
+        message = "shufflelab needs Python {0}.{1} or later. Name one: make PYTHON=python{0}.{1}"
+        sys.exit(message.format(*OLDEST))
     if not (find_spec("venv") and find_spec("ensurepip")):
         sys.exit("This Python cannot make a venv. On Debian or Ubuntu: apt install python3-venv")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
-_TABLE = re.compile(r"^(<!-- table: ([\w-]+)/([\w-]+) -->\n).*?^(<!-- end -->)", re.M | re.S)
+GENERATED = re.compile(r"^(<!-- table: ([\w-]+)/([\w-]+) -->\n).*?^(<!-- end -->)", re.M | re.S)
 
 
 def filled(page: str) -> str:
@@ -17,7 +17,7 @@ def filled(page: str) -> str:
         folder = ROOT / "results" / "reference" / study / ("" if study == "all" else "tables")
         return f"{start}{(folder / f'{name}.md').read_text(encoding='utf-8')}\n{end}"
 
-    return _TABLE.sub(table, page)
+    return GENERATED.sub(table, page)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,13 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).resolve().parents[1]
 
 
+def pytest_collection_modifyitems(items):
+    """A test is slow too if it starts the command, Snakemake or a browser."""
+    for item in items:
+        if {"shufflelab", "lab", "results", "site"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """`shared("nsf")` is a path to data that lives beside the checkout, or skips the test."""

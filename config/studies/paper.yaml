@@ -26,5 +26,8 @@ claims:
     group: paper
     source: Chen, section 5
     see: figures/main
-# To draw the appendix's values over ours, list them in a CSV file (learner, n, test_error):
-# figures: {overlay: appendix.csv}
+figures:
+  # The paper draws its times as bars on a logarithmic axis, so its reproduction does too.
+  time: bars
+  # To draw the appendix's values over ours, list them in a CSV file (learner, n, test_error):
+  # overlay: appendix.csv

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from shufflelab.api import load_results as load_results
     from shufflelab.api import run_study as run_study
     from shufflelab.common.bundle import SNAKEFILE as SNAKEFILE
-    from shufflelab.language.ideal import ShuffleIdeal as ShuffleIdeal
+    from shufflelab.language.motif import ShuffleIdeal as ShuffleIdeal
     from shufflelab.learners.greedy import GreedyLearner as GreedyLearner
     from shufflelab.learners.greedy_cv import GreedyLearnerCV as GreedyLearnerCV
     from shufflelab.learners.kernel.gram import subsequence_kernel as subsequence_kernel
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "SNAKEFILE": "common.bundle",
-    "ShuffleIdeal": "language.ideal",
+    "ShuffleIdeal": "language.motif",
     "GreedyLearner": "learners.greedy",
     "GreedyLearnerCV": "learners.greedy_cv",
     "subsequence_kernel": "learners.kernel.gram",

@@ -2,8 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,10 +14,11 @@ from numpy.typing import NDArray
 
 from shufflelab.analysis.paired import paired
 from shufflelab.analysis.results import Results
-from shufflelab.common.errors import ERROR, FAILED_RUNS, WARNING, InputError
+from shufflelab.common.errors import InputError
+from shufflelab.common.messages import ERROR, WARNING, say
 from shufflelab.language.strings import String
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.pipeline.settings import Settings
+from shufflelab.workflow.launch import run_studies
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -244,35 +243,24 @@ def run_study(
     """
     if os.fspath(study) == "all":
         raise InputError("run_study takes one study. Name it, or use `shufflelab run all`.")
-    (path,) = Settings.from_config({"study": os.fspath(study)}).studies
-    named = [recompute] if isinstance(recompute, str) else recompute
-    options = [
-        *(
-            ("set", f"{key}={json.dumps(value, default=_plain)}")
-            for key, value in (set or {}).items()
-        ),
-        *(("recompute", name) for name in ([""] * named if isinstance(named, bool) else named)),
-        *(("nsf-source", nsf_source), ("data-source", data_source)),
-        *(("output", output), ("cache", cache), ("cores", cores)),
-    ]
-    flags = [f"--{name}={value}" for name, value in options if value is not None]
-    command = [sys.executable, "-P", "-m", "shufflelab", "run", str(path), *flags]
-    command += ["--overwrite"] * overwrite
-    said = []
-    # Passed on line by line, since a notebook does not show what a child process writes.
-    pipes: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, encoding="utf-8", **pipes) as process:
-        try:
-            for line in process.stderr or ():
-                said.append(line.rstrip())
-                if not line.startswith((ERROR, WARNING)):
-                    sys.stderr.write(line)
-        except KeyboardInterrupt:
-            process.terminate()
-            raise
-    errors = [line.removeprefix(ERROR) for line in said if line.startswith(ERROR)]
-    if process.returncode and not (errors and all(FAILED_RUNS in error for error in errors)):
-        raise InputError("\n".join(errors or said[-1:]))
-    for line in (*errors, *(line for line in said if line.startswith(WARNING))):
-        warnings.warn(line.removeprefix(WARNING), stacklevel=2)
-    return load_results(Path(output, path.stem))
+    changes = [f"{key}={json.dumps(value, default=_plain)}" for key, value in (set or {}).items()]
+    config = {
+        "study": study,
+        "set": changes,
+        "recompute": recompute if isinstance(recompute, bool | str) else list(recompute),
+        "nsf_source": nsf_source,
+        "data_source": data_source,
+        "output": output,
+        "cache": cache,
+        "overwrite": overwrite,
+    }
+    ending = run_studies(config, ["--cores", str(cores)] if cores else [])
+    errors = [line.removeprefix(ERROR) for line in ending.messages if line.startswith(ERROR)]
+    if not ending.is_finished:
+        raise InputError("\n".join(errors))
+    for line in ending.messages:
+        if line.startswith((ERROR, WARNING)):
+            warnings.warn(line.removeprefix(ERROR).removeprefix(WARNING), stacklevel=2)
+        else:
+            say(line)
+    return load_results(Path(output, ending.settings.studies[0].stem))

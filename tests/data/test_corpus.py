@@ -19,8 +19,9 @@ def test_every_year_has_the_expected_counts_and_digest(shared):
     for row in rows:
         _, about = read_year(folder / row.pop("archive"), int(row["year"]))
         assert {name: str(about[name]) for name in row} == row
-        # The folder has only samples of the later years.
-        assert about["matches_known_digest"] is (about["year"] < 1995)
+        # The folder has only samples of the other years.
+        is_whole = about["year"] < 1995 or about["year"] in (1998, 1999)
+        assert about["matches_known_digest"] is is_whole
 
 
 def test_the_built_in_counts_are_those_of_the_abstracts(shared, shufflelab):

@@ -68,9 +68,9 @@ def ignore(done, total):
 def test_a_download_follows_redirects_and_outlasts_two_faults(serve, tiny_archive, tmp_path):
     whole = {"Content-Length": len(tiny_archive)}
     url, asked = serve(
-        (503, b"", {}),
+        (202, b"wait", {}),
         (200, tiny_archive[:999], whole),
-        (302, b"", {"Location": "/moved.zip"}),
+        (302, b"moved", {"Location": "/moved.zip", "Content-Encoding": "gzip"}),
         (200, tiny_archive, whole),
     )
     progress = []

@@ -18,8 +18,8 @@ from shufflelab.cli.main import app
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.fingerprint import digest
 from shufflelab.pipeline.json_schema import json_schema
-from shufflelab.pipeline.settings import Settings
 from shufflelab.pipeline.study_files import load_study
+from shufflelab.workflow.settings import Settings
 from tests.examples import run_examples
 
 STORED = Path(__file__).with_name("v1")
@@ -82,6 +82,7 @@ def test_exports_keep_their_arguments_in_order():
             assert by_position[: len(kept)] == kept
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", sorted(STORED.glob("examples/*.md")), ids=lambda page: page.stem)
 def test_the_examples_of_its_manual_run(page, tmp_path, monkeypatch):
     run_examples(page, tmp_path, monkeypatch)

@@ -11,8 +11,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.distributions.error import exact_error
 from shufflelab.distributions.sources import Source
 from shufflelab.language.hypotheses import PatternPerLength, hypothesis_from_json, parse_hypothesis
-from shufflelab.language.ideal import ShuffleIdeal
-from shufflelab.language.motif import Motif
+from shufflelab.language.motif import Motif, ShuffleIdeal
 from shufflelab.language.product import TooLargeError, same_language
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
@@ -156,3 +155,13 @@ def test_models_survive_json(model):
 def test_damaged_models_are_refused(change, cause):
     with pytest.raises(InputError, match=cause):
         hypothesis_from_json(rule_list(otherwise=1).to_json() | change)
+
+
+def test_there_is_one_kind_of_pattern_and_any_union_of_them():
+    assert ShuffleIdeal.parse("ab") == Motif.parse("ab")
+    for text in ("a:b + c", "{2: a:b + c; 3: (start):a}"):
+        union = parse_hypothesis(text)
+        assert (str(union), hypothesis_from_json(union.to_json())) == (text, union)
+        assert union.accepts(["ab", "ba", "bc", "bab"]).tolist() == [1, 0, 1, text[0] == "a"]
+    with pytest.raises(ValueError, match="needs a plain pattern"):
+        Motif.parse("a:b").automaton()

@@ -148,6 +148,14 @@ def test_recovery_is_about_the_language_and_not_the_test_set(run_study, own_modu
     assert (unseen["test_error"], unseen["recovered"]) == (0, 0)
 
 
+def test_a_union_with_ties_can_be_a_target(run_study):
+    row = run_study(grid=GRID | {"target": "a:b:a+(start):c"}, learners=["rules"], repeats=1).iloc[
+        0
+    ]
+    assert row["target"] == "a:b:a + (start):c"
+    assert (row["recovered"], row["exact_error"]) == (1, 0)
+
+
 def test_tuning_sees_only_training_strings_and_keeps_the_hypothesis(
     run_study, study_of, own_module
 ):

@@ -11,7 +11,7 @@ from shufflelab.common.outputs import write_files
 from shufflelab.experiments.claims import index_files
 from shufflelab.experiments.learners import report
 from shufflelab.reporting.figures import render_figures
-from shufflelab.reporting.pages import render_report
+from shufflelab.reporting.pages import indexes, render_report
 from shufflelab.reporting.tables import frame_csv, render_tables
 from tests.conftest import ROOT
 
@@ -25,7 +25,7 @@ def _write_study(folder, runs, **study):
     results = Results.read(folder)
     write_files(folder, render_tables(results, report))
     write_files(folder, render_figures(results, report))
-    write_files(folder, render_report(results, report, folder, has_index=True))
+    write_files(folder, {"report.html": render_report(results, report, *indexes(folder), True)})
 
 
 def build_site(root):

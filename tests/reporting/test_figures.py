@@ -79,14 +79,14 @@ def test_a_figure_keeps_its_size_and_fonts_when_it_is_saved_later(tmp_path):
 @pytest.mark.parametrize(
     ("options", "expected", "words"),
     [
-        ({}, (0.009, 0.027), "Medians of 10 repeats; bands span the quartiles"),
+        ({}, (0.009, 0.027), "Medians of 10 runs; bands span the quartiles"),
         (
             {"band": "ci"},
             stats.ttest_1samp(0.004 * np.arange(10), 0).confidence_interval(),
-            "Means of 10 repeats; bands are 95% confidence intervals",
+            "Means of 10 runs; bands are 95% confidence intervals",
         ),
         ({"band": "ci", "average": "median", "error_bars": True}, (0.004, 0.032), "error bars are"),
-        ({"band": None}, (np.nan, np.nan), "Medians of 10 repeats. Fixed"),
+        ({"band": None}, (np.nan, np.nan), "Medians of 10 runs. Fixed"),
     ],
 )
 def test_a_band_is_what_the_footer_says(options, expected, words):

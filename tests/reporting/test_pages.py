@@ -18,7 +18,7 @@ from shufflelab.experiments.sensitivity.readings import Choices
 from shufflelab.experiments.sensitivity.schema import SensitivityStudy
 from shufflelab.reporting.commands import commands
 from shufflelab.reporting.page_claims import tally
-from shufflelab.reporting.pages import render_report
+from shufflelab.reporting.pages import indexes, render_report
 from tests.conftest import ROOT
 
 
@@ -108,7 +108,7 @@ def test_figures_and_tables_as_the_first_release_listed_them_are_shown(tmp_path)
         "tables/index.json": json.dumps([table]),
     }
     write_files(tmp_path, files)
-    page = render_report(Results.read(tmp_path), report, tmp_path)["report.html"]
+    page = render_report(Results.read(tmp_path), report, *indexes(tmp_path))
     assert "<title>one · shufflelab</title>" in page
     assert 'alt="Old. Drawn before."' in page
     assert 'download="old.pdf"' in page

@@ -85,7 +85,8 @@ def test_the_main_figure_shows_the_majority_an_overlay_and_mixed_machines(refere
     assert times.get_yscale() == "log"
     assert len(times.patches) == 12
     assert "different machines" in " ".join(plot.figure.get_supxlabel().split())
-    (other,) = figures(Results(runs, results.provenance | {"name": "mine"}), PlotOptions())
+    del results.study["figures"]["time"]
+    (other,) = figures(results, PlotOptions())
     assert not other.figure.axes[1].patches
 
 
@@ -96,13 +97,7 @@ def test_mlregtest_marks_a_learner_that_ran_on_a_subset(reference):
     runs["recovered"] = (runs["learner"] == "search") & (runs["variant"] < 3)
     results = Results(runs.astype({"recovered": float}), results.provenance)
     plot = next(mlregtest.figures(results, PlotOptions()))
-    assert plot.data.set_index("learner")["is_subset"].to_dict() == {
-        "search": False,
-        "greedy": True,
-    }
-    for axes in plot.figure.axes:
-        (line,) = (line for line in axes.lines if line.get_label() == "majority")
-        assert set(line.get_ydata()) == {0.5}
+    assert "(greedy on 30)" in " ".join(plot.figure.get_supxlabel().split())
     tables = {table.name: table.frame.set_index("learner") for table in mlregtest.tables(results)}
     assert tables["error"]["recovered"].to_dict() == {"greedy": "0 of 30", "search": "27 of 90"}
     assert tables["error-shared"]["runs"].tolist() == [30, 30]

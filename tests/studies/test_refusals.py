@@ -2,10 +2,10 @@
 
 import pytest
 
-from shufflelab.cli.preview import preview
 from shufflelab.common.errors import InputError
-from shufflelab.pipeline.settings import Settings
-from shufflelab.pipeline.workflow import Workflow
+from shufflelab.workflow.graph import Workflow
+from shufflelab.workflow.preview import preview
+from shufflelab.workflow.settings import Settings
 
 BASE = {"corpus": "{kind: builtin}", "learners": "[greedy]"}
 
@@ -42,4 +42,4 @@ def test_a_mistake_is_named(tmp_path, keys, message):
     path.write_text("\n".join(f"{key}: {value}" for key, value in (BASE | keys).items()))
     settings = Settings.from_config({"study": path, "output": tmp_path, "cache": tmp_path})
     with pytest.raises(InputError, match=message):
-        preview(Workflow(settings))
+        preview(tell=print, workflow=Workflow(settings))

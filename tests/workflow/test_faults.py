@@ -14,9 +14,8 @@ from functools import partial
 import psutil
 import pytest
 
-from shufflelab.cli import launch
 from shufflelab.common.errors import InputError
-from shufflelab.common.files import read_json
+from shufflelab.workflow import launch
 
 
 @contextmanager
@@ -107,6 +106,23 @@ def test_the_same_command_carries_on_after_an_interruption(lab, interruption):
     assert lab.rows()["status"].tolist() == ["ok", "ok"]
 
 
+def test_killing_the_command_alone_stops_snakemake_and_its_jobs(lab):
+    lab.write(learners=["probes:Waits"])
+    with started(lab) as process:
+        wait_for_learner(lab, process)
+        members = psutil.Process(process.pid).children(recursive=True)
+        process.kill()
+        deadline = time.monotonic() + 60
+        while any(map(is_alive, members)):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != "zombie"
+
+
 def test_the_same_command_carries_on_after_a_full_disk(lab):
     (lab.folder / "full").mkdir()
     (lab.folder / "full" / "sitecustomize.py").write_text(
@@ -137,7 +153,7 @@ def test_a_second_run_waits_for_the_first(lab):
             (lab.folder / "go").touch()
             assert "2 cached, 0 remaining" in second.communicate()[0]
             assert (first.wait(), second.returncode) == (0, 0)
-    assert [read_json(path)["outcome"]["row"]["status"] for path in lab.stored()] == ["ok", "ok"]
+    assert (len(lab.stored()), lab.rows()["status"].tolist()) == (2, ["ok", "ok"])
 
 
 def test_a_stale_lock_is_cleared_by_the_command_in_the_message(lab):

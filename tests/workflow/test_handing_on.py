@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import re
 import shutil
 import sys
 import threading
@@ -15,6 +16,7 @@ from typer.testing import CliRunner
 
 from shufflelab import ShuffleIdeal, load_results, run_study
 from shufflelab.cli.main import app
+from shufflelab.common.bundle import BUNDLE
 from tests.workflow.conftest import Lab
 
 COIN = """\
@@ -80,8 +82,6 @@ def test_replay_repeats_a_random_learner(results):
 def test_export_gives_the_data_that_the_learner_saw(results, tmp_path):
     first, row = results.runs["run_id"][0], results.runs.iloc[2]
     export(results.folder, first, "--output", tmp_path)
-    # As the first release left it.
-    shutil.rmtree(tmp_path / ".written")
     for form in ("csv", "abbadingo"):
         done = export(results.folder, row["run_id"], "--output", tmp_path, "--format", form)
         assert done.exit_code == 0, done.exception
@@ -115,6 +115,12 @@ def test_reproduce_runs_the_folders_code_on_data_found_by_digest(results, shuffl
     assert "runs the code" in printed
     assert "agree in all 6 runs" in printed
 
+    for name in ("tables/error.tex", "figures/main.csv"):
+        path = tmp_path / "sent" / "study" / name
+        path.write_text(path.read_text().replace("0.", "1.", 1))
+    printed = shufflelab("reproduce", "sent/study", "--data-source", "data", code=1).stdout
+    assert re.findall(r"^  (\S+), line", printed, re.M) == ["tables/error.tex", "figures/main.csv"]
+
     (tmp_path / "book.txt").write_text((tmp_path / "data" / "renamed.txt").read_text()[::-1])
     record = tmp_path / "sent" / "study" / "provenance.json"
     record.write_text(record.read_text().replace('"numpy": "', '"numpy": "0.'))
@@ -142,3 +148,14 @@ def test_a_corpus_file_comes_from_its_url_or_from_a_mirror(lab):
     shutil.rmtree(lab.folder / ".shufflelab" / "data")
     lab.run("--data-source", served)
     assert (lab.computed, lab.rows()["train_strings"].tolist()) == (0, [16, 16])
+
+
+def test_a_run_on_the_abstracts_is_replayed_from_the_folder_and_the_archive(shared, tmp_path):
+    shutil.copytree(BUNDLE / "results" / "reference" / "paper", tmp_path / "paper")
+    results = load_results(tmp_path / "paper")
+    row = results.runs.iloc[0]
+    with chdir(tmp_path):
+        with pytest.raises(ValueError, match="nsf_source"):
+            results.replay(row["run_id"])
+        run = results.replay(row["run_id"], nsf_source=shared("nsf"))
+    assert str(run.model.hypothesis_) == row["hypothesis"]

@@ -1,15 +1,14 @@
 """Only what shufflelab wrote is replaced or removed."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 
 from shufflelab.common.errors import InputError
-from shufflelab.pipeline.result_folder import ResultFolder
-from shufflelab.pipeline.settings import Settings
-from shufflelab.pipeline.workflow import Workflow
+from shufflelab.common.receipts import OutputFolder
+from shufflelab.workflow.graph import Workflow
+from shufflelab.workflow.settings import Settings
 
 FIRST_RELEASE = Path(__file__).parents[1] / "formats" / "v1"
 
@@ -38,7 +37,8 @@ def test_a_study_is_refused_before_it_runs_if_it_would_replace_a_users_file(tmp_
 
 
 def test_results_are_replaced_only_by_their_own_unvaried_study(tmp_path):
-    shutil.copytree(FIRST_RELEASE, tmp_path / "one")
+    stored = {name: (FIRST_RELEASE / name).read_text() for name in ("runs.csv", "provenance.json")}
+    OutputFolder(tmp_path / "one").replace("collect", stored)
     assert not destination(tmp_path).is_current
     write(tmp_path, **{"one.yaml": "corpus: {kind: builtin}\nlearners: [greedy]\n"})
     with pytest.raises(InputError, match="another study file"):
@@ -54,7 +54,7 @@ def test_results_are_replaced_only_by_their_own_unvaried_study(tmp_path):
 
 
 def test_a_step_removes_its_own_outdated_files_and_no_others(tmp_path):
-    folder = ResultFolder(tmp_path)
+    folder = OutputFolder(tmp_path)
     folder.replace("figures", {f"figures/{name}": "ours" for name in ("a.pdf", "b.pdf", "c.pdf")})
     write(tmp_path, **{"figures/c.pdf": "touched up", "figures/d.pdf": "mine"})
     with pytest.raises(InputError, match="--overwrite"):
@@ -64,14 +64,20 @@ def test_a_step_removes_its_own_outdated_files_and_no_others(tmp_path):
     assert names(tmp_path / "figures") == {"a.pdf", "c.pdf", "d.pdf"}
 
 
-def test_the_first_releases_figures_are_known_by_their_index(tmp_path):
-    index = json.dumps([{"name": name, "title": "", "caption": ""} for name in ("main", "old")])
-    files = {f"figures/{name}": "" for name in ("main.pdf", "old.png", "mine.pdf")}
-    write(tmp_path, **files, **{"figures/index.json": index})
-    with pytest.raises(InputError, match="--overwrite"):
-        ResultFolder(tmp_path).check(["figures/mine.pdf"])
-    ResultFolder(tmp_path).replace("figures", {"figures/main.pdf": "", "figures/index.json": "[]"})
-    assert names(tmp_path / "figures") == {"main.pdf", "mine.pdf", "index.json"}
+def test_an_edited_result_is_kept_beside_the_new_one(tmp_path, capsys):
+    folder = OutputFolder(tmp_path)
+    for text in ("mine", "mine again"):
+        folder.replace("tables", {"error.tex": "ours", "time.tex": "ours"})
+        write(tmp_path, **{"error.tex": text})
+    folder.add("plot", {"error.tex": "redrawn", "time.tex": "redrawn"})
+    folder.replace("tables", {"error.tex": "new", "time.tex": "new"})
+    assert {path.name: path.read_text() for path in tmp_path.glob("*.tex")} == {
+        "error.tex": "new",
+        "time.tex": "new",
+        "error.edited.tex": "mine",
+        "error.edited-2.tex": "mine again",
+    }
+    assert "so it is kept as error.edited.tex" in capsys.readouterr().err
 
 
 def test_plot_leaves_a_users_files_alone(shufflelab, tmp_path):
@@ -82,16 +88,16 @@ def test_plot_leaves_a_users_files_alone(shufflelab, tmp_path):
 
 def test_a_step_leaves_alone_another_whose_name_begins_like_its_own(tmp_path):
     for step in ("greedy-10", "greedy-1"):
-        ResultFolder(tmp_path).replace(step, {f"{step}.json": ""})
+        OutputFolder(tmp_path).replace(step, {f"{step}.json": ""})
     assert {"greedy-1.json", "greedy-10.json"} <= names(tmp_path)
 
 
 def test_a_summary_of_the_users_beside_our_runs_is_not_taken_for_ours(tmp_path):
     provenance = (FIRST_RELEASE / "provenance.json").read_text()
-    ResultFolder(tmp_path).replace("collect", {"provenance.json": provenance})
+    OutputFolder(tmp_path).replace("collect", {"provenance.json": provenance})
     write(tmp_path, **{"summary.csv": "mine"})
     with pytest.raises(InputError, match="--overwrite"):
-        ResultFolder(tmp_path).check(["summary.csv"])
+        OutputFolder(tmp_path).check(["summary.csv"])
 
 
 def test_setting_a_key_to_its_own_value_leaves_the_study_unvaried(tmp_path):

@@ -141,7 +141,7 @@ def test_an_edit_to_our_code_or_to_a_rule_reruns_what_depends_on_it(lab):
     assert "learner=majority" not in printed
     printed = pending_after(source / "reporting" / "figures.py", "\nimport io", "\nimport io, os")
     assert {"figures", "report"} <= rules_run(printed) <= {"figures", "tables", "report", "all"}
-    printed = pending_after(rules / "reports.smk", "{params.job} tab", "nice {params.job} tab")
+    printed = pending_after(rules / "reports.smk", "jobs tables", "jobs  tables")
     assert rules_run(printed) == {"tables", "report", "all"}
     edit(rules / "runs.smk", "    threads:", "    # A comment.\n    threads:")
     assert "Nothing to be done" in snakemake()
@@ -173,3 +173,60 @@ def test_an_upgrade_of_a_package_that_a_learner_loads_is_noticed(lab):
     edit(installed / "dep-1.dist-info" / "METADATA", "1", "2")
     lab.run(env=env)
     assert lab.computed == 2
+
+
+LEXICON = """
+from pathlib import Path
+from probes import Constant
+
+class Model(Constant):
+    def fit(self, strings, labels):
+        self.hypothesis_ = (Path(__file__).parent / "words" / "lexicon.txt").read_text()
+        with open("log.txt", "a") as log:
+            log.write("fitted")
+        Path("log.txt").read_text()
+"""
+
+
+def test_a_file_that_a_learner_reads_is_watched_in_a_copy_and_by_reproduce(lab, tmp_path_factory):
+    (lab.folder / "mine.py").write_text(LEXICON)
+    (lab.folder / "words").mkdir()
+    (lab.folder / "words" / "lexicon.txt").write_text("old")
+    lab.write(learners=["mine:Model"])
+    lab.run()
+    copy = tmp_path_factory.mktemp("copy") / "project"
+    shutil.copytree(lab.folder, copy)
+    lab.run(cwd=copy)
+    assert len(list(copy.glob(".shufflelab/runs/*/*"))) == 2
+    assert (copy / "log.txt").read_text() == "fitted" * 2
+
+    edit(lab.folder / "words" / "lexicon.txt", "old", "new")
+    lab.run()
+    assert (lab.computed, lab.rows()["hypothesis"][0]) == (2, "new")
+    assert list(read_json(lab.folder / "results/study/provenance.json")["files_read"]) == [
+        "words/lexicon.txt"
+    ]
+    assert "agree in all 2 runs" in lab.command("reproduce", "results/study").stdout
+    edit(lab.folder / "words" / "lexicon.txt", "new", "newer")
+    said = lab.command("reproduce", "results/study", code=1).stdout
+    assert "words/lexicon.txt is not the file" in said
+
+
+def test_a_stored_run_that_was_altered_is_computed_again(lab):
+    lab.write(learners=["probes:Constant"])
+    lab.run()
+    edit(next(iter(lab.stored())), '"threads":1', '"threads":2')
+    assert "1 cached, 1 remaining" in lab.run("--dry-run").stdout
+
+
+def test_a_package_installed_in_a_target_folder_is_no_code_of_the_users(lab):
+    target = lab.folder / "libs"
+    (target / "dep-1.dist-info").mkdir(parents=True)
+    (target / "dep.py").touch()
+    (target / "dep-1.dist-info" / "RECORD").write_text("dep.py,,\n")
+    (target / "dep-1.dist-info" / "METADATA").write_text("Name: dep\nVersion: 1\n")
+    (lab.folder / "mine.py").write_text("import dep\nfrom probes import Constant\n")
+    lab.write(learners=["mine:Constant"])
+    lab.run(env=os.environ | {"PYTHONPATH": str(target)})
+    copied = {path.name for path in (lab.folder / "results/study/code").rglob("*")}
+    assert copied == {"mine.py", "probes.py"}

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from scripts.rule_graph import PAGE, rule_graph
+from shufflelab import load_results
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import read_json
 
@@ -43,9 +44,37 @@ def test_a_file_is_built_by_its_name_with_only_what_it_needs(lab):
     assert "'main'" in (lab.folder / ".shufflelab/logs/figure/mine/mian.log").read_text()
 
 
+def test_two_targets_of_one_rule_are_built_on_a_fresh_cache(lab):
+    for name in "ab":
+        lab.write(f"config/studies/{name}", learners=["majority"], corpus={"kind": "uniform"})
+    lab.snakemake("results/a/report.html", "results/b/report.html")
+    assert len(lab.rows("a")) == len(lab.rows("b")) == 2
+
+
+def test_the_strings_that_runs_draw_from_are_files_on_request(lab):
+    (lab.folder / "book.txt").rename(lab.folder / "{book}.txt")
+    text = {"kind": "text", "train_files": ["{book}.txt"], "alphabet": "abcd"}
+    lab.write(learners=["greedy"], corpus=text)
+    lab.run()
+    folder = lab.folder / "results" / "study"
+    assert not (folder / "strings").exists()
+    lab.command("run", "study.yaml", "--", "results/study/strings/train-8.txt")
+    train, test = (
+        (folder / f"strings/{part}-8.txt").read_text().split() for part in ("train", "test")
+    )
+    assert "".join(train + test) == (lab.folder / "{book}.txt").read_text()
+    run = load_results(folder).replay(lab.rows()["run_id"][1])
+    assert set(run.train) < set(train)
+    assert set(run.test) < set(test)
+
+    lab.write(learners=["greedy"], grid={"n": 8, "corpus": [text, {"kind": "uniform"}]})
+    said = lab.command("run", "study.yaml", "--", "results/study/strings/train-8.txt", code=1)
+    assert "strings/uniform-abcdefgh/train-8.txt" in said.stderr
+
+
 def test_the_graph_reads_like_the_experiment_and_changes_nothing(lab):
     before = lab.files()
-    resources = "resources={kernel: {mem_mb: 16000, slurm_partition: big}}"
+    resources = "resources={kernel: {mem_mb: 16000, slurm_partition: big}, majority: {mem: 2GB}}"
     printed = lab.snakemake("results/paper/report.html", "--dry-run", "--config", resources)
     assert lab.files() == before
     steps = {"download", "abstracts", "corpus", "check", "runs", "collect", "figures", "tables"}
@@ -55,6 +84,7 @@ def test_the_graph_reads_like_the_experiment_and_changes_nothing(lab):
     asked = dict(re.findall(r"learner=(\w+).*\n\s*resources: (.*)", printed))
     assert {"mem_mb=16000", "slurm_partition=big"} <= set(asked["kernel"].split(", "))
     assert "mem_mb=6000" in asked["greedy"]
+    assert "mem_mb=2000" in asked["majority"]
     assert "big" not in asked["greedy"]
 
 

@@ -7,7 +7,7 @@ rule figure:
     input:
         runs=RESULTS / "{study}/runs.csv",
         provenance=RESULTS / "{study}/provenance.json",
-        stamp=JOBS.stamp("figure"),
+        stamp=JOBS.stamp(PLAN.figure),
     output:
         pdf=update(RESULTS / "{study}/figures/{figure}.pdf"),
         png=update(RESULTS / "{study}/figures/{figure}.png"),
@@ -18,10 +18,10 @@ rule figure:
         study=JOBS.study_names,
         figure="[^/]+",
     localrule: True
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} figures {input.stamp:q} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs figure --stamp {input.stamp:q}"
+        " --runs {input.runs:q} --provenance {input.provenance:q}"
+        " --output {output.pdf:q} 2>&1 | tee {log:q}"
 
 
 rule figures:
@@ -29,7 +29,7 @@ rule figures:
     input:
         runs=RESULTS / "{study}/runs.csv",
         provenance=RESULTS / "{study}/provenance.json",
-        stamp=JOBS.stamp("figures"),
+        stamp=JOBS.stamp(PLAN.figures),
     output:
         update(RESULTS / "{study}/figures/index.json"),
     log:
@@ -37,10 +37,10 @@ rule figures:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} figures {input.stamp:q} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs figures --stamp {input.stamp:q}"
+        " --runs {input.runs:q} --provenance {input.provenance:q}"
+        " --output {output:q} 2>&1 | tee {log:q}"
 
 
 rule table:
@@ -48,7 +48,7 @@ rule table:
     input:
         runs=RESULTS / "{study}/runs.csv",
         provenance=RESULTS / "{study}/provenance.json",
-        stamp=JOBS.stamp("table"),
+        stamp=JOBS.stamp(PLAN.table),
     output:
         tex=update(RESULTS / "{study}/tables/{table}.tex"),
         md=update(RESULTS / "{study}/tables/{table}.md"),
@@ -59,10 +59,10 @@ rule table:
         study=JOBS.study_names,
         table="[^/]+",
     localrule: True
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} tables {input.stamp:q} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs table --stamp {input.stamp:q}"
+        " --runs {input.runs:q} --provenance {input.provenance:q}"
+        " --output {output.tex:q} 2>&1 | tee {log:q}"
 
 
 rule tables:
@@ -70,19 +70,19 @@ rule tables:
     input:
         runs=RESULTS / "{study}/runs.csv",
         provenance=RESULTS / "{study}/provenance.json",
-        stamp=JOBS.stamp("tables"),
+        stamp=JOBS.stamp(PLAN.tables),
     output:
-        update(RESULTS / "{study}/tables/index.json"),
+        listed=update(RESULTS / "{study}/tables/index.json"),
         summary=update(report(RESULTS / "{study}/summary.csv", category="{study}")),
     log:
         CACHE / "logs/tables/{study}.log",
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} tables {input.stamp:q} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs tables --stamp {input.stamp:q}"
+        " --runs {input.runs:q} --provenance {input.provenance:q}"
+        " --output {output.listed:q} --summary {output.summary:q} 2>&1 | tee {log:q}"
 
 
 rule report:
@@ -92,7 +92,7 @@ rule report:
         provenance=RESULTS / "{study}/provenance.json",
         figures=RESULTS / "{study}/figures/index.json",
         tables=RESULTS / "{study}/tables/index.json",
-        stamp=JOBS.stamp("report"),
+        stamp=JOBS.stamp(PLAN.report),
     output:
         update(report(RESULTS / "{study}/report.html", category="{study}")),
     log:
@@ -100,24 +100,25 @@ rule report:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} report {input.stamp:q} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs report --stamp {input.stamp:q}"
+        " --runs {input.runs:q} --provenance {input.provenance:q}"
+        " --figures {input.figures:q} --tables {input.tables:q}"
+        " --output {output:q} 2>&1 | tee {log:q}"
 
 
 rule index:
     """The verdicts of all shipped studies, with links to their reports."""
     input:
-        reports=JOBS.inputs("index"),
-        stamp=JOBS.stamp("index"),
+        reports=shipped_reports,
+        stamp=JOBS.stamp(PLAN.index),
     output:
         page=update(RESULTS / "all/report.html"),
         claims=update(RESULTS / "all/claims.csv"),
     log:
         CACHE / "logs/index.log",
     localrule: True
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} index {input.stamp:q} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs index --stamp {input.stamp:q}"
+        " --reports {input.reports:q}"
+        " --page {output.page:q} --claims {output.claims:q} 2>&1 | tee {log:q}"

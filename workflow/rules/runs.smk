@@ -1,8 +1,8 @@
 rule check:
     """Refuse a study whose runs cannot work, before any of them starts."""
     input:
-        corpora=JOBS.inputs("check"),
-        stamp=JOBS.stamp("check"),
+        corpora=corpora_of_study,
+        stamp=JOBS.stamp(PLAN.check),
     output:
         CACHE / "studies/{study}/checked",
     log:
@@ -10,20 +10,19 @@ rule check:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} check {input.stamp:q} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs check --stamp {input.stamp:q}"
+        " --corpora {input.corpora:q} --output {output:q} 2>&1 | tee {log:q}"
 
 
 # Each run is also stored by itself, outside Snakemake's view, so a job that is cut short loses none.
 rule runs:
     """A batch of one learner's runs."""
     input:
-        corpora=JOBS.inputs("runs"),
+        corpora=corpora_of_batch,
         # Not ancient(): Snakemake would then overlook every reason to run the jobs after a check.
         checked=CACHE / "studies/{study}/checked",
-        stamp=JOBS.stamp("runs"),
+        stamp=JOBS.stamp(PLAN.runs),
     output:
         CACHE / "studies/{study}/{learner}-{batch}.json",
     log:
@@ -37,18 +36,19 @@ rule runs:
     threads: JOBS.settings.threads
     resources:
         **JOBS.resources_by_learner(),
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} runs {input.stamp:q} {threads} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs runs --stamp {input.stamp:q}"
+        " --corpora {input.corpora:q} --threads {threads}"
+        " --output {output:q} 2>&1 | tee {log:q}"
 
 
 # update() keeps Snakemake from deleting earlier results before the new ones are there.
 rule collect:
     """A study's table of runs, and the record of how it was made."""
     input:
-        batches=JOBS.inputs("collect"),
-        stamp=JOBS.stamp("collect"),
+        batches=batches_of_study,
+        corpora=corpora_of_study,
+        stamp=JOBS.stamp(PLAN.collect),
     output:
         runs=update(RESULTS / "{study}/runs.csv"),
         provenance=update(RESULTS / "{study}/provenance.json"),
@@ -57,7 +57,7 @@ rule collect:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
-    params:
-        job=JOBS.program,
     shell:
-        "{params.job} collect {input.stamp:q} 2>&1 | tee {log:q}"
+        "{PYTHON} -m shufflelab.jobs collect --stamp {input.stamp:q}"
+        " --batches {input.batches:q} --corpora {input.corpora:q}"
+        " --runs {output.runs:q} --provenance {output.provenance:q} 2>&1 | tee {log:q}"

@@ -46,9 +46,8 @@ def differences(first: Results, second: Results) -> list[str]:
     found = []
     for which, own, other in (("first", a, b), ("second", b, a)):
         if count := len(own.index.difference(other.index)):
-            found.append(
-                f"{counted(count, 'run')} {'is' if count == 1 else 'are'} only in the {which} results"
-            )
+            verb = "is" if count == 1 else "are"
+            found.append(f"{counted(count, 'run')} {verb} only in the {which} results")
         found += [
             f"{column} is only in the {which} results"
             for column in own.columns.difference(other.columns, sort=False)
@@ -61,7 +60,8 @@ def differences(first: Results, second: Results) -> list[str]:
     kept = [run for run in shared if run in first.predicted_runs and run in second.predicted_runs]
     if unlike := [run for run in kept if _labels(first, run) != _labels(second, run)]:
         count = counted(len(unlike), "run")
-        found.append(f"the predictions differ in {count}, such as {unlike[0]}")
+        how_many = counted(len(unlike), "run")
+        found.append(f"the predictions differ in {how_many}, such as {unlike[0]}")
     return found
 
 
@@ -134,7 +134,10 @@ def _excerpts(*values: Any) -> list[str]:
     first = next((at for at, (a, b) in enumerate(zip_longest(*texts)) if a != b), 0)
     start = max(first - _MAX_CHARACTERS // 3, 0)
     stop = start + _MAX_CHARACTERS
-    return ["…" * bool(start) + text[start:stop] + "…" * (len(text) > stop) for text in texts]
+    return [
+        ("…" if start else "") + text[start:stop] + ("…" if len(text) > stop else "")
+        for text in texts
+    ]
 
 
 def _means(name: str, left: pd.Series, right: pd.Series, lower_is_better: bool) -> str:

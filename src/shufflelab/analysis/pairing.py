@@ -96,4 +96,4 @@ def varying_axes(results: Results) -> list[str]:
         counts = results.runs.filter(["family", "train_size"]).nunique()
         return list(counts.index[counts > 1])
     axes = dict.fromkeys(axis for names in swept.values() for axis in names)
-    return [*["grid"] * ("grid" in results.runs), *axes]
+    return [*(["grid"] if "grid" in results.runs else []), *axes]

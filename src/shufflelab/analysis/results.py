@@ -37,13 +37,18 @@ class Results:
         for name in ("runs.csv", "provenance.json"):
             if not (folder / name).is_file():
                 raise InputError(f"{folder} has no {name}. Name a folder such as results/paper.")
+        return cls.read_files(folder / "runs.csv", folder / "provenance.json")
+
+    @classmethod
+    def read_files(cls, table: Path, record: Path) -> Self:
+        folder = table.parent
         try:
-            provenance = read_json(folder / "provenance.json")
+            provenance = read_json(record)
             if provenance["format"] not in range(1, FOLDER_FORMAT + 1):
                 raise InputError(f"format {provenance['format']} needs a newer shufflelab")
             text = provenance["text_columns"]
             runs = pd.read_csv(
-                folder / "runs.csv",
+                table,
                 dtype=dict.fromkeys(text, object),
                 keep_default_na=False,
                 na_values=[""],
@@ -51,7 +56,7 @@ class Results:
             for column in text:
                 runs[column] = runs[column].map(unguard, na_action="ignore")
             if provenance["format"] == 1:
-                _migrate_study(provenance["study"], runs)
+                _migrate(provenance, runs)
         except (ValueError, KeyError) as error:
             raise InputError(f"Cannot read the results in {folder}: {error}.") from None
         return cls(runs, provenance, folder)
@@ -133,8 +138,11 @@ def _corpus_name(entry: Section) -> str:
     return entry.get("name") or PurePosixPath(path).stem
 
 
-def _migrate_study(study: Section, runs: pd.DataFrame) -> None:
+def _migrate(provenance: Section, runs: pd.DataFrame) -> None:
     """Make the study of a folder of format 1 say what it meant then."""
+    study = provenance["study"]
+    if provenance["name"] == "paper" and "figures" in study:
+        study["figures"]["time"] = "bars"
     for entry in _corpus_entries(study):
         if entry["kind"] == "labelled":
             entry["split_copies"] = True

@@ -225,7 +225,7 @@ def _margins(
     if pairs.empty:
         raise _UntestableError(f"{claim.better} and {rival} share no point of the grid")
     what = f"{prefix}{names[0]}'s {columns.in_words(claim.metric)} {word} {names[1]}'s"
-    # A margin may be met exactly, but a tie is no win.
+    # A margin may be met exactly, but an equal score is no win.
     relation: Relation = "at_least" if bound else "above"
     found = estimate(results, pairs, claim.metric, claim.draws, contrast)
     values, both = _independent(results, pairs, claim, relation), pd.concat([smaller, larger])

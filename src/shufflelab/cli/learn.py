@@ -145,5 +145,5 @@ def _check_output(output: Path, inputs: list[Path | None], overwrite: bool) -> N
         raise InputError(f"--output: {output} is a folder. Name a file, such as model.json.")
     if output.exists() and any(path and output.samefile(path) for path in inputs):
         raise InputError(f"--output: {output} is an input. Name another file for the model.")
-    refuse_foreign(output, is_model_file, overwrite)
+    refuse_foreign(output, overwrite, is_model_file)
     refuse_unwritable(output)

@@ -11,12 +11,12 @@ from sklearn.exceptions import ConvergenceWarning
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.cli.learn_tables import class_lines, model_lines, score_lines
 from shufflelab.cli.marked_strings import example_lines, printable
-from shufflelab.cli.messages import warn
 from shufflelab.common.errors import InputError
+from shufflelab.common.messages import warn
 from shufflelab.data.grouping import hashable
 from shufflelab.data.reading import LabelledStrings
 from shufflelab.language.hypotheses import IdealUnion
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.models.chosen_learner import ChosenLearner
 from shufflelab.models.evaluation import Evaluation, examples
 from shufflelab.models.model import Model
@@ -109,7 +109,7 @@ def _description(sample: LabelledStrings) -> str:
     span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
     classes = f"in {len(set(sample.codes)):,} classes"
     if (positive := sample.classes.positive) is not None:
-        label = f" ({printable(positive)})" * (len(sample.files) == 1)
+        label = f" ({printable(positive)})" if len(sample.files) == 1 else ""
         classes = f"{sum(sample.codes):,} of them positive{label}"
     return (
         f"{_names(sample)}: {len(lengths):,} strings of length {span} over "

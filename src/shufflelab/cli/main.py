@@ -5,21 +5,10 @@ import sys
 
 import typer
 
-from shufflelab.cli import (
-    compare,
-    export,
-    learn,
-    plot,
-    predict,
-    reproduce,
-    run,
-    studies,
-    tools,
-    toric,
-)
-from shufflelab.cli.messages import announce_compiling, plain_errors
+from shufflelab.cli import learn, plot, predict, results, run, studies, tools, toric
 from shufflelab.cli.single_flags import SingleFlagsCommand
-from shufflelab.cli.startup import spare_the_collector
+from shufflelab.common.messages import announce_compiling, plain_errors
+from shufflelab.workflow.starter import collect_garbage_seldom
 
 app = typer.Typer(
     help=(
@@ -34,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(run.run, studies.new, plot.plot, compare.compare, reproduce.reproduce, export.export),
+    *(run.run, studies.new, plot.plot, results.compare, results.reproduce, results.export),
     *(learn.learn, predict.predict, toric.toric),
     *(tools.draw, studies.schema, tools.count_letters),
 ):
@@ -43,7 +32,7 @@ app.command("compile", cls=SingleFlagsCommand)(tools.compile_learners)
 
 
 def main() -> None:
-    spare_the_collector()
+    collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     arguments, for_snakemake = sys.argv[1:], []

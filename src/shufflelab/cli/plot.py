@@ -1,18 +1,13 @@
 """`shufflelab plot`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from shufflelab.cli.arguments import Overwrite, ResultsFolder
-from shufflelab.cli.messages import warn
 from shufflelab.common.errors import InputError
-
-if TYPE_CHECKING:
-    from shufflelab.analysis.results import Results
+from shufflelab.common.messages import warn
 
 _NOT_FIGURE_OPTIONS = ("results", "output", "name", "overwrite")
 
@@ -98,34 +93,19 @@ def plot(
     given = _figure_options(dict(locals()))
 
     from shufflelab.analysis.results import Results
-    from shufflelab.common.files import read_json
-    from shufflelab.pipeline.experiments import EXPERIMENTS
     from shufflelab.pipeline.redrawing import redraw
     from shufflelab.reporting.contents import timing_warning
-    from shufflelab.reporting.drawing import NEW_FIGURE, draw_all, draw_one
-    from shufflelab.reporting.figures import INDEX, figure_files
     from shufflelab.reporting.options import FORMATS
-    from shufflelab.reporting.tables import render_tables
 
     if output and output.suffix[1:].lower() in FORMATS and not output.is_dir():
         raise InputError("--output is a folder. Name a figure with --name, and choose --format.")
     read = Results.read(results)
-    folder, reporter = output or read.folder, EXPERIMENTS[read.study["kind"]].reporter()
-    with _readable(read):
-        if name or given.keys() & set(NEW_FIGURE):
-            drawing = draw_one(read, reporter, name, given)
-            listed = read_json(folder / INDEX) if (folder / INDEX).is_file() else []
-            files = figure_files([drawing], listed)
-            path = folder / "figures" / f"{drawing.plot.name}.{drawing.options.formats[0]}"
-            said = f"The figure is {path}"
-        else:
-            files = figure_files(draw_all(read, reporter, given))
-            said = f"Figures, tables and report.html are in {folder}"
-        files |= render_tables(read, reporter)
-    redraw(read, folder, files, overwrite)
+    figure = redraw(read, folder := output or read.folder, name, given, overwrite)
     if warning := timing_warning(read.ok):
         warn(warning)
-    print(said)
+    print(
+        f"The figure is {figure}" if figure else f"Figures, tables and report.html are in {folder}"
+    )
 
 
 def _figure_options(flags: dict[str, Any]) -> dict[str, Any]:
@@ -150,29 +130,3 @@ def _figure_options(flags: dict[str, Any]) -> dict[str, Any]:
 
 def _items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",")]
-
-
-@contextmanager
-def _readable(results: "Results") -> Iterator[None]:
-    """Refuse a `runs.csv` that was edited so that it lacks a column, or has words for numbers."""
-    import pandas as pd
-
-    runs, path = results.runs, results.folder / "runs.csv"
-    for column in runs.columns.difference(results.provenance["text_columns"]):
-        cells = runs[column].dropna()
-        for row, cell in cells[pd.to_numeric(cells, errors="coerce").isna()].items():
-            raise InputError(
-                f"{path}, row {row + 2}: {column} is {str(cell)[:40]!r}, not a number. "
-                "Leave the cell empty if there is no value."
-            )
-    for column in ("status", "machine", "threads", *results.provenance["axis_columns"]):
-        if column not in runs:
-            raise InputError(f"{path} has no column {column}. Run the study again to restore it.")
-    try:
-        yield
-    except KeyError as error:
-        # Which measures a report reads depends on its kind; pandas names the one that it missed.
-        wanted = str(error.args[0]).removeprefix("Column not found: ").removesuffix(" not in index")
-        raise InputError(
-            f"{path} has no column {wanted}. Run the study again to restore it."
-        ) from error

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from shufflelab.cli import reading
-from shufflelab.cli.messages import warn
+from shufflelab.common.messages import warn
 
 if TYPE_CHECKING:
     from shufflelab.data.inputs.records import Records

@@ -1,17 +1,17 @@
 """`shufflelab run`."""
 
-import re
-import subprocess
-import sys
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from shufflelab.cli.arguments import Cores, DataSource, NsfSource
-from shufflelab.common.errors import ERROR, NOTE, InputError
-
-_FINISHED = re.compile(r"Nothing to be done|(\d+) of \1 steps")
+from shufflelab.common.errors import InputError
+from shufflelab.common.messages import say
 
 
 def run(
@@ -75,19 +75,30 @@ def run(
         "set": overrides,
         "recompute": recompute and ("" in recompute or recompute),
         "nsf_source": nsf_source,
-        "data_source": data_source and str(data_source),
-        "output": output and str(output),
-        "cache": cache and str(cache),
+        "data_source": data_source,
+        "output": output,
+        "cache": cache,
         "threads": threads,
         "overwrite": overwrite,
     }
     extra = [*(["--cores", str(cores)] if cores else []), *(context.obj or [])]
-    raise typer.Exit(run_workflow(config, extra, profile, dry_run=dry_run, verbose=verbose))
+    from shufflelab.workflow.launch import run_studies
+
+    with stoppable():
+        tell = partial(print, flush=True)
+        ending = run_studies(config, extra, profile, tell=tell, dry_run=dry_run, verbose=verbose)
+    if ending.is_finished:
+        from shufflelab.cli.summary import print_summaries
+
+        print_summaries(ending.settings)
+    for line in ending.messages:
+        say(line)
+    raise typer.Exit(int(ending.has_failed))
 
 
 def _is_study(name: str) -> bool:
     """`run --recompute paper` names a study, and not a learner."""
-    from shufflelab.pipeline.settings import Settings
+    from shufflelab.workflow.settings import Settings
 
     try:
         return bool(Settings.from_config({"study": name}))
@@ -95,51 +106,14 @@ def _is_study(name: str) -> bool:
         return False
 
 
-def run_workflow(
-    given: dict[str, Any],
-    extra: list[str],
-    profile: str = "default",
-    *,
-    dry_run: bool = False,
-    verbose: bool = False,
-    summary: bool = True,
-) -> int:
-    """Run Snakemake with the settings that are not empty, and return the exit code."""
-    from shufflelab.cli import launch, preview
-    from shufflelab.pipeline.settings import Settings
-    from shufflelab.pipeline.workflow import Workflow
-
-    config = {key: value for key, value in given.items() if value}
-    settings = Settings.from_config(config)
-    launch.profile_folder(profile)
-    if dry_run:
-        preview.preview(Workflow(settings))
-        return 0
-    with launch.exclusive(settings.cache, "--nolock" not in extra) as lock:
-        command = [*launch.snakemake_command(config, settings.cache, profile), *extra]
-        if "--unlock" in extra:
-            return subprocess.call(command)
-        launch.refuse_snakemake_lock(settings.cache)
-        counts = preview.preview(Workflow(settings))
-        log = None if verbose else settings.cache / "snakemake.log"
-        try:
-            code = launch.supervise(command, settings.cache, lock, log, counts)
-        except KeyboardInterrupt:
-            said = "Interrupted. Finished runs are kept; the same command carries on."
-            print(said, file=sys.stderr)
-            return 130
-        lines = log.read_text(errors="replace").splitlines() if log else []
-        if any(map(_FINISHED.match, lines)) or (verbose and not code):
-            if summary:
-                from shufflelab.cli.summary import print_summaries
-
-                print_summaries(settings)
-        elif not code:
-            print(*lines, sep="\n")  # The arguments asked Snakemake for something else than a run.
-    ours = [line for line in lines if line.startswith(NOTE)]
-    for line in dict.fromkeys(ours):
-        print(line, file=sys.stderr)
-    if code and log and not any(line.startswith(ERROR) for line in ours):
-        print(*lines[-12:], sep="\n", file=sys.stderr)
-        raise InputError(f"Snakemake failed; its whole log is {log}. Finished runs are kept.")
-    return 1 if code else 0
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """End with a few words after Ctrl-C or `kill`."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        say("Interrupted. Finished runs are kept; the same command carries on.")
+        raise typer.Exit(130) from None
+    finally:
+        signal.signal(signal.SIGTERM, previous)

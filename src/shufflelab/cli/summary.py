@@ -8,7 +8,7 @@ from shufflelab.analysis.differences import differences
 from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import read_json
-from shufflelab.pipeline.settings import Settings
+from shufflelab.workflow.settings import Settings
 
 _MAX_ROWS = 40
 _MAX_FAILURES = 5

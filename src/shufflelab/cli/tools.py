@@ -25,7 +25,7 @@ def draw(
     import matplotlib as mpl
 
     from shufflelab.common.outputs import refuse_foreign, write_files
-    from shufflelab.language.ideal import ShuffleIdeal
+    from shufflelab.language.motif import ShuffleIdeal
     from shufflelab.reporting.automaton import MAX_STEPS, draw_automaton
     from shufflelab.reporting.style import rc_params
 
@@ -34,19 +34,13 @@ def draw(
         raise InputError(f"A drawing can show {MAX_STEPS} steps, not {len(ideal):,}.")
     if (kind := output.suffix[1:].lower()) not in ("pdf", "png", "svg"):
         raise InputError(f"--output: {output} must end in .pdf, .png or .svg.")
-    refuse_foreign(output, _is_automaton, overwrite)
+    refuse_foreign(output, overwrite, lambda path: _MARK.encode() in path.read_bytes())
     with mpl.rc_context(rc_params("paper")):
         figure = draw_automaton(ideal.automaton(alphabet))
         content = io.BytesIO()
         figure.savefig(content, format=kind, metadata={"Title": _MARK})
     write_files(output.parent, {output.name: content.getvalue()})
     print(f"Wrote {output}")
-
-
-def _is_automaton(path: Path) -> bool:
-    """The first release put no mark in its drawings, so they are known by their default name."""
-    content = path.read_bytes()
-    return _MARK.encode() in content or (path.stem == "automaton" and b"Matplotlib" in content)
 
 
 def compile_learners() -> None:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from shufflelab.cli.arguments import Overwrite
-from shufflelab.cli.messages import warn
 from shufflelab.common.errors import InputError
+from shufflelab.common.messages import warn
 from shufflelab.common.outputs import refuse_foreign
+from shufflelab.common.words import counted
 
 if TYPE_CHECKING:
     from shufflelab.toric import Grammar
@@ -81,7 +82,7 @@ def toric(
     if save_grammar:
         if save_grammar.exists() and any(p and p.samefile(save_grammar) for p in (file, parse)):
             raise InputError(f"--save-grammar: {save_grammar} holds the sentences. Name another.")
-        refuse_foreign(save_grammar, is_saved_grammar, overwrite)
+        refuse_foreign(save_grammar, overwrite, is_saved_grammar)
     text, others = (_read(path, encoding, running_text) if path else [] for path in (file, parse))
     if grammar:
         reference = read_grammar(grammar, encoding, balanced=not unbalanced)
@@ -97,7 +98,7 @@ def toric(
     if parse:
         _print_parses(others, reference)
     else:
-        print(f"# Grammar, {'given' if grammar else 'learned'}: {_count(len(reference), 'piece')}")
+        print(f"# Grammar, {'given' if grammar else 'learned'}: {counted(len(reference), 'piece')}")
         print(written)
         _print_new_sentences(text, reference, steps, seed, top)
 
@@ -110,7 +111,7 @@ def _read(path: Path, encoding: str, language: str | None) -> list["Sentence"]:
     if language is None and (paragraphs := list(filter(is_paragraph, text))):
         start = " ".join(paragraphs[0][:8])
         warn(
-            f"{path} seems to have several sentences on {_count(len(paragraphs), 'line')}, such as "
+            f"{path} seems to have several sentences on {counted(len(paragraphs), 'line')}, such as "
             f"'{start} ...', and each line is read as one sentence. To split paragraphs into "
             "sentences, pass --running-text with the language, as in --running-text en."
         )
@@ -133,8 +134,8 @@ def _print_new_sentences(
     with _progress("Splitting and merging", steps) as advance:
         estimate = estimate_language(text, grammar, steps=steps, seed=seed, progress=advance)
     print(
-        f"\n# {_count(len(estimate.new), 'new sentence')} from {_count(len(text), 'sentence')} in "
-        f"{_count(steps, 'step')}, of total probability {sum(estimate.new.values()):.3f}"
+        f"\n# {counted(len(estimate.new), 'new sentence')} from {counted(len(text), 'sentence')} in "
+        f"{counted(steps, 'step')}, of total probability {sum(estimate.new.values()):.3f}"
     )
     shown = list(estimate.new.items())[:top]
     sys.stdout.writelines(f"{share:.6g}\t{' '.join(words)}\n" for words, share in shown)
@@ -161,12 +162,14 @@ def _print_parses(text: list["Sentence"], grammar: "Grammar") -> None:
     parses = parse_sentences(text, grammar)
     parsed, unknown = sum(bool(p.tree) for p in parses), sum(bool(p.unknown_words) for p in parses)
     print(
-        f"# {_count(len(parses), 'sentence')}: {parsed:,} parsed, {unknown:,} with an unknown "
+        f"# {counted(len(parses), 'sentence')}: {parsed:,} parsed, {unknown:,} with an unknown "
         f"word, {len(parses) - parsed - unknown:,} with no parse"
     )
     for each in parses:
         words = each.unknown_words
-        cause = f"unknown word{'s' * (len(words) > 1)}: {' '.join(words)}" if words else "no parse"
+        cause = (
+            f"unknown word{'s' if words[1:] else ''}: {' '.join(words)}" if words else "no parse"
+        )
         print(f"{each.log_probability:.6g}\t{' '.join(each.words)}\t{each.tree or cause}")
 
 
@@ -182,7 +185,3 @@ def _progress(title: str, total: int | None = None) -> Iterator[Callable[[int], 
     ) as bar:
         task = bar.add_task(title, total=total)
         yield lambda done: bar.update(task, completed=done)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
 BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
-SNAKEFILE = str(BUNDLE / "Snakefile")
+SNAKEFILE = str(BUNDLE / "workflow" / "Snakefile")
 """The path of the Snakefile, for `module` or `include` in a workflow of your own."""
 
 

@@ -3,12 +3,6 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-# How the commands' own lines begin, so that they can be picked out of Snakemake's output.
-ERROR = "shufflelab: error: "
-WARNING = "shufflelab: warning: "
-NOTE = "shufflelab: "
-FAILED_RUNS = "ended in an error"
-
 
 class InputError(ValueError):
     """Bad input. The message names the cause; commands print it without a traceback."""

@@ -50,13 +50,20 @@ def code_digest(modules: Iterable[str], own_roots: Iterable[Path] = ()) -> str:
         if module not in sources and (scanned := _scan(module, roots)):
             sources[module], imported = scanned
             # A user's package may run code as it is imported. Ours only export names.
-            pending += imported + [module.rpartition(".")[0]] * ("." in module and not is_ours)
+            pending += imported + (
+                [module.rpartition(".")[0]] if "." in module and not is_ours else []
+            )
     return digest(sources)
 
 
 def source_digest(source: bytes) -> str:
     """A digest of Python source that ignores its comments, docstrings and layout."""
     return _outline(source, "<source>")[0]
+
+
+def forget_sources() -> None:
+    """Read each module anew, in a process that may have outlived an edit."""
+    _scan.cache_clear()
 
 
 @cache

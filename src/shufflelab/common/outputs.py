@@ -12,7 +12,9 @@ Files = Mapping[str, str | bytes]
 """Contents by path, relative to a folder."""
 
 
-def refuse_foreign(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> None:
+def refuse_foreign(
+    path: Path, overwrite: bool, is_ours: Callable[[Path], bool] = lambda _: False
+) -> None:
     """Refuse to replace a file at `path`, unless `is_ours` recognises it or `overwrite` is set."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, so no file can be written there.")

@@ -1,13 +1,16 @@
 """Folders that remember which files shufflelab wrote in them, and from what."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import metadata
+from itertools import count
 from pathlib import Path
 
 from shufflelab.common.files import write_json
 from shufflelab.common.fingerprint import file_digest, source_digest
+from shufflelab.common.messages import note
 from shufflelab.common.outputs import Files, refuse_foreign, write_files
 from shufflelab.common.records import Record
 
@@ -19,6 +22,8 @@ class Receipt(Record):
 
     digest: str = ""
     """Of the step's settings and code. It is empty if the step must be done again."""
+    command: str = ""
+    """That of its rule."""
     outputs: dict[str, str] = {}
     inputs: dict[str, str] = {}
     sources: dict[str, str] = {}
@@ -44,7 +49,7 @@ class OutputFolder:
         files = (receipt.outputs | receipt.inputs).items()
         sources = receipt.sources.items()
         return (
-            all(_digest_now(self._file(name)) == known for name, known in files)
+            all(digest_now(self._file(name)) == known for name, known in files)
             and all(source_digest_now(self._file(name)) == known for name, known in sources)
             and are_installed(receipt.packages)
         )
@@ -53,29 +58,39 @@ class OutputFolder:
         """Refuse if writing one of these files would replace a file of the user's."""
         written = self._written(None)
         for name in names:
-            if name not in written or (self.path / name).is_dir():
-                refuse_foreign(self.path / name, self.is_from_first_release, self._overwrite)
+            refuse_foreign(self.path / name, self._overwrite or name in written)
 
-    def is_from_first_release(self, file: Path) -> bool:
-        """The first release left no receipts, so its files are known by their content."""
-        return False
-
-    def replace(self, step: str, files: Files, outdated: Collection[str] = ()) -> None:
+    def replace(self, step: str, files: Files) -> None:
         """Write the step's files, and remove those that it wrote before and no longer does."""
         before = self._written(step)
         self.add(step, files)
-        unchanged = [name for name in before if before[name] == _digest_now(self.path / name)]
-        for name in {*unchanged, *outdated} - files.keys():
-            if (self.path / name).parent.resolve().is_relative_to(self.path.resolve()):
-                (self.path / name).unlink(missing_ok=True)
+        for name in before.keys() - files.keys():
+            is_inside = (self.path / name).parent.resolve().is_relative_to(self.path.resolve())
+            if is_inside and digest_now(self.path / name) in before[name]:
+                (self.path / name).unlink()
         self.sign(step, files, Receipt())
 
     def add(self, step: str, files: Files) -> None:
         """Write more files for the step, and remove none."""
         self.check(files)
+        if not self._overwrite:
+            self._keep_edited(files)
         # Claimed first, so that an interruption leaves no file of ours that looks like the user's.
-        self._save(step, Receipt(outputs=self.receipt(step).outputs | dict.fromkeys(files, "")))
+        earlier = self.receipt(step).outputs
+        self._save(step, Receipt(outputs=earlier | dict.fromkeys(files, "")))
         write_files(self.path, files)
+        self._save(step, Receipt(outputs=earlier | {n: file_digest(self.path / n) for n in files}))
+
+    def _keep_edited(self, names: Iterable[str]) -> None:
+        """Give another name to each of our files that is no longer as we wrote it."""
+        written = self._written(None)
+        for name in names:
+            path, known = self.path / name, written.get(name, {""})
+            if path.is_file() and "" not in known and digest_now(path) not in known:
+                marks = (".edited" if n == 1 else f".edited-{n}" for n in count(1))
+                kept = next(p for m in marks if not (p := path.with_stem(path.stem + m)).exists())
+                path.rename(kept)
+                note(f"{path} had been edited, so it is kept as {kept.name}.")
 
     def sign(self, step: str, names: Iterable[str], receipt: Receipt) -> None:
         outputs = {name: file_digest(self.path / name) for name in names}
@@ -87,32 +102,47 @@ class OutputFolder:
     def _file(self, name: str) -> Path:
         return Path(os.path.normpath(self.path.resolve() / name))
 
-    def _written(self, whole: str | None) -> dict[str, str]:
-        """The outputs of every step, or of the step `whole` and its parts, called WHOLE=PART."""
-        steps = [path.stem for path in sorted((self.path / RECEIPTS).glob("*.json"))]
-        outputs = [
-            self.receipt(step).outputs
-            for step in steps
-            if whole in (None, step, step.partition("=")[0])
-        ]
-        return {name: known for each in outputs for name, known in each.items()}
+    def _written(self, whole: str | None) -> dict[str, set[str]]:
+        """The outputs of every step, or of the step `whole` and its parts, called WHOLE=PART.
+
+        Each has the digests under which they wrote it.
+        """
+        digests = defaultdict(set)
+        for path in (self.path / RECEIPTS).glob("*.json"):
+            if whole in (None, path.stem, path.stem.partition("=")[0]):
+                for name, known in self.receipt(path.stem).outputs.items():
+                    digests[name].add(known)
+        return dict(digests)
 
     def _save(self, step: str, receipt: Receipt) -> None:
         write_json(self.path / RECEIPTS / f"{step}.json", receipt.as_json())
 
 
-def _digest_now(path: Path) -> str | None:
+def digest_now(path: Path) -> str | None:
+    """The file's SHA-256; None if it cannot be read."""
+    return _of_file(file_digest, path)
+
+
+def source_digest_now(path: Path) -> str | None:
+    return _of_file(_module_digest, path)
+
+
+def _module_digest(path: Path) -> str:
+    return source_digest(path.read_bytes())
+
+
+def _of_file(digest: Callable[[Path], str], path: Path) -> str | None:
     try:
         state = path.stat()
-        return _digest_at(path, state.st_ino, state.st_size, state.st_ctime_ns)
-    except OSError:
+        return _remembered(digest, path.absolute(), state.st_ino, state.st_size, state.st_ctime_ns)
+    except (OSError, SyntaxError, ValueError):
         return None
 
 
 @cache
-def _digest_at(path: Path, *_state: int) -> str:
+def _remembered(digest: Callable[[Path], str], path: Path, *_state: int) -> str:
     """An archive is the output of one step and the input of several, and is read once."""
-    return file_digest(path)
+    return digest(path)
 
 
 def are_installed(packages: dict[str, str]) -> bool:
@@ -122,10 +152,3 @@ def are_installed(packages: dict[str, str]) -> bool:
 @cache
 def _version_now(package: str) -> str | None:
     return next((each.version for each in metadata.distributions(name=package)), None)
-
-
-def source_digest_now(path: Path) -> str | None:
-    try:
-        return source_digest(path.read_bytes())
-    except (OSError, SyntaxError, ValueError):
-        return None

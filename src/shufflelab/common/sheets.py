@@ -21,7 +21,7 @@ _ROWS_SEARCHED = 50
 _DECLARATION = re.compile(r'"?sep=([^\r\n])"?[\t,; ]*(?=[\r\n])', re.IGNORECASE)
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     """Where the row starts in the file, from 1."""
     cells: list[str]
@@ -31,10 +31,10 @@ class Row(NamedTuple):
 class Sheet:
     path: Path
     separator: str
-    header: Row | None
-    rows: list[Row]
+    header: SheetRow | None
+    rows: list[SheetRow]
     """The rows below the header that are not empty, all of one width."""
-    title: Sequence[Row] = ()
+    title: Sequence[SheetRow] = ()
     """The rows above the header."""
 
     def find(self, name: str) -> int | None:
@@ -55,7 +55,7 @@ class Sheet:
             raise self.error(first, f"no column is called {name!r} among {cells}. {remedy}".strip())
         return index
 
-    def error(self, row: Row, cause: str) -> InputError:
+    def error(self, row: SheetRow, cause: str) -> InputError:
         return line_error(self.path, row.line, cause)
 
 
@@ -115,13 +115,13 @@ def parse_sheet(
     if header:
         header, rows = rows[0], _without_repeats(rows[0], rows[1:])
     if not rows:
-        raise InputError(f"{path} has no rows{' below its header' * bool(header)}.")
+        raise InputError(f"{path} has no rows{' below its header' if header else ''}.")
     width = len(header.cells) if header else median_high(len(row.cells) for row in rows)
     if width * len(rows) > MAX_CELLS:
         raise InputError(f"{path} is over the limit of {MAX_CELLS:,} cells a table.")
     for line, cells in rows:
         if len(cells) != width:
-            if _extent(Row(line, cells)) > width:
+            if _extent(SheetRow(line, cells)) > width:
                 others = "the header" if header else "the other rows"
                 cause = f"the row has more cells than the {width} of {others}."
                 remedy = f"Put quotes round a cell that holds {separator!r}."
@@ -136,15 +136,15 @@ def parse_sheet(
 
 def _layout(
     text: str, path: Path, separator: str, columns: Sequence[str]
-) -> tuple[tuple[float, ...], str, Row | None]:
+) -> tuple[tuple[float, ...], str, SheetRow | None]:
     """How well the first rows fit this separator, and their header."""
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     with suppress(InputError):
         for row in islice(_records(text, path, separator), _ROWS_SEARCHED):
             rows.append(row)
     wanted = set(map(_key, columns))
 
-    def named(row: Row) -> int:
+    def named(row: SheetRow) -> int:
         return len(wanted.intersection(map(_key, row.cells)))
 
     header = max(rows, key=lambda row: (named(row), _filled(row) > 1), default=None)
@@ -159,7 +159,7 @@ def _layout(
     return (0, count - 0.5 * is_padding * bool(count), -width, len(rows)), separator, None
 
 
-def _is_divided_by_tabs(row: Row) -> bool:
+def _is_divided_by_tabs(row: SheetRow) -> bool:
     pairs = pairwise(filter(None, map(str.strip, row.cells)))
     return any(left[-1] not in ",;" and right[0] not in ",;" for left, right in pairs)
 
@@ -171,7 +171,7 @@ def _records(
     first_line: int = 0,
     is_spaced: bool = False,
     keep_quoted: bool = False,
-) -> Iterator[Row]:
+) -> Iterator[SheetRow]:
     """The rows that are not empty, from `first_line` on.
 
     With `keep_quoted`, a row of only `""` or `" "` counts: it is how one column holds a blank cell.
@@ -191,14 +191,14 @@ def _records(
     try:
         for cells in reader:
             if "".join(cells).strip() or (keep_quoted and len(cells) == 1 and '"' in latest):
-                yield Row(line, cells)
+                yield SheetRow(line, cells)
             line = skipped + reader.line_num + 1
     except csv.Error:
         cause = 'a quoted cell does not end properly. Write a quote in a cell twice: "a""b".'
         raise line_error(path, line, cause) from None
 
 
-def _without_repeats(header: Row, rows: list[Row]) -> list[Row]:
+def _without_repeats(header: SheetRow, rows: list[SheetRow]) -> list[SheetRow]:
     """Files joined end to end repeat their header."""
     return [row for row in rows if row.cells != header.cells] if _filled(header) > 1 else rows
 
@@ -207,10 +207,10 @@ def _key(name: str) -> str:
     return " ".join(name.casefold().replace("_", " ").replace("-", " ").strip(' #"').split())
 
 
-def _filled(row: Row) -> int:
+def _filled(row: SheetRow) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def _extent(row: Row) -> int:
+def _extent(row: SheetRow) -> int:
     """The number of cells, less the empty ones at the end."""
     return max((index for index, cell in enumerate(row.cells, 1) if cell.strip()), default=0)

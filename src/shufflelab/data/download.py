@@ -20,7 +20,9 @@ Progress = Callable[[int, int], None]
 _PAUSES = (1, 2)
 _LONGEST_PAUSE = 120
 _TIMEOUT_SECONDS = 30
-_TEMPORARY_STATUSES = (408, 425, 429)
+_WHOLE_FILE_STATUSES = (200, 203)
+# With 202, the server is still preparing the file.
+_TEMPORARY_STATUSES = (202, 408, 425, 429)
 
 
 class _TemporaryError(Exception):
@@ -100,7 +102,13 @@ def _attempt(url: str, path: Path, progress: Progress, max_bytes: int) -> None:
     # Some servers label a .gz file as gzip-encoded. Its digest is that of the packed bytes.
     headers = {"Accept-Encoding": "identity"}
     try:
-        with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+        with requests.get(
+            url,
+            headers=headers,
+            stream=True,
+            timeout=_TIMEOUT_SECONDS,
+            hooks={"response": _skip_body},
+        ) as response:
             _check_status(response)
             total, done = response.raw.length_remaining or 0, 0
             _check_size(total, max_bytes)
@@ -121,13 +129,19 @@ def _attempt(url: str, path: Path, progress: Progress, max_bytes: int) -> None:
         raise _TemporaryError("the download was cut off") from None
 
 
+def _skip_body(response: requests.Response, **_: object) -> None:
+    """requests would unpack the body of a redirect, and fail where it is wrongly labelled gzip."""
+    if response.is_redirect:
+        response.raw.headers.discard("Content-Encoding")
+
+
 def _check_size(size: int, max_bytes: int) -> None:
     if size > max_bytes:
         raise InputError(f"it is over the limit of {max_bytes // 10**6:,} MB")
 
 
 def _check_status(response: requests.Response) -> None:
-    if response.ok:
+    if response.status_code in _WHOLE_FILE_STATUSES:
         return
     cause = f"the server answered {response.status_code} {response.reason}"
     if response.status_code < 500 and response.status_code not in _TEMPORARY_STATUSES:

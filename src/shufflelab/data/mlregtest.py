@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion
-from shufflelab.language.ideal import ShuffleIdeal
-from shufflelab.language.motif import Motif
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.strings import Strings, encode
 
@@ -69,7 +68,7 @@ class Language:
     def __init__(
         self, alphabet_size: int, width: int, variant: int, piecewise_testable: bool = False
     ) -> None:
-        pairs = _PAIRS[variant % 5].split() + ["dd"] * (variant >= 5)
+        pairs = _PAIRS[variant % 5].split() + (["dd"] if variant >= 5 else [])
         lacked = [pair for pair in pairs if piecewise_testable and pair in ("ab", "dd")]
         patterns = [pair * (width // 2) for pair in pairs if pair not in lacked]
         self.union = IdealUnion(tuple(map(ShuffleIdeal, patterns)))
@@ -94,7 +93,7 @@ class Language:
             return self.union
         inside, outside = (0.0, 1.0), (1.0, 0.0)
         rules = [
-            Rule((Condition(Motif.plain(ideal.pattern), True),), (0, 0), verdict)
+            Rule((Condition(ideal, True),), (0, 0), verdict)
             for union, verdict in ((self.union, inside), (self.lacking, outside))
             for ideal in union.ideals
         ]

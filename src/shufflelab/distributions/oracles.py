@@ -13,7 +13,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.distributions.chains import progress, stopping_weights, total_weight, walk
 from shufflelab.distributions.queries import Contrast, Event, Query
 from shufflelab.distributions.sources import Number, Source
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.notation import Pattern
 from shufflelab.language.strings import Alphabet, Strings, encode
 

@@ -10,7 +10,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.distributions.oracles import ExactOracle, Oracle
 from shufflelab.distributions.queries import Contrast, Event, Query
 from shufflelab.distributions.sources import Number, Source, rational
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.notation import Pattern
 
 _FINEST_IN_FLOATS = 1e-13

@@ -3,7 +3,7 @@
 from shufflelab.common.errors import InputError
 from shufflelab.distributions.chains import progress, walk
 from shufflelab.distributions.sources import Number, Source
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.notation import Pattern
 
 

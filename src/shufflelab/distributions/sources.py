@@ -15,8 +15,8 @@ from shufflelab.common.errors import InputError
 from shufflelab.language.strings import Alphabet, EncodedStrings
 
 Number = float | Fraction
-Row = Sequence[Number]
-Lengths = int | Row
+Probabilities = Sequence[Number]
+Lengths = int | Probabilities
 """One length n, or the probabilities of the lengths 1 to n."""
 
 _SUM_TOLERANCE = 1e-4
@@ -77,7 +77,12 @@ class Source:
 
     @classmethod
     def iid(
-        cls, alphabet: Iterable[str], probabilities: Row, lengths: Lengths, *, exact: bool = False
+        cls,
+        alphabet: Iterable[str],
+        probabilities: Probabilities,
+        lengths: Lengths,
+        *,
+        exact: bool = False,
     ) -> "Source":
         """Independent symbols with the same probabilities at every position.
 
@@ -103,7 +108,7 @@ class Source:
     def product(
         cls,
         alphabet: Iterable[str],
-        probabilities: Sequence[Row],
+        probabilities: Sequence[Probabilities],
         lengths: Lengths | None = None,
         *,
         exact: bool = False,
@@ -136,8 +141,8 @@ class Source:
     def markov(
         cls,
         alphabet: Iterable[str],
-        initial: Row,
-        transitions: Sequence[Row],
+        initial: Probabilities,
+        transitions: Sequence[Probabilities],
         lengths: Lengths,
         *,
         exact: bool = False,
@@ -222,7 +227,7 @@ def rational(value: Number) -> Fraction:
 
 
 def _source(
-    alphabet: Iterable[str], steps: Sequence[Sequence[Row]], lengths: Any, exact: bool
+    alphabet: Iterable[str], steps: Sequence[Sequence[Probabilities]], lengths: Any, exact: bool
 ) -> Source:
     symbols = tuple(map(str, alphabet))
     if not symbols or len(set(symbols)) < len(symbols):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,12 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.ideal import ShuffleIdeal
 from shufflelab.language.model_json import model_from_json
-from shufflelab.language.motif import Motif
+from shufflelab.language.motif import Motif, ShuffleIdeal
 from shufflelab.language.notation import (
     MAX_DIGITS,
     format_by_length,
     format_union,
-    has_ties,
     parse_by_length,
     parse_union,
 )
@@ -25,7 +24,7 @@ from shufflelab.language.strings import String, Strings, encode
 
 @dataclass(frozen=True)
 class IdealUnion(Hypothesis):
-    """The strings in any of the ideals. The empty union rejects everything.
+    """The strings that hold any of some patterns. The empty union rejects everything.
 
     Parameters
     ----------
@@ -42,11 +41,11 @@ class IdealUnion(Hypothesis):
     ideals: tuple[ShuffleIdeal, ...] = ()
 
     def __str__(self) -> str:
-        return format_union([ideal.pattern for ideal in self.ideals])
+        return format_union([(ideal.steps, ideal.gaps) for ideal in self.ideals])
 
     @property
     def motifs(self) -> tuple[Motif, ...]:
-        return tuple(Motif.plain(ideal.pattern) for ideal in self.ideals)
+        return tuple(self.ideals)
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
         found = (ideal.embedding(string) for ideal in self.ideals)
@@ -121,10 +120,8 @@ def parse_hypothesis(text: str) -> Hypothesis:
     """The inverse of `str` for any hypothesis but a rule list or a scorecard."""
     if text.lstrip().startswith("{"):
         unions = parse_by_length(text)
-        return PatternPerLength({n: union_of(map(ShuffleIdeal, unions[n])) for n in unions})
-    if has_ties(text):
-        return Motif.parse(text)
-    return union_of(map(ShuffleIdeal, parse_union(text)))
+        return PatternPerLength({n: union_of(starmap(Motif, unions[n])) for n in unions})
+    return union_of(starmap(Motif, parse_union(text)))
 
 
 def hypothesis_from_json(value: Any) -> Hypothesis:
@@ -138,7 +135,7 @@ def hypothesis_from_json(value: Any) -> Hypothesis:
     Returns
     -------
     Hypothesis
-        A `ShuffleIdeal`, `IdealUnion`, `PatternPerLength`, `Motif`, `RuleList` or `Scorecard`.
+        A `Motif`, `IdealUnion`, `PatternPerLength`, `RuleList` or `Scorecard`.
 
     Examples
     --------
@@ -148,8 +145,6 @@ def hypothesis_from_json(value: Any) -> Hypothesis:
     match value:
         case {"kind": "rule-list" | "scorecard"}:
             return model_from_json(value)
-        case {"kind": "motif", "pattern": str(text)}:
-            return Motif.parse(text)
         case {"kind": "per-length", "by_length": dict(parts)} if all(
             n.isdecimal() and len(n) <= MAX_DIGITS for n in parts
         ):
@@ -166,6 +161,8 @@ def _union_from_json(value: Any) -> ShuffleIdeal | IdealUnion:
 
 def _ideal_from_json(value: Any) -> ShuffleIdeal:
     match value:
+        case {"kind": "motif", "pattern": str(text)}:
+            return Motif.parse(text)
         case {"kind": "ideal", "pattern": list(steps)} if all(
             isinstance(step, list) and all(isinstance(symbol, str) for symbol in step)
             for step in steps

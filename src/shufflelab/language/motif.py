@@ -1,4 +1,4 @@
-"""Patterns whose steps may be tied to each other, or to the ends of the string."""
+"""Patterns: steps in order, which may be tied to each other or to the ends of the string."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,27 +11,46 @@ from numpy.typing import NDArray
 from shufflelab.common.compiled import lean_loop
 from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
+from shufflelab.language.automaton import Automaton
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.notation import Gaps, Pattern, format_motif, parse_motif
+from shufflelab.language.notation import Gaps, Pattern, format_motif, parse_union
 from shufflelab.language.strings import String, Strings, encode, symbol_text
 
 FREE = -1
 """How an array spells a gap of any size."""
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Motif(Hypothesis):
-    """The strings that hold some steps in order, with gaps of any size or of a fixed size.
+    """A pattern, and so the strings that hold its steps in order. `ShuffleIdeal` is the same class.
+
+    A pattern is *plain* if each gap between its steps may have any size. Its strings, those that
+    contain it as a subsequence, are a shuffle ideal. A gap of a fixed size is called a *tie*.
 
     Parameters
     ----------
+    pattern : iterable, default=()
+        The steps. Each is a symbol, or a collection of symbols of which any will do.
+    gaps : sequence of (int or None), default=None
+        The number of symbols before each step and after the last one, where None allows any
+        number. If it is given, an empty step matches any symbol.
+    steps : iterable, default=None
+        Another name for `pattern`.
+
+    Attributes
+    ----------
     steps : tuple of tuple of str
-        For each step, the symbols that match it. An empty tuple matches any symbol.
+        The symbols of each step, sorted. A plain pattern has them as `pattern` too.
     gaps : tuple of (int or None)
-        The number of symbols before each step and after the last one. None allows any number.
+        As above.
 
     Examples
     --------
+    >>> ideal = ShuffleIdeal.parse("(a|b|d)a(b|c)")
+    >>> "dcac" in ideal, ideal.embedding("dcac")
+    (True, (0, 2, 3))
+    >>> ideal == Motif([{"a", "b", "d"}, "a", {"b", "c"}])
+    True
     >>> motif = Motif.parse("(start):a b{2}c")
     >>> motif.gaps, motif.embedding("abbxxc"), motif.to_regex()
     ((0, None, 2, None), (0, 2, 5), '(?s)\\\\Aa.*?b.{2}c')
@@ -40,38 +59,57 @@ class Motif(Hypothesis):
     steps: Pattern
     gaps: Gaps
 
-    def __post_init__(self) -> None:
-        if len(self.gaps) != len(self.steps) + 1:
+    def __init__(
+        self,
+        pattern: Iterable[Any] = (),
+        gaps: Iterable[int | None] | None = None,
+        *,
+        steps: Iterable[Any] | None = None,
+    ) -> None:
+        steps = tuple(map(_as_step, pattern if steps is None else steps))
+        if gaps is None and not all(steps):
+            raise InputError("A step of a pattern needs at least one symbol.")
+        gaps = (None,) * (len(steps) + 1) if gaps is None else tuple(gaps)
+        if len(gaps) != len(steps) + 1:
             raise InputError("A motif needs one gap before each step, and one after the last.")
-        if not all(gap is None or 0 <= gap <= MAX_STRING_LENGTH for gap in self.gaps):
+        if not all(gap is None or 0 <= gap <= MAX_STRING_LENGTH for gap in gaps):
             raise InputError(f"A fixed gap must be from 0 to {MAX_STRING_LENGTH:,} symbols.")
-
-    @classmethod
-    def plain(cls, steps: Iterable[tuple[str, ...]]) -> "Motif":
-        """The steps as a subsequence, with no ties."""
-        pattern = tuple(steps)
-        return cls(pattern, (None,) * (len(pattern) + 1))
+        object.__setattr__(self, "steps", steps)
+        object.__setattr__(self, "gaps", gaps)
 
     @classmethod
     def parse(cls, text: str) -> "Motif":
-        """Read a pattern with ties, as `str` writes it.
+        """Read a pattern, as `str` writes it.
 
         Parameters
         ----------
         text : str
-            Such as `a:b c`, `a{2}b` or `(start):a`.
+            Such as `abc`, `(a|b)c`, `"log in" "pay"` or, with ties, `(start):a b{2}c`.
 
         Returns
         -------
         Motif
         """
-        return cls(*parse_motif(text))
+        members = parse_union(text)
+        if len(members) != 1:
+            raise InputError(f'{text!r} is a union, not one pattern. Write the symbol + as "+".')
+        return cls(*members[0])
 
     def __str__(self) -> str:
         return format_motif(self.steps, self.gaps)
 
     def __repr__(self) -> str:
-        return f"Motif.parse({str(self)!r})"
+        return f"{'ShuffleIdeal' if self.is_plain else 'Motif'}.parse({str(self)!r})"
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    @property
+    def pattern(self) -> Pattern:
+        """The steps, for code that knows only plain patterns and would overlook a tie."""
+        if not self.is_plain:
+            raise InputError(f"This needs a plain pattern, but {self} has a tie or (any).")
+        return self.steps
 
     @property
     def motifs(self) -> tuple["Motif", ...]:
@@ -107,7 +145,38 @@ class Motif(Hypothesis):
         return tuple(indices)
 
     def accepts(self, strings: Strings) -> NDArray[np.bool_]:
-        return match_all([self], strings)[0]
+        if not self.is_plain:
+            return match_all([self], strings)[0]
+        encoded = encode(strings)
+        code = {symbol: index for index, symbol in enumerate(encoded.alphabet)}
+        advances = np.zeros((len(self) + 1, len(code) + 1), np.uint8)
+        for state, step in enumerate(self.steps):
+            for symbol in code.keys() & step:
+                advances[state, code[symbol]] = 1
+        accepted = np.empty(len(encoded), np.bool_)
+        _match_plain(advances, encoded.codes, encoded.offsets, accepted)
+        return accepted
+
+    def automaton(self, alphabet: Iterable[str] = ()) -> Automaton:
+        """The smallest deterministic automaton that accepts a plain pattern's strings.
+
+        Parameters
+        ----------
+        alphabet : iterable of str, default=()
+            Symbols besides the pattern's own.
+
+        Returns
+        -------
+        Automaton
+            It has an `alphabet`, and `transitions`: for each state, a dict from symbols to states.
+            State 0 starts, and the last state accepts.
+        """
+        symbols = tuple(sorted(set(alphabet).union(*self.pattern)))
+        transitions = tuple(
+            {symbol: state + (symbol in step) for symbol in symbols}
+            for state, step in enumerate((*self.pattern, ()))
+        )
+        return Automaton(symbols, transitions)
 
     def to_regex(self, separator: str | None = None) -> str:
         """A regular expression for `re.search` that finds a match in the same strings.
@@ -140,7 +209,18 @@ class Motif(Hypothesis):
         return "".join(parts) + ("" if self.gaps[-1] is None else r"\Z")
 
     def to_json(self) -> dict[str, Any]:
+        if self.is_plain:
+            return {"kind": "ideal", "pattern": [list(step) for step in self.steps]}
         return {"kind": "motif", "pattern": str(self)}
+
+
+ShuffleIdeal = Motif
+
+
+def _as_step(step: Any) -> tuple[str, ...]:
+    if isinstance(step, str) or not isinstance(step, Iterable):
+        return (symbol_text(step),)
+    return tuple(sorted(set(map(symbol_text, step))))
 
 
 def match_all(motifs: Sequence[Motif], strings: Strings) -> NDArray[np.bool_]:
@@ -194,3 +274,18 @@ def _match(
                 low += 1
             low, first = low + span, last
         held[row] = found
+
+
+@lean_loop
+def _match_plain(
+    advances: NDArray[np.uint8],
+    codes: NDArray[Any],
+    offsets: NDArray[np.int64],
+    accepted: NDArray[np.bool_],
+) -> None:
+    """Without ties the loop needs no branch."""
+    for row in range(len(accepted)):
+        state = np.uint64(0)
+        for code in codes[offsets[row] : offsets[row + 1]]:
+            state += np.uint64(advances[state, code])
+        accepted[row] = state == len(advances) - 1

@@ -5,22 +5,23 @@ Ties are written with what would otherwise be errors: `a:b`, `a{2}b`, `(start):a
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from shufflelab.common.errors import InputError
 
 Pattern = tuple[tuple[str, ...], ...]
 Gaps = tuple[int | None, ...]
+Union = list[tuple[Pattern, Gaps]]
+"""The steps of each member, and the gaps before, between and after them."""
 
 EMPTY_PATTERN = "λ"
 EMPTY_UNION = "∅"
 _SYNTAX = f'()|+{{}}:;"{EMPTY_PATTERN}{EMPTY_UNION}'
 # Quoted as well, so that no pattern starts like a spreadsheet formula.
 _QUOTED = _SYNTAX + "=-@' "
-_LEXEME = re.compile(r'"(?:[^"\\]|\\.)*"|\S', re.DOTALL)
 MAX_DIGITS = 18
 _START, _END, _ANY = "(start)", "(end)", "(any)"
-_MOTIF_LEXEME = re.compile(r"\((?:start|end|any)\)|\{[0-9]{1,9}\}|" + _LEXEME.pattern, re.DOTALL)
+_LEXEME = re.compile(r'\((?:start|end|any)\)|\{[0-9]{1,9}\}|"(?:[^"\\]|\\.)*"|\S', re.DOTALL)
 
 
 def format_symbol(symbol: str) -> str:
@@ -34,10 +35,6 @@ def format_label(label: str) -> str:
     if label and label.isprintable() and label == label.strip() and not set(label) & set(';,"→'):
         return label
     return json.dumps(label, ensure_ascii=not label.isprintable())
-
-
-def format_pattern(pattern: Pattern) -> str:
-    return format_motif(pattern, (None,) * (len(pattern) + 1))
 
 
 def format_motif(pattern: Pattern, gaps: Gaps) -> str:
@@ -59,28 +56,20 @@ def _format_step(step: tuple[str, ...]) -> str:
     return f"({'|'.join(map(format_symbol, step))})" if step else _ANY
 
 
-def format_union(patterns: Sequence[Pattern]) -> str:
-    return " + ".join(map(format_pattern, patterns)) or EMPTY_UNION
+def format_union(members: Union) -> str:
+    return " + ".join(format_motif(*member) for member in members) or EMPTY_UNION
 
 
 def format_by_length(texts: Mapping[int, str]) -> str:
     return "{" + "; ".join(f"{length}: {text}" for length, text in texts.items()) + "}"
 
 
-def parse_union(text: str) -> list[Pattern]:
+def parse_union(text: str) -> Union:
     """The patterns between plus signs. One pattern is a union of one."""
     return _union(_LEXEME.findall(text), text)
 
 
-def has_ties(text: str) -> bool:
-    """Whether the text uses any notation that only `parse_motif` reads."""
-    lexemes = _MOTIF_LEXEME.findall(text)
-    return any(lexeme in (_START, _END, _ANY) or _is_tie(lexeme) for lexeme in lexemes)
-
-
-def parse_motif(text: str) -> tuple[Pattern, Gaps]:
-    """The steps of one pattern, and the gaps before, between and after them."""
-    lexemes = _MOTIF_LEXEME.findall(text)
+def _motif(lexemes: list[str], text: str) -> tuple[Pattern, Gaps]:
     if lexemes == [EMPTY_PATTERN]:
         return (), (None,)
     starts, ends = lexemes[:1] == [_START], lexemes[-1:] == [_END]
@@ -104,32 +93,26 @@ def _is_tie(lexeme: str) -> bool:
     return lexeme == ":" or (lexeme[0] == "{" and len(lexeme) > 1)
 
 
-def parse_by_length(text: str) -> dict[int, list[Pattern]]:
+def parse_by_length(text: str) -> dict[int, Union]:
     lexemes = _LEXEME.findall(text)
     if lexemes[:1] != ["{"] or lexemes[-1] != "}":
         raise _malformed(text, "the braces do not match")
     unions = {}
     for entry in filter(None, _split(lexemes[1:-1], ";")):
-        length, *rest = _split(entry, ":")
-        if len(rest) != 1 or not "".join(length).isdecimal() or len(length) > MAX_DIGITS:
+        length = _split(entry, ":")[0]
+        if length == entry or not "".join(length).isdecimal() or len(length) > MAX_DIGITS:
             raise _malformed(text, "each entry must read LENGTH: PATTERN")
-        unions[int("".join(length))] = _union(rest[0], text)
+        unions[int("".join(length))] = _union(entry[len(length) + 1 :], text)
     return unions
 
 
-def _union(lexemes: list[str], text: str) -> list[Pattern]:
+def _union(lexemes: list[str], text: str) -> Union:
     if lexemes == [EMPTY_UNION]:
         return []
     parts = _split(lexemes, "+")
     if len(parts) > 1 and not all(parts):
         raise _malformed(text, "a plus sign needs a pattern on each side")
-    return [() if part == [EMPTY_PATTERN] else tuple(_steps(part, text)) for part in parts]
-
-
-def _steps(lexemes: list[str], text: str) -> Iterator[tuple[str, ...]]:
-    remaining = iter(lexemes)
-    for lexeme in remaining:
-        yield _step(lexeme, remaining, text)
+    return [_motif(part, text) for part in parts]
 
 
 def _step(lexeme: str, remaining: Iterator[str], text: str) -> tuple[str, ...]:

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.language.ideal import ShuffleIdeal
 from shufflelab.language.models import PatternModel
-from shufflelab.language.motif import Motif
+from shufflelab.language.motif import Motif, ShuffleIdeal
 
 
 class Condition(NamedTuple):
@@ -96,7 +95,8 @@ class RuleList(PatternModel):
 
     def __str__(self) -> str:
         return "; ".join(
-            f"{rule}{' →' * bool(rule.conditions)} {self._label(rule.label)}" for rule in self.rules
+            f"{rule}{' →' if rule.conditions else ''} {self._label(rule.label)}"
+            for rule in self.rules
         )
 
     @cached_property
@@ -109,7 +109,7 @@ class RuleList(PatternModel):
             return None
         motif = self.motifs[0]
         is_ideal = motif.is_plain and self.verdict([True]) and not self.verdict([False])
-        return ShuffleIdeal(motif.steps) if is_ideal else None
+        return motif if is_ideal else None
 
     def first_rules(self, held: NDArray[np.bool_]) -> NDArray[np.intp]:
         """The index of the rule that applies to each column of `held`, whose rows are `motifs`."""

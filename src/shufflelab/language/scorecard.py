@@ -113,7 +113,9 @@ class Scorecard(PatternModel):
         return weights.reshape(len(self.terms), len(self.classes))
 
     def _probabilities(self, held: NDArray[np.bool_]) -> NDArray[np.float64]:
-        return softmax(held.T @ self._weights + self.intercepts)
+        from scipy.special import softmax  # Slow to load, and `predict` often needs none.
+
+        return softmax(held.T @ self._weights + self.intercepts, axis=1)
 
     def _reason(self, held: NDArray[np.bool_]) -> tuple[str, Sequence[Motif]]:
         """Each pattern's weight is what it adds to the winner's lead over the runner-up."""
@@ -125,9 +127,3 @@ class Scorecard(PatternModel):
             parts.append(f"{len(rest)} more {leads[rest].sum():+.2f}")
         parts.append(f"base {self.intercepts[order[0]] - self.intercepts[order[-1]]:+.2f}")
         return "; ".join(parts), [self.motifs[index] for index in fired]
-
-
-def softmax(scores: NDArray[np.float64], axis: int = 1) -> NDArray[np.float64]:
-    """Probabilities in proportion to the exponentials of the scores."""
-    powers = np.exp(scores - scores.max(axis=axis, keepdims=True))
-    return powers / powers.sum(axis=axis, keepdims=True)

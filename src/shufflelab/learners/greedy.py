@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.hypotheses import IdealUnion
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.base import PatternLearner, is_count, is_positive, require
 from shufflelab.learners.greedy_loop import Remainders, whole_strings
@@ -158,7 +158,7 @@ class GreedyLearner(PatternLearner):
 
 
 def weights(ratio: float | None, positives: int, negatives: int) -> tuple[float, float]:
-    """The paper's r+ and r-. Counts are left whole, which keeps ties between symbols exact."""
+    """The paper's r+ and r-. Counts are left whole, so equal rewards stay equal."""
     return (float(ratio), 1.0) if ratio else (float(negatives), float(positives))
 
 
@@ -175,7 +175,7 @@ def _take_step(
     code = int(gains.argmax())
     if len(gains) > REWARDS_KEPT:
         candidates = np.argpartition(gains, -REWARDS_KEPT)[-REWARDS_KEPT:].copy()
-        if code not in candidates:  # More symbols than that tie for the best.
+        if code not in candidates:  # More symbols than that share the best reward.
             candidates[0] = code
         gains = gains[candidates]
     positives.consume(code)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.hypotheses import Hypothesis
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.base import PatternLearner, is_count, is_positive, require
 from shufflelab.learners.folds import held_out_masks
@@ -24,7 +24,7 @@ class GreedyLearnerCV(PatternLearner):
     Parameters
     ----------
     ratios : sequence of float or None, default=None
-        The candidates; a tie goes to the earlier one. By default the recounted #(-)/#(+), written
+        The candidates; of equals, the first wins. By default the recounted #(-)/#(+), written
         None, and 25 fixed ratios from 1/64 to 64.
     cv : int, default=5
         The number of stratified folds.

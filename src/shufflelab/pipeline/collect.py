@@ -10,22 +10,26 @@ from typing import Any
 from shufflelab.analysis import predictions
 from shufflelab.analysis.columns import FOLDER_FORMAT
 from shufflelab.common.cells import csv_text
-from shufflelab.common.files import read_json
 from shufflelab.common.fingerprint import file_digest
-from shufflelab.common.outputs import Files
-from shufflelab.common.receipts import OutputFolder, source_digest_now
+from shufflelab.common.receipts import OutputFolder
 from shufflelab.common.records import Row
+from shufflelab.pipeline.corpora import about_corpus
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.pipeline.requests import CollectRequest, FinishedBatch, Outcome
-from shufflelab.pipeline.user_code import Sources, importing_from
+from shufflelab.pipeline.requests import CollectRequest, FinishedBatch, Loaded, Outcome
+from shufflelab.pipeline.user_code import importing_from
 from shufflelab.pipeline.versions import commit, installed_versions, machine, package_versions
 
-_EDITED = "Code was edited while the study ran, so its runs may mix versions. Run it again."
+_EDITED = (
+    "Code, or a file that it reads, was edited while the study ran, so its runs may mix versions. "
+    "Run it again."
+)
 
 
-def collect(request: CollectRequest, folder: OutputFolder) -> tuple[Files, Sources]:
+def collect(
+    request: CollectRequest, finished: list[Path], corpora: dict[str, Path], folder: OutputFolder
+) -> tuple[dict[str, str | bytes], Loaded]:
     """The files, and the user's modules that their metrics loaded."""
-    batches = [FinishedBatch.model_validate_json(path.read_bytes()) for path in request.batches]
+    batches = [FinishedBatch.model_validate_json(path.read_bytes()) for path in finished]
     runs = sorted((run for batch in batches for run in batch.runs), key=lambda run: run[0])
     outcomes = {run_id: outcome for _, run_id, _, outcome in runs}
     study = EXPERIMENTS[str(request.study["kind"])].schema().model_validate(request.study)
@@ -42,14 +46,14 @@ def collect(request: CollectRequest, folder: OutputFolder) -> tuple[Files, Sourc
     names = dict.fromkeys(["run_id", "repeat", "status", "message", *axes, *present])
     header = [name for name in names if name not in last] + last
 
-    sources = {*of_metrics.items(), *(s for o in outcomes.values() for s in o.sources.items())}
-    roots = [*request.metrics.roots, *(root for batch in batches for root in batch.roots)]
-    code = {_copy_name(Path(path), module, roots): Path(path) for path, (module, _) in sources}
+    parts = [Loaded(modules=of_metrics), *(outcome.loaded for outcome in outcomes.values())]
+    loaded, roots = Loaded.joined(parts), [*request.metrics.roots]
+    roots += [root for batch in batches for root in batch.roots]
+    code = {_copy_name(path, module, roots): path for path, (module, _) in loaded.modules.items()}
     code = {name: code[name] for name in sorted(code) if code[name].is_file()}
-    is_edited = not all(outcome.is_as_planned for outcome in outcomes.values()) or any(
-        source_digest_now(Path(path)) != known for path, (_, known) in sources
-    )
-    corpora = {n: read_json(request.cache / "corpora" / n / "about.json") for n in request.corpora}
+    is_edited = not all(outcome.is_as_planned for outcome in outcomes.values())
+    is_edited |= not all(part.is_current() for part in parts)
+    about = {name: about_corpus(content) for name, content in corpora.items()}
     provenance = {
         "format": FOLDER_FORMAT,
         **request.model_dump(include={"name", "study_file", "overrides"}),
@@ -58,11 +62,12 @@ def collect(request: CollectRequest, folder: OutputFolder) -> tuple[Files, Sourc
         "packages": package_versions(),
         "installed": installed_versions(),
         "code": {name: file_digest(path) for name, path in code.items()},
+        "files_read": dict(sorted(loaded.files.values())),
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "machine": {"name": machine(), "cores": os.cpu_count()},
         "cache": folder.relative(request.cache),
-        "corpora": corpora,
-        "warnings": _data_warnings(corpora) + [_EDITED] * is_edited,
+        "corpora": about,
+        "warnings": _data_warnings(about) + ([_EDITED] if is_edited else []),
         "errors": sum(row["status"] == "error" for row in rows),
         "notes": request.report_facts,
         "axis_columns": [name for name in axes if name != "repeat"],
@@ -74,12 +79,13 @@ def collect(request: CollectRequest, folder: OutputFolder) -> tuple[Files, Sourc
     if log := _log(outcomes):
         files["runs.log"] = log
     files["runs.csv"] = csv_text([header, *(map(row.get, header) for row in rows)])
-    return files | {"provenance.json": json.dumps(provenance, indent=2) + "\n"}, of_metrics
+    return files | {"provenance.json": json.dumps(provenance, indent=2) + "\n"}, parts[0]
 
 
 def _copy_name(path: Path, module: str, roots: list[Path]) -> str:
     """Where a copy of the module is found again, with `code/` in place of its root."""
-    for root in roots:
+    path = path.absolute()
+    for root in map(Path.absolute, roots):
         if path.is_relative_to(root) and ".." not in path.relative_to(root).parts:
             return path.relative_to(root).as_posix()
     return module.replace(".", "/") + ("/__init__.py" if path.stem == "__init__" else ".py")

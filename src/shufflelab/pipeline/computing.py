@@ -1,8 +1,9 @@
 """The jobs `check` and `runs`: refusing runs that cannot work, and computing a batch."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
+from pathlib import Path
 
 from shufflelab.pipeline.corpora import load_corpus
 from shufflelab.pipeline.experiments import EXPERIMENTS
@@ -13,15 +14,15 @@ from shufflelab.pipeline.versions import machine
 from shufflelab.pipeline.worker import Worker
 
 
-def check_study(request: CheckRequest, with_corpora: bool) -> None:
+def check_study(request: CheckRequest, corpora: Mapping[str, Path]) -> None:
+    """`corpora` has the file of each corpus by name, and is empty before they are built."""
     experiment = EXPERIMENTS[str(request.study["kind"])]
     runner = experiment.runner()
     with importing_from(request.roots):
-        names = dict.fromkeys(name for name, _ in request.runs if name and with_corpora)
         study = experiment.schema().model_validate(request.study)
-        study.check(load_corpus(request.cache, name) for name in names)
+        study.check(map(load_corpus, corpora.values()))
         for name, settings in sorted(request.runs, key=lambda run: run[0] or ""):
-            corpus = load_corpus(request.cache, name) if with_corpora else None
+            corpus = load_corpus(corpora.get(name or ""))
             runner.check(runner.SETTINGS.model_validate(settings), corpus)
 
 

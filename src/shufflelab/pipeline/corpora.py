@@ -13,24 +13,27 @@ from shufflelab.data.corpus import CorpusSources
 from shufflelab.pipeline.requests import CorpusRequest
 
 
-def build_corpus(request: CorpusRequest) -> dict[str, str]:
+def build_corpus(request: CorpusRequest, abstracts: list[Path], files: list[Path]) -> list[str]:
     """The text of `content.json`, which runs read, and of `about.json`, for the provenance."""
-    years = list(map(read_json, request.abstracts))
-    files = [{"name": path.name, "sha256": file_digest(path)} for path in request.files]
-    abstracts = {year["about"]["year"]: year["abstracts"] for year in years}
-    corpus = resolve(request.builder)(CorpusSources(abstracts, request.files), **request.arguments)
+    years = list(map(read_json, abstracts))
+    by_year = {year["about"]["year"]: year["abstracts"] for year in years}
+    corpus = resolve(request.builder)(CorpusSources(by_year, files), **request.arguments)
     content = json.dumps(corpus.content) + "\n"
     about = {
         "builder": request.builder.partition(":")[2],
         "arguments": request.arguments,
         "digest": hashlib.sha256(content.encode()).hexdigest(),
-        "files": files,
+        "files": [{"name": path.name, "sha256": file_digest(path)} for path in files],
         "nsf_years": [year["about"] for year in years],
         "statistics": corpus.statistics,
     }
-    return {"content.json": content, "about.json": json.dumps(about) + "\n"}
+    return [content, json.dumps(about) + "\n"]
 
 
 @lru_cache(maxsize=2)
-def load_corpus(cache: Path, corpus: str | None) -> Any:
-    return corpus and read_json(cache / "corpora" / corpus / "content.json")
+def load_corpus(content: Path | None) -> Any:
+    return content and read_json(content)
+
+
+def about_corpus(content: Path) -> dict[str, Any]:
+    return read_json(content.with_name("about.json"))

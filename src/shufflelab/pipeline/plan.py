@@ -68,13 +68,14 @@ class StudyPlan:
         return self._corpus_names[key]
 
 
-def corpus_request(recipe: Recipe, cache: Path) -> CorpusRequest:
-    return CorpusRequest(
-        builder=recipe.builder,
-        arguments=recipe.arguments,
-        abstracts=[cache / "nsf" / f"{year}.json" for year in recipe.years],
-        files=[f if isinstance(f, Path) else cache / "data" / copy_name(f) for f in recipe.files],
-    )
+def corpus_request(recipe: Recipe) -> CorpusRequest:
+    return CorpusRequest(builder=recipe.builder, arguments=recipe.arguments)
+
+
+def corpus_sources(recipe: Recipe, cache: Path) -> dict[str, list[Path]]:
+    """The files that a corpus is built from, as the arguments of `build_corpus`."""
+    files = [f if isinstance(f, Path) else cache / "data" / copy_name(f) for f in recipe.files]
+    return {"abstracts": [cache / "nsf" / f"{year}.json" for year in recipe.years], "files": files}
 
 
 def copy_name(download: Download) -> str:

@@ -1,19 +1,66 @@
-"""Putting redrawn figures and tables in a folder, with a report that shows them."""
+"""Drawing a finished study's figures, tables and report again, with other options."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import shipped_studies
-from shufflelab.common.outputs import Files
+from shufflelab.common.errors import InputError
+from shufflelab.common.files import read_json
+from shufflelab.common.receipts import OutputFolder
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.pipeline.result_folder import ResultFolder
-from shufflelab.reporting.pages import render_report
+from shufflelab.reporting.drawing import NEW_FIGURE, Given, draw_all, draw_one
+from shufflelab.reporting.figures import INDEX, figure_files
+from shufflelab.reporting.pages import indexes, render_report
+from shufflelab.reporting.tables import render_tables
 
 
-def redraw(results: Results, folder: Path, files: Files, overwrite: bool) -> None:
-    destination = ResultFolder(folder, overwrite)
+def redraw(
+    results: Results, folder: Path, name: str | None, given: Given, overwrite: bool
+) -> Path | None:
+    """Draw all figures, or the one that is named or described, whose file is then returned."""
+    reporter, only = EXPERIMENTS[results.study["kind"]].reporter(), None
+    with _readable(results):
+        if name or given.keys() & set(NEW_FIGURE):
+            drawing = draw_one(results, reporter, name, given)
+            listed = read_json(folder / INDEX) if (folder / INDEX).is_file() else []
+            files = figure_files([drawing], listed)
+            only = folder / "figures" / f"{drawing.plot.name}.{drawing.options.formats[0]}"
+        else:
+            files = figure_files(draw_all(results, reporter, given))
+        files |= render_tables(results, reporter)
+    destination, place = OutputFolder(folder, overwrite), folder.resolve()
     destination.check([*files, "report.html"])
     destination.add("plot", files)
-    reporter, place = EXPERIMENTS[results.study["kind"]].reporter(), folder.resolve()
     has_index = place.name in shipped_studies() and (place.parent / "all/report.html").exists()
-    destination.add("plot", render_report(results, reporter, folder, has_index))
+    page = render_report(results, reporter, *indexes(folder), has_index)
+    destination.add("plot", {"report.html": page})
+    return only
+
+
+@contextmanager
+def _readable(results: Results) -> Iterator[None]:
+    """Refuse a `runs.csv` that was edited so that it lacks a column, or has words for numbers."""
+
+    runs, path = results.runs, results.folder / "runs.csv"
+    for column in runs.columns.difference(results.provenance["text_columns"]):
+        cells = runs[column].dropna()
+        for row, cell in cells[pd.to_numeric(cells, errors="coerce").isna()].items():
+            raise InputError(
+                f"{path}, row {row + 2}: {column} is {str(cell)[:40]!r}, not a number. "
+                "Leave the cell empty if there is no value."
+            )
+    for column in ("status", "machine", "threads", *results.provenance["axis_columns"]):
+        if column not in runs:
+            raise InputError(f"{path} has no column {column}. Run the study again to restore it.")
+    try:
+        yield
+    except KeyError as error:
+        # Which measures a report reads depends on its kind; pandas names the one that it missed.
+        wanted = str(error.args[0]).removeprefix("Column not found: ").removesuffix(" not in index")
+        raise InputError(
+            f"{path} has no column {wanted}. Run the study again to restore it."
+        ) from error

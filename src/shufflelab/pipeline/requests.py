@@ -1,9 +1,12 @@
 """What each rule's job is told. A job reads its request, and never the study file."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Self
 
 from pydantic import JsonValue
 
+from shufflelab.common.receipts import are_installed, digest_now, source_digest_now
 from shufflelab.common.records import Record, Row
 
 
@@ -16,8 +19,6 @@ class FetchRequest(Record):
 class CorpusRequest(Record):
     builder: str
     arguments: dict[str, JsonValue]
-    abstracts: list[Path]
-    files: list[Path]
 
 
 class Code(Record):
@@ -45,16 +46,43 @@ class Batch(Record):
     cache: Path
     code: list[Code]
     runs: list[PlannedRun]
+    corpora: dict[str, Path] = {}
+    """The file of each corpus, by name. The job takes them from its rule."""
 
 
 class CheckRequest(Record):
     """Every batch runs after a new check, so this holds only what can make one fail."""
 
     study: dict[str, JsonValue]
-    cache: Path
     roots: list[Path]
     runs: list[tuple[str | None, dict[str, JsonValue]]]
     """Each run's corpus and settings."""
+
+
+class Loaded(Record):
+    """What of the user's a job has used, so that a change to it is noticed."""
+
+    modules: dict[Path, tuple[str, str]] = {}
+    """By path, the name and the digest of each of their modules."""
+    files: dict[Path, tuple[str, str]] = {}
+    """The same for each other file that their code read, such as a lexicon."""
+    packages: dict[str, str] = {}
+    """The version of each installed package that was imported beside their code."""
+
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        whole = cls()
+        for part in parts:
+            for name, entries in part:
+                getattr(whole, name).update(entries)
+        return whole
+
+    def is_current(self) -> bool:
+        return (
+            all(source_digest_now(path) == known for path, (_, known) in self.modules.items())
+            and all(digest_now(path) == known for path, (_, known) in self.files.items())
+            and are_installed(self.packages)
+        )
 
 
 class Outcome(Record):
@@ -64,10 +92,7 @@ class Outcome(Record):
     """`status`, `message` and, if the status is ok, the measurements."""
     log: str = ""
     """The learner's warnings and traceback."""
-    sources: dict[str, tuple[str, str]] = {}
-    """By path, the name and the digest of each of the user's modules that the worker loaded."""
-    packages: dict[str, str] = {}
-    """For a learner of the user's, the version of each installed package that was loaded."""
+    loaded: Loaded = Loaded()
     is_as_planned: bool = True
     """False if the code was edited after the run was planned."""
 
@@ -93,8 +118,6 @@ class CollectRequest(Record):
     report_facts: dict[str, JsonValue]
     metrics: Code
     cache: Path
-    batches: list[Path]
-    corpora: list[str]
 
 
 class ReportRequest(Record):

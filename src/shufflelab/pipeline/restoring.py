@@ -31,6 +31,10 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
         for file in corpus["files"]:
             known.setdefault(file["name"], []).append(file["sha256"])
     typed = {text for text in _data_files(study) if Path(text).name in known}
+    read_by_learners = results.provenance.get("files_read", {})
+    for text, sha256 in read_by_learners.items():
+        known.setdefault(Path(text).name, []).append(sha256)
+    typed |= read_by_learners.keys()
     # Deep enough that every ../ stays inside.
     folder = scratch.joinpath(*["study"] * (1 + max((t.count("..") for t in typed), default=0)))
     folder.mkdir(parents=True)
@@ -38,7 +42,7 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
     for number, text in enumerate(sorted(typed)):
         digests, path = known[Path(text).name], Path(text).expanduser()
         found = _find(path, digests, _original_folder(results), data_source)
-        changed += [text] * (file_digest(found) not in digests)
+        changed += [text] if file_digest(found) not in digests else []
         link = scratch / str(number) / path.name if path.is_absolute() else folder / path
         if path.is_absolute() and found != path:
             study = _replaced(study, text, str(link))

@@ -5,10 +5,10 @@ from hashlib import sha256
 from pathlib import Path
 from time import time
 
-from shufflelab.common.files import read_json, write_text
+from shufflelab.common.files import write_text
 from shufflelab.common.fingerprint import digest
-from shufflelab.common.receipts import are_installed, source_digest_now
 from shufflelab.common.records import Record
+from shufflelab.pipeline.corpora import about_corpus
 from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
 
 
@@ -24,7 +24,6 @@ class RunStore:
     def __init__(self, batch: Batch, not_before: float = 0) -> None:
         self._batch, self._not_before = batch, not_before
         self._corpus_digest = cache(self._read_corpus_digest)
-        self._source_digest = cache(source_digest_now)
 
     def load(self, run: PlannedRun) -> Outcome | None:
         path = self._path(run)
@@ -37,11 +36,9 @@ class RunStore:
             return None
         outcome, limit = stored.outcome, self._batch.timeout
         has_more_time = limit is None or limit > (stored.timeout or 0)
-        is_current = stored.time >= self._not_before and all(
-            self._source_digest(Path(path)) == known for path, (_, known) in outcome.sources.items()
-        )
         is_final = outcome.row.get("status") == "ok" or not has_more_time
-        return outcome if is_current and is_final and are_installed(outcome.packages) else None
+        is_current = stored.time >= self._not_before and outcome.loaded.is_current()
+        return outcome if is_current and is_final else None
 
     def save(self, run: PlannedRun, outcome: Outcome) -> None:
         if outcome.is_final:
@@ -59,7 +56,7 @@ class RunStore:
         return self._batch.cache / "runs" / key[:2] / f"{key}.json"
 
     def _read_corpus_digest(self, corpus: str) -> str:
-        return read_json(self._batch.cache / "corpora" / corpus / "about.json")["digest"]
+        return about_corpus(self._batch.corpora[corpus])["digest"]
 
 
 def _checksum(path: Path, content: str) -> str:

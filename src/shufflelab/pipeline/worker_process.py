@@ -13,8 +13,14 @@ from shufflelab.common.records import Row
 from shufflelab.common.tracebacks import describe
 from shufflelab.pipeline.corpora import load_corpus
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
-from shufflelab.pipeline.user_code import digest_now, importing_from, loaded_packages
+from shufflelab.pipeline.requests import Batch, Loaded, Outcome, PlannedRun
+from shufflelab.pipeline.user_code import (
+    BUILT_IN,
+    code_digest_now,
+    importing_from,
+    loaded_packages,
+    watch_reading,
+)
 
 
 def serve(connection: Connection) -> None:
@@ -23,32 +29,41 @@ def serve(connection: Connection) -> None:
     @cache
     def is_as_planned(index: int) -> bool:
         code = batch.code[index]
-        return digest_now(code.modules, code.roots) == code.digest
+        return code_digest_now(code.modules, code.roots) == code.digest
 
-    with importing_from(root for code in batch.code for root in code.roots) as sources:
+    roots = [root for code in batch.code for root in code.roots]
+    batch = batch.model_copy(
+        update={"corpora": {k: v.absolute() for k, v in batch.corpora.items()}}
+    )
+    modules = {module.partition(".")[0] for code in batch.code for module in code.modules}
+    files = watch_reading(roots, batch.cache) if modules - BUILT_IN else {}
+    with importing_from(roots) as sources:
+
+        def loaded() -> Loaded:
+            packages = loaded_packages() if sources else {}
+            return Loaded(modules=sources, files=dict(files), packages=packages)
+
         while True:
             run: PlannedRun = connection.recv()
             with warnings.catch_warnings(record=True) as caught:
                 try:
                     for row in _steps(batch, run):
-                        log = "".join(map(_warning_text, caught))
-                        outcome = Outcome(
-                            row=row,
-                            log=log,
-                            sources=sources,
-                            packages=loaded_packages() if sources else {},
-                            is_as_planned=is_as_planned(run.code),
+                        log, is_same = "".join(map(_warning_text, caught)), is_as_planned(run.code)
+                        connection.send(
+                            Outcome(row=row, log=log, loaded=loaded(), is_as_planned=is_same)
                         )
-                        connection.send(outcome)
                 except (Exception, SystemExit) as error:
                     log = "".join(map(_warning_text, caught)) + traceback.format_exc()
                     row = {"status": "error", "message": describe(error)}
-                    connection.send(Outcome(row=row, log=log, sources=sources))
+                    connection.send(Outcome(row=row, log=log, loaded=loaded()))
 
 
 def _steps(batch: Batch, run: PlannedRun) -> Iterator[Row]:
     """The row that stands if the run overruns, as its clock starts; then the finished row."""
-    runner, corpus = EXPERIMENTS[batch.kind].runner(), load_corpus(batch.cache, run.corpus)
+    runner, corpus = (
+        EXPERIMENTS[batch.kind].runner(),
+        load_corpus(batch.corpora.get(run.corpus or "")),
+    )
     settings = runner.SETTINGS.model_validate(run.settings)
     runner.warm_up(settings, corpus)
     if not gc.isenabled():

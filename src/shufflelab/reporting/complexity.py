@@ -82,7 +82,10 @@ def _draw(axes: Axes, selection: Selection, data: pd.DataFrame, has_misses: bool
     if is_log:
         log_axis(axes.yaxis)
     labels = list(map(selection.words.value, ticks))
-    axes.set_yticks([*ticks, *[beyond] * has_misses], [*labels, *["not\nreached"] * has_misses])
+    axes.set_yticks(
+        [*ticks, *([beyond] if has_misses else [])],
+        [*labels, *(["not\nreached"] if has_misses else [])],
+    )
     if has_misses:
         axes.axhspan(fence, top, color=GREY, alpha=0.12, linewidth=0)
     axes.set_ylim(bottom, top if has_misses else fence)

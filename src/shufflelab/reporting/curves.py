@@ -42,19 +42,20 @@ def curve_plots(results: Results, sweep: Sweep, options: PlotOptions) -> Iterato
         return
     selection = _select(results, sweep, options, ["test_error"])
     if not selection.facets:
-        # The paper draws its times as bars on a logarithmic axis, so its reproduction does too.
-        kinds = {"test_error": "line", "fit_seconds": "bars" if results.name == "paper" else "line"}
+        kinds = {"test_error": "line", "fit_seconds": results.study["figures"].get("time", "line")}
         plot = _plot(results, selection, kinds, [{}])
         yield replace(plot, name=sweep.file_name("main"), title=sweep.title("Error and time"))
         return
     facets = facets_of(selection)
     shown = facets[: _PANELS_PER_FIGURE * _MAX_FIGURES]
-    more = f" Only {len(shown)} of {len(facets)} panels are drawn." * (len(shown) < len(facets))
+    more = (
+        f" Only {len(shown)} of {len(facets)} panels are drawn." if len(shown) < len(facets) else ""
+    )
     for measure, stem in (("test_error", "error"), ("fit_seconds", "time")):
         for page, first in enumerate(range(0, len(shown), _PANELS_PER_FIGURE), 1):
             on_page = shown[first : first + _PANELS_PER_FIGURE]
             plot = _plot(results, selection, {measure: "line"}, on_page)
-            name = sweep.file_name(stem + f"-{page}" * (page > 1))
+            name = sweep.file_name(stem + (f"-{page}" if page > 1 else ""))
             title = sweep.title(stem.capitalize())
             yield replace(plot, name=name, title=title, caption=plot.caption + more)
 
@@ -97,7 +98,7 @@ def _plot(
             data = runs[list(dict.fromkeys([*selection.keys, "repeat", "run_id", measure]))]
             data = data.astype({measure: float})
             values = ends = data[measure]
-            dashes = f", and a dash their {spread.average}" * (not is_scatter)
+            dashes = f", and a dash their {spread.average}" if not is_scatter else ""
             meanings[measure] = f"Each point is one run{dashes}."
         else:
             data = spread.table(results, runs, selection.keys)
@@ -131,7 +132,7 @@ def _plot(
     title = sentence_case(f"{what} against {words.column(selection.x)}")
     footer = finish(results, selection, figure, [_explanation(meanings, selection), *notes])
     has_majority = "test_error" in kinds and (runs["learner"] == "majority").any()
-    caption = " ".join([f"{title}.", *[_MAJORITY] * bool(has_majority), footer])
+    caption = " ".join([f"{title}.", *([_MAJORITY] if has_majority else []), footer])
     data = tables[0]
     for table in tables[1:]:
         data = data.join(table.drop(columns=data.columns, errors="ignore"))

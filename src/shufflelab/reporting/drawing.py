@@ -145,7 +145,7 @@ def _custom(results: Results, name: str, given: Given, stored: Given) -> Drawing
         drawing = Drawing(replace(plot, name=name), options, settings, given)
         _check_labels(results, stored, [drawing])
     except InputError as error:
-        raise InputError(f"figures.custom.{name}: " * bool(stored) + str(error)) from None
+        raise InputError((f"figures.custom.{name}: " if stored else "") + str(error)) from None
     return drawing
 
 

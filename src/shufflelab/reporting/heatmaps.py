@@ -69,7 +69,7 @@ def heatmap_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
     key.set_label(words.column(measure))
     key.ax.minorticks_off()
     key.ax.set_frame_on(False)
-    gaps = "A blank cell has no result." * (len(values) < len(facets) * _size(selection, y))
+    gaps = "A blank cell has no result." if len(values) < len(facets) * _size(selection, y) else ""
     explanation = [spread.sentence(data, ""), gaps]
     title = sentence_case(f"{words.column(measure)} by {words.column(x)} and {words.column(y)}")
     caption = f"{title}. {finish(results, selection, figure, explanation)}"

@@ -67,7 +67,7 @@ def latex_table(table: Table, header: list[str], rows: list[list[str]], note: st
     def cell(text: str, place: tuple[int, int]) -> str:
         text = rf"\textbf{{{escape(text)}}}" if place in table.bold else escape(text)
         # The star takes no width, so that the digits of a column stay aligned.
-        return text + r"\rlap{$^{*}$}" * (place in table.starred)
+        return text + (r"\rlap{$^{*}$}" if place in table.starred else "")
 
     def line(cells: list[str], down: int = -1) -> str:
         return " & ".join(cell(text, (down, across)) for across, text in enumerate(cells)) + r" \\"
@@ -76,7 +76,7 @@ def latex_table(table: Table, header: list[str], rows: list[list[str]], note: st
     footer = [rf"\multicolumn{{{len(header)}}}{{l}}{{{escape(note)}}} \\"] if note else []
     lines = [
         f"% {escape(table.title)}. Needs the booktabs package.",
-        *[f"% {escape(table.caption)}"] * bool(table.caption),
+        *([f"% {escape(table.caption)}"] if table.caption else []),
         rf"\begin{{tabular}}{{{columns}}}",
         *(r"\toprule", line(header), r"\midrule"),
         *(line(row, down) for down, row in enumerate(rows)),

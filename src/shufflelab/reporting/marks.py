@@ -65,7 +65,9 @@ class XAxis:
             axes.set_xlim(-0.6, len(ticks) - 0.4)
         elif self.is_log:
             most = 4 if ticks[-1] >= 10_000 else 6
-            log_axis(axes.xaxis, ticks[:: -(-len(ticks) // most)] if len(ticks) <= 24 else None)
+            # Measured values, such as sizes of models, would make odd ticks.
+            are_settings = len(ticks) <= 24 and "repeat" in self.selection.runs
+            log_axis(axes.xaxis, ticks[:: -(-len(ticks) // most)] if are_settings else None)
         elif len(ticks) <= _MOST_TICKS and np.diff(ticks).min() >= np.ptp(ticks) / 12:
             axes.set_xticks(ticks, map(words.value, ticks))
         set_limits(axes, "x", self.selection.options.x_limits)
@@ -181,14 +183,18 @@ def draw_points(axes: Axes, runs: pd.DataFrame, spread: Spread, x: XAxis, y: YAx
         style, at = x.selection.styles[label], x.positions(part[name])
         look: Any = {"color": style["color"], "linestyle": ""}
         if x.has_slots:
-            room = 0.8 / len(series)
-            offset = (index - (len(series) - 1) / 2) * room
+            slot_width = 0.8 / len(series)
+            offset = (index - (len(series) - 1) / 2) * slot_width
             middles = part.groupby(name, sort=False)[spread.measure].agg(spread.average)
             centres = x.positions(middles.index.to_series()) + offset
-            ends = centres - 0.45 * room, centres + 0.45 * room
+            ends = centres - 0.45 * slot_width, centres + 0.45 * slot_width
             axes.hlines(y.placed(middles), *ends, color=style["color"], linewidth=size / 2.5)
             # Steps of the golden ratio scatter the repeats evenly, and alike in every drawing.
-            at = at + offset + 0.6 * room * ((part["repeat"].to_numpy() * 0.618 + 0.5) % 1 - 0.5)
+            at = (
+                at
+                + offset
+                + 0.6 * slot_width * ((part["repeat"].to_numpy() * 0.618 + 0.5) % 1 - 0.5)
+            )
         look |= {"marker": style["marker"] or "o", "markersize": 0.85 * size, "mec": "none"}
         axes.plot(at, y.placed(part[spread.measure]), label=label, alpha=0.6, **look)
 

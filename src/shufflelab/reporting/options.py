@@ -174,6 +174,8 @@ class Figures(Section):
 
     x: str | None = None
     average: Literal["median", "mean"] = "median"
+    time: Literal["line", "bars"] | None = None
+    """How the figure `main` draws the time to fit. By default as a line."""
     overlay: str | None = None
     """A CSV file of values from elsewhere, to draw over the results."""
     overlay_encoding: Encoding = "utf-8-sig"

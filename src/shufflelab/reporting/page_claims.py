@@ -53,13 +53,13 @@ class ClaimGroup:
 class EvidenceFinder:
     """Where on a study's page each claim's `see` leads."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, figures: Path, tables: Path) -> None:
         self._listed = {
             f"{kind}s/{entry['name']}": Evidence(
                 f"{kind}-{entry['name']}", f"{kind.capitalize()}: {entry['title']}"
             )
-            for kind in ("figure", "table")
-            for entry in read_json(folder / f"{kind}s" / "index.json")
+            for kind, index in (("figure", figures), ("table", tables))
+            for entry in read_json(index)
         }
 
     def find(self, claim: PageClaim) -> Evidence | None:

@@ -30,10 +30,10 @@ class PageFigure:
         return f"figure-{self.name}"
 
 
-def page_figures(folder: Path) -> list[PageFigure]:
+def page_figures(index: Path) -> list[PageFigure]:
     """The figures that the result folder lists and still has."""
-    figures, folder = [], folder / "figures"
-    for entry in read_json(folder / "index.json"):
+    figures, folder = [], index.parent
+    for entry in read_json(index):
         name = entry["name"]
         if not (image := _embedded(folder / f"{name}.png")):
             continue

@@ -57,10 +57,9 @@ class PageTable:
         return sum(2 + max(map(width, set(column))) for column in columns)
 
 
-def listed_tables(folder: Path) -> dict[str, PageTable]:
+def listed_tables(index: Path) -> dict[str, PageTable]:
     """The tables that the result folder lists, by name."""
-    entries = read_json(folder / "tables" / "index.json")
-    return {entry["name"]: _listed(entry, folder / "tables") for entry in entries}
+    return {entry["name"]: _listed(entry, index.parent) for entry in read_json(index)}
 
 
 def _listed(entry: IndexEntry, folder: Path) -> PageTable:
@@ -82,7 +81,7 @@ def summary_table(folder: Path) -> PageTable:
     # With three more columns for each measure, the table would be too wide to read or print.
     spreads = [name for name in frame if name.endswith(("_q1", "_q3", "_sem"))]
     caption = "The measurements at each point of the study."
-    caption += " The CSV file adds quartiles and standard errors." * bool(spreads)
+    caption += " The CSV file adds quartiles and standard errors." if spreads else ""
     table = Table("summary", "Summary", caption, frame.drop(columns=spreads))
     return _from_frame(table, folder / "summary.csv")
 
@@ -128,7 +127,7 @@ def _from_frame(table: Table, csv: Path) -> PageTable:
     """A table that has no LaTeX file of its own gets one of its first rows."""
     table = replace(table, headings={name: _heading(name) for name in table.frame})
     header, rows = header_of(table), text_rows(table.frame)
-    label = "LaTeX" + f" (first {ROWS_AT_FIRST} rows)" * (len(rows) > ROWS_AT_FIRST)
+    label = "LaTeX" + (f" (first {ROWS_AT_FIRST} rows)" if len(rows) > ROWS_AT_FIRST else "")
     latex = latex_table(table, header, rows[:ROWS_AT_FIRST], "").encode()
     files = [*downloads({"CSV": csv}), download(label, f"{table.name}.tex", latex)]
     return PageTable(table.name, table.title, table.caption, header, rows, files)

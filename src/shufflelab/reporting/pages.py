@@ -50,26 +50,31 @@ class Paragraph:
     """The study that it rests on, if there is just one."""
 
 
+def indexes(folder: Path) -> tuple[Path, Path]:
+    """The files that list a result folder's figures and its tables."""
+    return folder / "figures" / "index.json", folder / "tables" / "index.json"
+
+
 def render_report(
-    results: Results, reporter: Reporter, folder: Path, has_index: bool = False
-) -> dict[str, str]:
-    """`report.html`, from the figures and tables already in `folder`.
+    results: Results, reporter: Reporter, figures: Path, listed: Path, has_index: bool = False
+) -> str:
+    """`report.html`, from the index of the figures and that of the tables.
 
     With `has_index`, it links back to the index in `../all`.
     """
-    tables, finder = page_tables.listed_tables(folder), EvidenceFinder(folder)
+    tables, finder = page_tables.listed_tables(listed), EvidenceFinder(figures, listed)
     verdicts, failed = tables.pop("claims", None), tables.pop("failed", None)
     claims = [PageClaim(*row) for row in verdicts.rows] if verdicts else []
     cited = {evidence.anchor for evidence in map(finder.find, claims) if evidence}
     if SUMMARY.anchor in cited and "summary" not in tables:
-        tables["summary"] = page_tables.summary_table(folder)
+        tables["summary"] = page_tables.summary_table(listed.parents[1])
     patterns = tables.get("patterns")
     if patterns and "hypothesis" in patterns.header and patterns.anchor not in cited:
         del tables["patterns"]
     else:
         patterns = None
     log = results.folder / "runs.log"
-    page = _TEMPLATES.get_template("study.html").render(
+    return _TEMPLATES.get_template("study.html").render(
         results=results,
         has_index=has_index,
         introduction=reporter.introduction(results),
@@ -78,7 +83,7 @@ def render_report(
         verdicts=verdicts,
         finders={claim.study: finder for claim in claims},
         cited=cited,
-        figures=page_figures(folder),
+        figures=page_figures(figures),
         tables=list(tables.values()),
         failed=failed,
         log=log.read_text("utf-8", "replace") if log.is_file() else "",
@@ -91,7 +96,6 @@ def render_report(
             results.study, sort_keys=False, default_flow_style=None, allow_unicode=True
         ),
     )
-    return {"report.html": page}
 
 
 def render_index(
@@ -110,9 +114,9 @@ def render_index(
             for study in studies
         },
         warnings={study.name: _warnings(study) for study in studies},
-        figures=page_figures(studies[0].folder)[:1],
+        figures=page_figures(indexes(studies[0].folder)[0])[:1],
         groups=grouped(rows),
-        finders={study.name: EvidenceFinder(study.folder) for study in studies},
+        finders={study.name: EvidenceFinder(*indexes(study.folder)) for study in studies},
         caption=table.caption,
         files=[download(label, name, files[name].encode()) for label, name in offered.items()],
     )

@@ -71,7 +71,7 @@ def choose_sweep(results: Results, options: PlotOptions) -> Sweep:
 def narrowed(sweep: Sweep, options: PlotOptions) -> Sweep:
     """The runs that `at` and `learners` leave, and the axes that still vary among them."""
     sweep = _sized(sweep)
-    runs, known = sweep.runs, [*axis_names(sweep), *["grid"] * bool(sweep.name)]
+    runs, known = sweep.runs, [*axis_names(sweep), *(["grid"] if sweep.name else [])]
     for typed, values in options.at.items():
         name = column("at", typed, known)
         present = runs[name].map(axis_text, na_action="ignore")
@@ -207,7 +207,7 @@ def _series(
         for ((_, *values), part), dashes in zip(variants, cycle(_DASHES)):
             pairs = zip(apart, values, strict=True)
             settings = ", ".join(words.setting(k, v) for k, v in pairs if pd.notna(v))
-            label = options.labels.get(learner, learner) + f" ({settings})" * bool(settings)
+            label = options.labels.get(learner, learner) + (f" ({settings})" if settings else "")
             if label in styles:
                 raise InputError(f"labels: two series would both be called {label!r}.")
             labels[part.index] = label

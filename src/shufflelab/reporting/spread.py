@@ -67,12 +67,15 @@ class Spread:
         """What the values of a `table` are, and what the `marks` (bands or bars) mean."""
         repeats = int(data["runs"].max())
         band = f"; {marks} {_BANDS[self.band]}" if self.band in _BANDS and marks else ""
-        what = f"{self.average.capitalize()}s of {repeats:,} repeats{band}."
+        count = f"{'up to ' if data['runs'].nunique() > 1 else ''}{repeats:,}"
+        what = f"{self.average.capitalize()}s of {count} runs{band}."
+        if repeats == 1:
+            what = "" if self.band == "none" else "One run."
         # A learner that never has the measure is not drawn. Failed runs have a note of their own.
         drawn = data[data[f"{self.measure}_mean"].notna()]
         undefined = int((drawn[f"{self.measure}_missing"] - drawn["missing"]).sum())
         return sentences(
-            "One repeat." if repeats == 1 else what,
+            what,
             f"It is undefined in {counted(undefined, 'run')}, left out here." if undefined else "",
         )
 

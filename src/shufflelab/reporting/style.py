@@ -190,18 +190,21 @@ def place_legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) 
     if not labels:
         return
     font = FontProperties(size=mpl.rcParams["legend.fontsize"])
-    size, room = font.get_size_in_points(), figure.get_figwidth() * _POINTS_PER_INCH
+    size, max_width = font.get_size_in_points(), figure.get_figwidth() * _POINTS_PER_INCH
     spacing = mpl.rcParams["legend.columnspacing"] * size
     key = (mpl.rcParams["legend.handlelength"] + mpl.rcParams["legend.handletextpad"]) * size
-    labels = [_wrapped(label, font, room - key - spacing) for label in labels]
+    labels = [_wrapped(label, font, max_width - key - spacing) for label in labels]
     widths = [key + max(_width(line, font) for line in label.split("\n")) for label in labels]
     for columns in dict.fromkeys(ceil(len(labels) / rows) for rows in range(1, len(labels) + 1)):
         # matplotlib fills one column after the other, the first ones with one entry more.
         rows, longer = divmod(len(labels), columns)
         starts = [column * rows + min(column, longer) for column in range(columns + 1)]
-        if sum(max(widths[starts[c] : starts[c + 1]]) + spacing for c in range(columns)) <= room:
+        if (
+            sum(max(widths[starts[c] : starts[c + 1]]) + spacing for c in range(columns))
+            <= max_width
+        ):
             break
-    title = _wrapped(" ".join(title.split()), font, room - spacing)
+    title = _wrapped(" ".join(title.split()), font, max_width - spacing)
     figure.legend(handles, labels, loc="outside upper center", ncols=columns, title=title)
 
 
@@ -213,13 +216,13 @@ def footnote(figure: Figure, text: str) -> None:
         figure.supxlabel(wrapped, fontsize="small", color="#555555")
 
 
-def _wrapped(text: str, font: FontProperties, room: float) -> str:
-    """The text in lines of at most `room` points."""
-    if "\n" in text or (width := _width(text, font)) <= room:
+def _wrapped(text: str, font: FontProperties, max_width: float) -> str:
+    """The text in lines of at most `max_width` points."""
+    if "\n" in text or (width := _width(text, font)) <= max_width:
         return text
-    for characters in range(int(len(text) * room / width) + 1, 4, -2):
+    for characters in range(int(len(text) * max_width / width) + 1, 4, -2):
         lines = textwrap.wrap(text, characters, break_on_hyphens=False)
-        if all(_width(line, font) <= room for line in lines):
+        if all(_width(line, font) <= max_width for line in lines):
             return "\n".join(lines)
     return text
 

@@ -42,7 +42,7 @@ def header_of(table: Table) -> list[str]:
 def markdown_table(table: Table) -> str:
     def cell(text: str, place: tuple[int, int]) -> str:
         text = f"**{_markdown(text)}**" if place in table.bold else _markdown(text)
-        return text + r"\*" * (place in table.starred)
+        return text + (r"\*" if place in table.starred else "")
 
     header = list(map(_markdown, header_of(table)))
     rows = [

@@ -67,7 +67,7 @@ class Words:
         names = [name for name in (*_FIXED, *parameters) if name in runs and name not in shown]
         if "target_kind" in runs and "target_kind" not in shown:
             kinds = set(runs["target_kind"].dropna())
-            names += ["target_kind"] * (kinds == {"extended"})
+            names += ["target_kind"] if kinds == {"extended"} else []
             names = [name for name in names if name != "target" or kinds == {"given"}]
         values = {name: runs[name].dropna().unique().tolist() for name in names}
         settings = [

@@ -44,9 +44,9 @@ def build_charts(trie: Trie, words: Any, first_edge: int, max_edges: int) -> Any
     item_of = np.zeros(len(trie.arc_start) + trie.label.max() + 1, np.int64)
     start, fits = 0, True
     for number, end in enumerate(ends):
-        room = max_edges - first_edge - len(thresholds)
-        top, masses, latest, edges = _inside(trie, words[start:end], item_of, room)
-        if len(edges) > room:
+        free_edges = max_edges - first_edge - len(thresholds)
+        top, masses, latest, edges = _inside(trie, words[start:end], item_of, free_edges)
+        if len(edges) > free_edges:
             fits = False
             break
         if top != NONE:

@@ -69,7 +69,7 @@ def _draw_rules(rng: np.random.Generator) -> tuple[dict[Piece, int], float]:
             bodies = [(*body(between(2, 4), classes + phrases), ".") for _ in range(between(2, 4))]
         elif label <= classes:
             bodies = [(f"w{label}_{k}",) for k in range(between(2, 6))]
-            bodies += [(f"w{label % classes + 1}_0",)] * (rng.random() < 0.3)
+            bodies += [(f"w{label % classes + 1}_0",)] if rng.random() < 0.3 else []
         else:
             bodies = [body(between(1, 3), label - 1) for _ in range(between(2, 4))]
         rules = {each: between(1, 9) for each in bodies}

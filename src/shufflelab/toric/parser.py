@@ -106,7 +106,7 @@ def best_rules(trie: Trie, text: Sequence[str]) -> tuple[Integers, int]:
     A rule comes before those that fill its slots, and they come from the right.
     """
     sharp = trie._replace(log_probability=trie.log_probability * SHARPEST)
-    # The draw only breaks ties.
+    # The draw only chooses among equals.
     rng, found, edges = np.random.default_rng(0), [np.empty(0, np.int32)], 0
     for batch in _batches(text):
         words = to_array(batch)

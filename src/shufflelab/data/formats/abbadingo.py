@@ -63,7 +63,7 @@ def read(source: Source) -> Records:
     if counts[2] or (symbols and all(map(_NUMERIC_ATTRIBUTES.fullmatch, symbols))):
         strings = [[symbol.partition(":")[0] for symbol in string] for string in strings]
         warnings.append(f"{source.path}: the symbols' attributes, after the colons, are not used.")
-    columns = [("string", list(map(" ".join, strings))), *[("label", labels)] * bool(labels)]
+    columns = [("string", list(map(" ".join, strings))), *([("label", labels)] if labels else [])]
     return Records(source.path, strings, numbers, labels, list(columns), warnings)
 
 

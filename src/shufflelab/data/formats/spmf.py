@@ -32,7 +32,7 @@ def read(source: Source) -> Records:
         [names.get(item, item) for item in _items(tokens, number, source)]
         for number, tokens in rows.items()
     ]
-    columns = [("string", list(map(" ".join, strings))), *[("label", labels)] * bool(labels)]
+    columns = [("string", list(map(" ".join, strings))), *([("label", labels)] if labels else [])]
     return Records(source.path, strings, list(rows), labels, list(columns))
 
 

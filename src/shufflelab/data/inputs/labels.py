@@ -154,7 +154,7 @@ def _natural_order(label: str) -> tuple[bool, int, str]:
 def _spelt(records: Records) -> list[str]:
     spelt = list(map(spell, records.labels))
     if missing := spelt.count(""):
-        more = f", as it is for {missing - 1:,} more" * (missing > 1)
+        more = f", as it is for {missing - 1:,} more" if missing > 1 else ""
         cause = f"the label is missing{more}. Add it, or remove the row."
         raise records.error(spelt.index(""), cause)
     return spelt

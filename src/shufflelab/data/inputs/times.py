@@ -76,7 +76,7 @@ def _clock_seconds(clocks: set[str]) -> dict[str, int]:
     midnight = _seconds({"0:00"}, _CLOCKS)["0:00"]
     for clock in clocks - seconds.keys():
         if re.fullmatch(r"\d+(:[0-5]\d){1,2}", clock):
-            span = pd.Timedelta(clock + ":00" * (clock.count(":") == 1))
+            span = pd.Timedelta(clock + (":00" if clock.count(":") == 1 else ""))
             seconds[clock] = midnight + int(span.total_seconds())
     return seconds
 

@@ -1,15 +1,17 @@
-"""A run's data as files for other tools."""
+"""A run's data, and a study's strings, as files for other tools."""
 
-import csv
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from shufflelab.common.cells import csv_text, unguard
+from shufflelab.common.cells import csv_text
+from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import file_digest
 from shufflelab.common.outputs import refuse_foreign
 from shufflelab.common.receipts import OutputFolder, Receipt
+from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings
 from shufflelab.experiments.learners.splits.base import Split
-from shufflelab.language.hypotheses import parse_hypothesis
 from shufflelab.language.strings import String
 
 _TOKEN_SEPARATORS = (" ", "|", "\x1f")
@@ -54,34 +56,20 @@ def write_export(folder: Path, run_id: str, files: dict[str, str], overwrite: bo
 
     # train.csv is a name that users choose too, so ours is known by its content.
     def is_ours(file: Path) -> bool:
-        if file.read_bytes() == files[file.name].encode():
-            return True
-        if before.outputs:
-            return before.outputs.get(file.name) == file_digest(file)
-        return _is_from_first_release(file)
+        is_same = file.read_bytes() == files[file.name].encode()
+        return is_same or before.outputs.get(file.name) == file_digest(file)
 
     for name in files:
-        refuse_foreign(folder / name, is_ours, overwrite)
+        refuse_foreign(folder / name, overwrite, is_ours)
     kept = before.outputs if before.digest == run_id and destination.is_intact(before) else {}
     (destination.add if kept else destination.replace)("export", files)
     destination.sign("export", {*kept, *files}, Receipt(digest=run_id))
 
 
-def _is_from_first_release(file: Path) -> bool:
-    """Whether a file is from an export of the first release, which left no receipt.
-
-    Such an export is known by a `target.txt` that gives the labels of the test set beside it.
-    """
-    folder = file.parent
-    target = parse_hypothesis((folder / "target.txt").read_text(encoding="utf-8").strip())
-    is_csv = file.stem in ("train", "test") and file.suffix == ".csv"
-    if not is_csv and (file.name != "target.txt" or not (folder / "test.csv").exists()):
-        return _rows(folder / "alphabet.csv")[:1] == [["code", "symbol"]]
-    header, *rows = _rows(folder / "test.csv")
-    labels = [str(int(unguard(string) in target)) for string, _ in rows]
-    return header == ["string", "label"] and labels == [label for _, label in rows]
-
-
-def _rows(path: Path) -> list[list[str]]:
-    with path.open(encoding="utf-8", newline="") as stream:
-        return list(csv.reader(stream))
+def string_files(settings: dict[str, Any], corpus: Any) -> list[str]:
+    """The training and the test strings that a run with these settings draws from, one a line."""
+    run = LearnerSettings.model_validate(settings)
+    if {"\n", "\r"} & set(run.point.alphabet):
+        raise InputError("The alphabet has a line break, so the strings cannot have a line each.")
+    parts = import_module(SPLITTERS[run.splitter]).all_strings(run.point, corpus)
+    return ["".join(f"{string}\n" for string in part) for part in parts]

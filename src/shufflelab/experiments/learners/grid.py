@@ -109,10 +109,10 @@ def points_of(axes: Axes) -> Iterator[GridPoint]:
 
 def _measure_target(text: str, alphabet: str) -> int:
     patterns = parse_union(text)
-    symbols = {symbol for pattern in patterns for step in pattern for symbol in step}
+    symbols = {symbol for steps, _ in patterns for step in steps for symbol in step}
     if foreign := symbols - set(alphabet):
         raise InputError(
             f"grid.target: {min(foreign)!r} in {text} is not in the alphabet {alphabet!r}. "
             "Add it there, or change the target."
         )
-    return max(map(len, patterns), default=0)
+    return max((len(steps) + sum(filter(None, gaps)) for steps, gaps in patterns), default=0)

@@ -25,7 +25,9 @@ def _rows(sweep: Sweep) -> Iterator[tuple[str, str, str, int]]:
                 continue
             if len(fitted := exponents(times).dropna()):
                 span = f"{_SYMBOLS[axis]} = {times.columns[0]:,.0f} to {times.columns[-1]:,.0f}"
-                mean = f"{fitted.mean():.2f}" + f" ± {fitted.sem():.2f}" * (len(fitted) > 1)
+                mean = f"{fitted.mean():.2f}" + (
+                    f" ± {fitted.sem():.2f}" if len(fitted) > 1 else ""
+                )
                 yield learner, span, mean, len(fitted)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab.common.errors import suggestion
-from shufflelab.common.sheets import Row, Sheet, parse_sheet, read_text, shorten
+from shufflelab.common.sheets import Sheet, SheetRow, parse_sheet, read_text, shorten
 from shufflelab.experiments.learners.registry import LEARNERS
 
 _MEASURES = ("test_error", "fit_seconds")
@@ -37,7 +37,7 @@ def read_overlay(
     return rows
 
 
-def _value(sheet: Sheet, row: Row, name: str, index: int) -> float | str | None:
+def _value(sheet: Sheet, row: SheetRow, name: str, index: int) -> float | str | None:
     cell = row.cells[index].strip()
     if not cell and name in _MEASURES:
         return None
@@ -53,7 +53,8 @@ def _value(sheet: Sheet, row: Row, name: str, index: int) -> float | str | None:
         number = float("nan")
     number /= 100 if cell.endswith("%") else 1
     if not isfinite(number) or (is_count and not number.is_integer()):
-        raise sheet.error(row, f"{name} is {shorten(cell)}, not a{' whole' * is_count} number.")
+        kind = "whole number" if is_count else "number"
+        raise sheet.error(row, f"{name} is {shorten(cell)}, not a {kind}.")
     if name == "test_error" and not 0 <= number <= 1:
         raise sheet.error(row, f"test_error is {cell}; write a share such as 0.12, or 12%.")
     return number

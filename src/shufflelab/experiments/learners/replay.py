@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +19,7 @@ from shufflelab.experiments.learners.run import split_of
 from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.pipeline.corpora import build_corpus
-from shufflelab.pipeline.plan import copy_name, corpus_request, url_name
+from shufflelab.pipeline.plan import copy_name, corpus_request, corpus_sources, url_name
 from shufflelab.pipeline.restoring import restore
 from shufflelab.pipeline.runs import Download, Recipe
 from shufflelab.pipeline.study_files import load_study
@@ -59,7 +59,7 @@ def recovered_run(
         split = split_of(run.settings, run.recipe and _corpus(results, run.recipe, cache))
         if pd.notna(target := rows.iloc[0].get("target")) and target != split.columns.get("target"):
             raise InputError(f"The data of run {run_id} cannot be drawn again as they were.")
-        with importing_from([folder]):
+        with chdir(folder), importing_from([folder]):
             yield run.settings, split
 
 
@@ -81,13 +81,13 @@ def _filled(
 
 
 def _corpus(results: Results, recipe: Recipe, cache: Path) -> object:
-    request = corpus_request(recipe, cache)
-    if all(path.is_file() for path in (*request.abstracts, *request.files)):
-        built = build_corpus(request)
+    sources = corpus_sources(recipe, cache)
+    if all(path.is_file() for paths in sources.values() for path in paths):
+        content, built = map(json.loads, build_corpus(corpus_request(recipe), **sources))
         years = [y for about in results.provenance["corpora"].values() for y in about["nsf_years"]]
         digests = {year["sha256_a_to_h"] for year in years}
-        if all(y["sha256_a_to_h"] in digests for y in json.loads(built["about.json"])["nsf_years"]):
-            return json.loads(built["content.json"])
+        if all(y["sha256_a_to_h"] in digests for y in built["nsf_years"]):
+            return content
     raise InputError(
         f"The cache {cache} does not hold the downloads that this run read. "
         "Name a copy of them with --nsf-source or --data-source (in Python, nsf_source or "

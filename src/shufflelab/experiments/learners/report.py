@@ -166,8 +166,8 @@ def _patterns(results: Results) -> Table:
         )
     )
     caption = "λ is the empty pattern, which accepts every string, and ∅ accepts none."
-    caption += " A hypothesis that is cut short is whole in runs.csv." * bool(is_long.any())
-    title = "Learned patterns" + " beside their targets" * ("target" in frame)
+    caption += " A hypothesis that is cut short is whole in runs.csv." if is_long.any() else ""
+    title = "Learned patterns" + (" beside their targets" if "target" in frame else "")
     return Table("patterns", title, caption, frame, headings=_headings(frame))
 
 

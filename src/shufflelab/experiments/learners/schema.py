@@ -227,10 +227,8 @@ class LearnersStudy(Study):
 
 
 def _class_count(corpus: Any) -> int:
-    from shufflelab.experiments.learners.splits.labelled import class_count
-
-    is_labelled = any(isinstance(part, dict) for part in (corpus or {}).values())
-    return class_count(corpus) if is_labelled else 2
+    parts = [part for part in (corpus or {}).values() if isinstance(part, dict)]
+    return max((max(part.get("classes", [1])) + 1 for part in parts), default=2)
 
 
 SCHEMA = LearnersStudy

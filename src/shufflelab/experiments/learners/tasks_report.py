@@ -1,7 +1,8 @@
 """Accuracy by task and against model size, where a study compares several labelled corpora."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -10,11 +11,9 @@ from shufflelab.analysis.sweep import Sweep, series_labels, sweeps
 from shufflelab.reporting.contents import Plot, Table, missing_note
 from shufflelab.reporting.options import PlotOptions
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 _MEAN = "mean"
-_SIZE = "Patterns or n-grams in the model"
+_SIZE = "patterns or n-grams in the model"
+_READING = "Each point is a setting of a learner. Higher and further left is better and shorter."
 
 
 def tables(results: Results) -> Iterator[Table]:
@@ -36,47 +35,31 @@ def tables(results: Results) -> Iterator[Table]:
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    from shufflelab.reporting.style import footnote, learner_styles, legend_above, panels
+    from shufflelab.reporting.facets import MAX_PANELS
+    from shufflelab.reporting.presets import preset_plot
 
-    entries = results.study["learners"]
-    names = {entry.get("id") or entry["name"]: entry["name"] for entry in entries}
-    styles = learner_styles(dict.fromkeys(names.values()))
+    names = {entry.get("id") or entry["name"]: entry["name"] for entry in results.study["learners"]}
+    every = options.model_copy(update={"learners": None, "order": None, "colors": {}})
     for sweep in _task_sweeps(results):
         scores = _scores(sweep).dropna(subset=["size", "accuracy"])
         scores = scores[scores["entry"].isin(options.learners or names)]
         # Entries of one learner differ only in their parameters, so a line joins them.
-        scores = scores.assign(line=scores["entry"].map(names)).drop(columns="entry")
-        for name, title, caption, points in (
-            (
-                "size",
-                "Accuracy against model size",
-                "Each point is one setting of a learner, averaged over the tasks. A model that is "
-                "higher and further left is more accurate and shorter to read.",
-                scores[scores["is_mean"]],
-            ),
-            (
-                "size-by-task",
-                "Accuracy against model size, by task",
-                "The same for each task, averaged over its repeats. The panels' scales differ.",
-                scores[~scores["is_mean"]],
-            ),
-        ):
-            tasks = points.groupby("task", sort=False)
-            if not len(tasks):
-                continue
-            figure, grid = panels(len(tasks), columns=4, sharex=True)
-            for axes, (task, part) in zip(grid, tasks, strict=True):
-                _draw(axes, part, styles)
-                if name == "size":
-                    axes.set(xlabel=_SIZE, ylabel="Mean accuracy over the tasks")
-                else:
-                    axes.set(title=task, xlabel="Model size", ylabel="Accuracy")
-                    axes.tick_params(labelbottom=True)
-                    axes.locator_params(axis="x", numticks=4)
-            legend_above(figure)
-            footnote(figure, missing_note(sweep.runs))
-            data = points[["task", "learner", "size", "accuracy"]]
-            yield Plot(sweep.file_name(name), sweep.title(title), caption, figure, data)
+        # A logarithmic axis has no place for a model without patterns.
+        sizes = scores["size"].clip(lower=1)
+        points = scores.assign(learner=scores["entry"].map(names), size=sizes, status="ok")
+        labels = {"size": _SIZE, **{task: task for task in points["task"]}}
+        shared: dict[str, Any] = {"x": "size", "y": "accuracy", "band": "none", "log_x": True}
+        draw = partial(preset_plot, results, given=every, note=_READING, labels=labels, **shared)
+        means, by_task = points[points["is_mean"]], points[~points["is_mean"]]
+        if len(means):
+            name, title = sweep.file_name("size"), sweep.title("Accuracy against model size")
+            yield draw(means, name=name, title=title, data="means over the tasks")
+        if 0 < by_task["task"].nunique() <= MAX_PANELS:
+            name, title = (
+                sweep.file_name("size-by-task"),
+                sweep.title("Accuracy against model size, by task"),
+            )
+            yield draw(by_task, name=name, title=title, data="means over repeats", facet="task")
 
 
 def _task_sweeps(results: Results) -> list[Sweep]:
@@ -121,16 +104,3 @@ def _wide(scores: pd.DataFrame, measure: str, template: str) -> pd.DataFrame:
         for task, *values in cells
     ]
     return pd.DataFrame(shown, columns=["task", *learners])
-
-
-def _draw(axes: "Axes", points: pd.DataFrame, styles: dict[str, dict[str, Any]]) -> None:
-    from matplotlib import rcParams
-
-    from shufflelab.reporting.style import log_axis
-
-    alone = {"linestyle": "none", "markersize": 1.7 * rcParams["lines.markersize"]}
-    for line, part in points.sort_values("size", kind="stable").groupby("line"):
-        style: dict[str, Any] = styles[str(line)] | (alone if len(part) == 1 else {})
-        # A logarithmic axis has no place for a model without patterns.
-        axes.plot(part["size"].clip(lower=1), part["accuracy"], label=line, **style)
-    log_axis(axes.xaxis)

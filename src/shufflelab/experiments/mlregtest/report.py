@@ -1,6 +1,8 @@
 """Figures and tables for a study on MLRegTest's languages."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -18,7 +20,8 @@ _TESTS = {
     "long_adversarial_error": "long adversarial",
 }
 _SHAPE = ["alphabet_size", "width"]
-_SOURCE = "Languages from MLRegTest (van der Poel et al., 2024); the strings are drawn anew."
+_DATA = "languages from MLRegTest (van der Poel et al., 2024); the strings are drawn anew"
+_SOURCE = f"Data: {_DATA}."
 _FAMILIES = {
     "coSP": "The strings that contain at least one of a few patterns: a union of shuffle ideals.",
     "SP": "Strictly piecewise: the strings that contain none of those patterns.",
@@ -90,23 +93,32 @@ def tables(results: Results) -> Iterator[Table]:
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    from shufflelab.experiments.mlregtest.figures import dot_plot, series_styles
+    from shufflelab.reporting.presets import preset_plot
 
     options.check_learners(set(results.runs["learner"]))
-    runs = _labelled(results).rename(columns={"learner": "series"})
-    runs = runs.assign(learner=results.runs["learner"])
-    if runs["train_size"].nunique() > 1:
-        runs["series"] += ", " + runs["train_size"].astype(str)
-    styles = series_styles(runs, results.study["learners"], options)
-    tests = {measure: f"{title} test" for measure, title in _TESTS.items()}
-    views = [("error", "Error by family", runs, ["family"], tests)]
-    for family, part in runs.groupby("family", sort=False):
-        views.append((f"error-{family}", f"Error on the {family} languages", part, _SHAPE, tests))
+    runs, sizes = results.runs, results.runs["train_size"]
+    runs = runs.assign(shape=runs["alphabet_size"].astype(str) + "/" + runs["width"].astype(str))
+    if sizes.nunique() > 1:
+        runs = runs.assign(param_train_size=sizes)
+    by_test = pd.concat(
+        runs.assign(test=f"{title} test", test_error=runs[column])
+        for column, title in _TESTS.items()
+    ).reset_index(drop=True)
+    data = ". ".join(filter(None, [_DATA, _subsets(runs).removesuffix(".")]))
+    draw = partial(preset_plot, results, given=options, data=data)
+    labels = {"shape": "alphabet size/width", **{test: test for test in by_test["test"].unique()}}
+    errors: dict[str, Any] = {"y": "test_error", "facet": "test", "labels": labels}
+    yield draw(by_test, name="error", title="Error by family", x="family", **errors)
     if _recovered(runs):
-        views.insert(1, ("recovered", "Targets recovered", runs, ["family"], {"recovered": ""}))
-    for name, title, part, keys, measures in views:
-        if part.loc[part["series"].isin(styles), list(measures)].notna().any(axis=None):
-            yield dot_plot(results, name, title, part, keys, measures, styles, _SOURCE)
+        known = runs[runs.groupby("learner")["recovered"].transform("count") > 0]
+        if not options.learners or known["learner"].isin(options.learners).any():
+            yield draw(
+                known, name="recovered", title="Targets recovered", x="family", y="recovered"
+            )
+    for family, part in by_test.groupby("family", sort=False):
+        if not options.learners or part["learner"].isin(options.learners).any():
+            title = f"Error on the {family} languages"
+            yield draw(part, name=f"error-{family}", title=title, x="shape", **errors)
 
 
 def _labelled(results: Results) -> pd.DataFrame:
@@ -131,7 +143,7 @@ def _subsets(runs: pd.DataFrame) -> str:
 
 
 def _means(results: Results, runs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    keys = ["learner", *["train_size"] * (runs["train_size"].nunique() > 1), *keys]
+    keys = ["learner", *(["train_size"] if runs["train_size"].nunique() > 1 else []), *keys]
     data = averages(results, runs, keys, list(_TESTS))
     columns = {"runs": data["runs"] - data["missing"]}
     for name, title in _TESTS.items():

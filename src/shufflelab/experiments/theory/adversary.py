@@ -12,7 +12,7 @@ from shufflelab.distributions.sources import Number, Source
 from shufflelab.experiments.theory.instances import Instance, least_on_path
 from shufflelab.experiments.theory.statements import STATEMENTS
 from shufflelab.language.hypotheses import Hypothesis
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.learners.statistical import algorithms, guarantees
 
 _DOUBLINGS_AT_ONCE = 4

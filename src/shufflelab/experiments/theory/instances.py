@@ -11,7 +11,7 @@ import numpy as np
 from shufflelab.common.errors import InputError
 from shufflelab.distributions.error import positive_rate
 from shufflelab.distributions.sources import Source, rational
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 
 # Fine enough for symbols below the threshold of rarity, ε/(2sn).
 _UNITS = 10_000

@@ -8,7 +8,7 @@ from shufflelab.distributions.oracles import ExactOracle
 from shufflelab.distributions.quantities import r_values
 from shufflelab.distributions.queries import Event, positive_given
 from shufflelab.distributions.sources import Number, Source
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 
 _PROBABILITIES = {"a": 0.12, "b": 0.05, "c": 0.15, "d": 0.08, "e": 0.2, "f": 0.4}
 _TARGET = "a(b|c)ef"

@@ -7,7 +7,7 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.common.words import number
 from shufflelab.experiments.toric.claims import claims
-from shufflelab.experiments.toric.figures import LOOKS, MONTE_CARLO, TITLES, figures
+from shufflelab.experiments.toric.figures import ESTIMATORS, MONTE_CARLO, TITLES, figures
 from shufflelab.experiments.toric.introduction import introduction
 from shufflelab.experiments.toric.selection import runs_of_part, with_baselines
 from shufflelab.reporting.contents import Table
@@ -47,7 +47,7 @@ def _known_tables(runs: pd.DataFrame) -> Iterator[Table]:
     paired = with_baselines(runs)
     for measure, title in TITLES.items():
         means = paired.pivot_table(measure, ["source", "train_size", "steps"], "estimator")
-        frame = means[[name for name in LOOKS if name in means]].map("{:.3f}".format)
+        frame = means[[name for name in ESTIMATORS if name in means]].map("{:.3f}".format)
         frame = frame.reindex(runs["source"].unique(), level="source").replace("nan", "")
         yield Table(
             measure.replace("_", "-"),

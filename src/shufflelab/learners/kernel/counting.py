@@ -91,7 +91,7 @@ class Block(NamedTuple):
     """Up to sixteen strings y, one to a vector lane."""
 
     masks: NDArray[np.uint8]
-    """From `mask_starts[symbol]` on, for each column, a bit for each y with the symbol there."""
+    """From `mask_starts[symbol]` on, for each column, a byte for each y with the symbol there."""
     mask_starts: Integers
     columns: int
 
@@ -106,9 +106,9 @@ def make_block(ys: EncodedStrings, chosen: Integers) -> Block:
     present = np.flatnonzero(np.bincount(codes))
     mask_starts = np.zeros(len(ys.alphabet) + 1, np.int64)
     mask_starts[present] = np.arange(1, len(present) + 1) * columns
-    masks = np.zeros((len(present) + 1) * columns, np.uint16)
-    np.add.at(masks, mask_starts[codes] + places, (1 << lanes).astype(np.uint16))
-    return Block(masks.view(np.uint8), mask_starts * MASK_BYTES, columns)
+    masks = np.zeros(((len(present) + 1) * columns, MASK_BYTES), np.uint8)
+    masks[mask_starts[codes] + places, lanes] = 255
+    return Block(masks.ravel(), mask_starts * MASK_BYTES, columns)
 
 
 class Pool(NamedTuple):
@@ -181,7 +181,7 @@ def count_against_block(
             widen(floats, (terms, half, float_terms, levels * length))
             for column in range(done, columns, width):
                 source = 2 * table if is_wide else table
-                mask = column * MASK_BYTES + half
+                mask = column * MASK_BYTES + half * _FLOATS
                 for level in range(levels):
                     out, at = table * (2 + level % 2), float_terms + level * length
                     places = out, source, at, at, totals + level, mask, first, length

@@ -17,8 +17,9 @@ from numba.extending import intrinsic
 UNIT = 2.0**-1000
 # Eight lanes of float64, or sixteen of uint32.
 VECTOR_BYTES = 64
-# A mask has a bit for each of sixteen strings. In float64 they are counted a byte at a time.
-MASK_BYTES = 2
+# A mask has a byte for each of sixteen strings: -1 for a match. Bits would be slow to spread over
+# the lanes without AVX-512. In float64 the strings are counted eight at a time.
+MASK_BYTES = 16
 # The columns of a strip. Under a cap two tables are in use at once, so each is half as wide.
 WIDE_STRIP, NARROW_STRIP = 8, 4
 # Set in a uint32 total that may have wrapped around. A count at most doubles from row to row, so
@@ -27,7 +28,7 @@ OVERFLOW = 2**31
 
 
 def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
-    count_type, mask_type = ir.VectorType(number, lanes), ir.VectorType(ir.IntType(1), lanes)
+    count_type, mask_type = ir.VectorType(number, lanes), ir.VectorType(ir.IntType(8), lanes)
     is_float, width = isinstance(number, ir.DoubleType), NARROW_STRIP if is_capped else WIDE_STRIP
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -48,8 +49,8 @@ def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
             return at(table, builder.mul(row, integer(width)))
 
         def mask(matches: Any, column: int) -> Any:
-            bits = builder.bitcast(at(matches, MASK_BYTES * column), ir.IntType(lanes).as_pointer())
-            return builder.bitcast(builder.load(bits, align=1), mask_type)
+            flags = builder.bitcast(at(matches, MASK_BYTES * column), mask_type.as_pointer())
+            return builder.icmp_signed("<", builder.load(flags, align=1), mask_type([0] * lanes))
 
         *offsets, first_mask, first, length = cgutils.unpack_tuple(builder, arguments[5])
         pool = builder.bitcast(data(0), count_type.as_pointer())
@@ -96,7 +97,7 @@ def _strip_filler(number: ir.Type, lanes: int, is_capped: bool) -> Any:
                 term, symbol = terms[i], x[first + i]
                 for j in range(width):
                     out[i + 2, j] = out[i + 1, j] + term
-                    if the lane's bit is set in mask j from `mask_starts[symbol] + first_mask`:
+                    if the lane's byte is set in mask j from `mask_starts[symbol] + first_mask`:
                         term = source[i + 1, j] - source[previous[first + i], j]
                 new_terms[i] = term
             total = one + sum(new_terms)

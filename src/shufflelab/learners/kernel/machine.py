@@ -18,7 +18,7 @@ from shufflelab.learners.kernel.counting import Floats
 from shufflelab.learners.kernel.gram import check_gram_size
 from shufflelab.learners.kernel.held_out import held_out_errors
 
-# From 1 outwards, since a tie goes to the earlier one.
+# From 1 outwards, since of equals the earlier one wins.
 _COSTS = (1.0, 10.0, 0.1, 100.0, 1000.0)
 _PREDICTED_AT_ONCE = 2048
 
@@ -49,7 +49,7 @@ class KernelMachine(Acceptor):
     def _training_grams(self, strings: EncodedStrings) -> Iterator[tuple[dict[str, Any], Floats]]:
         """Each candidate kernel: the fitted attributes that define it, and its Gram matrix.
 
-        A tie goes to the later one.
+        Of equals, the later one wins.
         """
         raise NotImplementedError
 

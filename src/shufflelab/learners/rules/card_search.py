@@ -21,12 +21,12 @@ _SEARCH_RIDGE, _SEARCH_SHARE = 2.0, 0.3
 _RIDGE, _RIDGE_PER_NAT = 1.5, 0.4
 _LASSO, _LASSO_PER_NAT = 0.3, 0.02
 # They are scaled by twice the share of the loss that is still unexplained, but by this at least.
-_LEAST_CAUTION = 0.35
+_MIN_PENALTY_SCALE = 0.35
 _ROUNDS_TO_FILL = 5
 # Up to this many members, trimming allows for how they overlap.
 _FEW = 40
 # So few must carry the whole model: they are chosen more strictly, and shrunk less.
-_FEW_SHARE, _FEW_CAUTION = 0.9, 0.15
+_FEW_SHARE, _SMALL_CARD_PENALTY_SCALE = 0.9, 0.15
 
 
 class CardSearch:
@@ -131,10 +131,10 @@ class CardSearch:
 
     def _refit(self, steps: int) -> None:
         complexities = self._complexity()[self.members]
-        caution = max(2 * self.regression.loss() / self._first_loss, _LEAST_CAUTION)
-        caution = _FEW_CAUTION if self._most <= _FEW else caution
-        ridges = caution * (_RIDGE + _RIDGE_PER_NAT * complexities)
-        prices = caution * _LASSO + _LASSO_PER_NAT * complexities
+        scale = max(2 * self.regression.loss() / self._first_loss, _MIN_PENALTY_SCALE)
+        scale = _SMALL_CARD_PENALTY_SCALE if self._most <= _FEW else scale
+        ridges = scale * (_RIDGE + _RIDGE_PER_NAT * complexities)
+        prices = scale * _LASSO + _LASSO_PER_NAT * complexities
         self.regression.improve(self.columns(), ridges, prices, self.coefficients, steps)
         self._keep(np.flatnonzero(self.coefficients.any(axis=0)).tolist())
 

@@ -11,7 +11,7 @@ from shufflelab.learners.rules.list_search import ListSearch
 from shufflelab.learners.search.estimator import SearchLearner
 
 # The share of the effort that goes to a first look for a single pattern, and to unions.
-_GLANCE, _UNION_EFFORT = 0.02, 0.3
+_FIRST_LOOK_EFFORT, _UNION_EFFORT = 0.02, 0.3
 _UNION_MEMBERS = 8
 # A list must beat the empty one by this many nats, or fewer in a tiny sample. That keeps chance
 # findings rare.
@@ -29,7 +29,7 @@ def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool
         return (), True
     singles = {}
     for label in (1, 0) if sample.classes == 2 else ():
-        singles[label] = _plain_rules(search, label, 1, effort * _GLANCE, seed)
+        singles[label] = _plain_rules(search, label, 1, effort * _FIRST_LOOK_EFFORT, seed)
         if _is_flawless(search, singles[label]):
             return singles[label], True
     rules = search.run((), effort)

@@ -112,7 +112,7 @@ class ListSearch:
         slopes, curves = (targets - shares) * sample.weights, shares * (1 - shares) * sample.weights
         errors = counts.sum(axis=1) - counts.max(axis=1)
         worst = [rule for rule in np.argsort(-errors, kind="stable")[:2] if errors[rule] > 1e-9]
-        parts = [takers == rule for rule in worst] + [takers >= 0] * bool(rules and worst)
+        parts = [takers == rule for rule in worst] + ([takers >= 0] if rules and worst else [])
         for part in parts:
             goal = pool.goal(slopes * part, curves * part, _RIDGE, self._share)
             if self._is_new(part.tobytes(), takers[part].tobytes()):

@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from shufflelab.common.compiled import compiled_with
-from shufflelab.language.scorecard import softmax
 from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.text import Floats, Indices
 

@@ -124,7 +124,8 @@ class RuleListLearner(PatternModelLearner):
         return model
 
     def _simplest(self) -> Hypothesis:
-        return self.model_.as_ideal() or self.model_
+        pattern = self.model_.as_ideal()
+        return self.model_ if pattern is None else pattern
 
 
 def _rules(search: ListSearch, found: Rules) -> tuple[Rule, ...]:

@@ -15,7 +15,7 @@ Indices = NDArray[np.int32]
 Floats = NDArray[np.float64]
 
 
-class Text(NamedTuple):
+class SymbolIndex(NamedTuple):
     """Strings end to end, each between two cells that hold `END`."""
 
     codes: Indices
@@ -36,7 +36,9 @@ class Text(NamedTuple):
         return np.append(0, self.ends[:-1] + 1).astype(np.int32)
 
 
-def index_text(codes: NDArray[np.uint16], lengths: NDArray[np.int64], code_count: int) -> Text:
+def index_text(
+    codes: NDArray[np.uint16], lengths: NDArray[np.int64], code_count: int
+) -> SymbolIndex:
     """Index strings whose codes are given end to end."""
     rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths + 2)
     ends = np.cumsum(lengths + 2) - 1
@@ -51,10 +53,10 @@ def index_text(codes: NDArray[np.uint16], lengths: NDArray[np.int64], code_count
     is_last[: code_starts[FIRST_SYMBOL]] = False
     lasts = np.sort(occurrences[is_last])
     arrays = cells, rows, ends, occurrences, code_starts, lasts, np.searchsorted(lasts, ends)
-    return Text(*(array.astype(np.int32, copy=False) for array in arrays))
+    return SymbolIndex(*(array.astype(np.int32, copy=False) for array in arrays))
 
 
-def advance(text: Text, state: Indices, distance: int, code: int) -> Indices:
+def advance(text: SymbolIndex, state: Indices, distance: int, code: int) -> Indices:
     """The state after one more step."""
     if distance != LATER:
         moved = np.empty(len(state), np.int32)
@@ -117,7 +119,7 @@ def _list_earliest(rows: Indices, state: Indices, matched: Indices, firsts: Indi
 
 @lean_loop
 def sum_extensions(
-    text: Text,
+    text: SymbolIndex,
     state: Indices,
     limits: Indices,
     reach: int,

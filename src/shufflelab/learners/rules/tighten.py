@@ -11,12 +11,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.language.ideal import ShuffleIdeal
 from shufflelab.language.motif import Motif
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.search.background import Background, Partition
 from shufflelab.learners.search.estimator import SearchLearner
+from shufflelab.learners.search.tightening import Descent
 
 # Lists that may be scored at effort 1.
 _BUDGET = 1000
@@ -45,13 +45,18 @@ def tighten(
         )
         # A class can be a union only if a string with every pattern is in it, and a bare one not.
         bare, full = _classify(model, np.tile([False, True], (len(model.motifs), 1))).tolist()
-        for kept, label in dict.fromkeys([(0, full)] * (bare != full) + [(run, labels[-1])]):
+        for kept, label in dict.fromkeys(
+            ([(0, full)] if bare != full else []) + [(run, labels[-1])]
+        ):
             progress("tightening")
             most, share = min(most_rules - kept, _UNION_MEMBERS), effort * _UNION_EFFORT
             starts.append(_ending_in_union(model, kept, label, sample, most, share, seed))
     errors = search.errors(model)
     starts = [start for start in dict.fromkeys(starts) if search.errors(start) <= errors + 1e-9]
-    return search.descend(min(starts, key=search.score))
+    start = min(starts, key=search.descent.score)
+    if np.isinf(search.descent.score(start)):
+        return start
+    return search.descent.run(start, lambda _: [search.harmless_edits])
 
 
 def _ending_in_union(
@@ -89,27 +94,21 @@ class _Tightening:
         effort: float,
         progress: Callable[[str], object],
     ) -> None:
-        self._sample, self._budget, self._progress = sample, _BUDGET * effort, progress
+        self._sample, self._progress = sample, progress
         self._held = cache(lambda motif: motif.accepts(sample.strings))
         self._background = Background(sample.strings, sample.classes)
         if _is_plain(model):
             self._background.refit(_partition(model), self._predicted(model))
-        self.score = cache(self._score)
+        self.descent = Descent(self._score, _BUDGET * effort)
 
     def errors(self, model: RuleList) -> float:
         return float(self._sample.weights @ (self._predicted(model) != self._sample.labels))
 
-    def descend(self, model: RuleList) -> RuleList:
-        """Drop rules and tests, and edit patterns, while the score falls."""
-        while self._budget > 0 and np.isfinite(self.score(model)):
-            labels = self._sample.labels
-            right = self._predicted(model) == labels
-            options = (o for o in _edits(model) if (self._predicted(o) == labels)[right].all())
-            best = min(options, key=self.score, default=model)
-            if self.score(best) > self.score(model) - 1e-6:
-                break
-            model = best
-        return model
+    def harmless_edits(self, model: RuleList) -> Iterator[RuleList]:
+        """Those that keep every right label."""
+        labels = self._sample.labels
+        right = self._predicted(model) == labels
+        return (each for each in _edits(model) if (self._predicted(each) == labels)[right].all())
 
     def _predicted(self, model: RuleList) -> NDArray[np.intp]:
         self._progress("tightening")
@@ -119,7 +118,6 @@ class _Tightening:
     def _score(self, model: RuleList) -> float:
         if not _is_plain(model):
             return np.inf
-        self._budget -= 1
         symbols = sum(len(motif.steps) + 1 for rule in model.rules for motif, _ in rule.conditions)
         likelihood = self._background.score(_partition(model), self._predicted(model))
         return self._sample.symbol_price * symbols + likelihood
@@ -139,8 +137,7 @@ def _partition(model: RuleList) -> Partition:
     labels = _classify(model, alone)
     settles = np.array([model.is_settled(row) for row in alone.tolist()], np.bool_)
     settles &= labels == _classify(model, np.ones((len(alone), 1), np.bool_))
-    patterns = [ShuffleIdeal(motif.steps) for motif in model.motifs]
-    return Partition(patterns, lambda held: _classify(model, held.T), settles[:, None] | alone)
+    return Partition(model.motifs, lambda held: _classify(model, held.T), settles[:, None] | alone)
 
 
 def _edits(model: RuleList) -> Iterator[RuleList]:
@@ -164,4 +161,4 @@ def _near(motif: Motif, symbols: Iterable[str]) -> Iterator[Motif]:
         for dropped in (0, 1)
         for middle in middles
     )
-    return (Motif.plain(edit) for edit in dict.fromkeys(edits) if edit and edit != steps)
+    return (Motif(edit) for edit in dict.fromkeys(edits) if edit and edit != steps)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.signal import lfilter
 
 from shufflelab.learners.search.background import MAX_LENGTH
-from shufflelab.learners.search.gaps import Text, embed, presence
+from shufflelab.learners.search.gaps import PackedStrings, embed, presence
 
 Member = tuple[int, ...]
 """A pattern, as the bit masks of its steps."""
@@ -29,7 +29,7 @@ def as_rows(chosen: NDArray[np.bool_]) -> Rows:
 class Candidates:
     """Proposes patterns that none of the `forbidden` strings contains."""
 
-    def __init__(self, text: Text, forbidden: Rows) -> None:
+    def __init__(self, text: PackedStrings, forbidden: Rows) -> None:
         self._text, self._mirror, self._forbidden = text, text.mirrored(), forbidden
         self._length = max(1, int(np.median(text.stops - text.starts)))
         self._holders: dict[Member, Rows] = {}
@@ -47,7 +47,7 @@ class Candidates:
         for place, step in enumerate(member):
             bits = (1 << symbol for symbol in range(self._text.ahead.shape[1]))
             for other in [step ^ bit for bit in bits] if sets else [0]:
-                edited = (*member[:place], *[other] * bool(other), *member[place + 1 :])
+                edited = (*member[:place], *([other] if other else []), *member[place + 1 :])
                 held = self.holders(edited)
                 if not (held & self._forbidden | needed & ~held).any():
                     yield edited

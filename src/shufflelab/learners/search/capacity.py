@@ -1,6 +1,6 @@
-"""How much of a long pattern a string has room for, and how that goes with its label.
+"""How much of a long pattern fits in a string, and how that goes with its label.
 
-The *room* in a stretch of text is the number of steps of a random pattern that are expected to fit
+A stretch of text's *capacity* is the number of steps of a random pattern that are expected to fit
 in it. It is counted in ticks. Unlike a count of symbols, it allows for the stretch being rich or
 poor in rare symbols, so a wrong step tells nothing about the labels on average.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.compiled import lean_loop
-from shufflelab.learners.search.gaps import Positions, Text, lowest_bit
+from shufflelab.learners.search.gaps import PackedStrings, Positions, lowest_bit
 
 TICKS = 16
 """The ticks in one step."""
@@ -23,7 +23,7 @@ Rooms = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Link:
-    """The chance of a positive label, as a logistic curve in the room, with labels flipped."""
+    """The chance of a positive label, as a logistic curve in the capacity, with labels flipped."""
 
     threshold: float
     scale: float
@@ -62,14 +62,14 @@ class Link:
         return link
 
 
-def clock_of(text: Text) -> Positions:
-    """For each position, the room from there to the end of the text."""
+def clock_of(text: PackedStrings) -> Positions:
+    """For each position, the capacity from there to the end of the text."""
     clock, after = np.zeros(text.size + 2, np.int64), np.zeros(text.ahead.shape[1])
     _fill_clock(text.ahead, clock, after, np.zeros(64, np.int64))
     return clock
 
 
-def moves_of(text: Text, clock: Positions) -> NDArray[np.uint8]:
+def moves_of(text: PackedStrings, clock: Positions) -> NDArray[np.uint8]:
     """`[p, 0, c]` and `[p, 1, c]` are the positions and ticks used up by matching c from p on."""
     alphabet = text.ahead.shape[1]
     moves = np.empty((len(clock), 2, alphabet), np.uint8)
@@ -81,7 +81,7 @@ def moves_of(text: Text, clock: Positions) -> NDArray[np.uint8]:
 def _fill_clock(
     bits: NDArray[np.uint64], clock: Positions, after: NDArray[np.float64], symbols: Positions
 ) -> None:
-    size, room = len(clock) - 2, 0.0
+    size, capacity = len(clock) - 2, 0.0
     for word in range(size // 64, -1, -1):
         for symbol in range(len(after)):
             places = bits[word, symbol]
@@ -89,11 +89,11 @@ def _fill_clock(
                 symbols[lowest_bit(places)] = symbol
                 places &= places - np.uint64(1)
         for at in range(min(64 * word + 63, size - 1), 64 * word - 1, -1):
-            # Room is the mean, over the symbols, of one step plus the room after the next match.
-            change = room + TICKS - after[symbols[at & 63]]
+            # It is the mean, over the symbols, of one step plus the capacity after the next match.
+            change = capacity + TICKS - after[symbols[at & 63]]
             after[symbols[at & 63]] += change
-            room += change / len(after)
-            clock[at] = int(room)
+            capacity += change / len(after)
+            clock[at] = int(capacity)
 
 
 @lean_loop

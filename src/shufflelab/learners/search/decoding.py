@@ -1,8 +1,8 @@
 """A wide beam for long patterns, which judges a prefix by how likely it makes the labels.
 
 Half of a long pattern labels no better than a constant, so counting errors cannot guide the search.
-But the more room a right prefix leaves in a string, the likelier the string is to hold the rest.
-Each prefix has a *threshold*: the room at which the rest is as likely to fit as not.
+But the more capacity a right prefix leaves in a string, the likelier the string is to hold the rest.
+Each prefix has a *threshold*: the capacity at which the rest is as likely to fit as not.
 """
 
 from dataclasses import replace
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import lean_loop
 from shufflelab.learners.search.capacity import LONGEST_WAIT, TICKS, Link, Rooms, clock_of, moves_of
-from shufflelab.learners.search.gaps import Positions, Steps, Text, embed
+from shufflelab.learners.search.gaps import PackedStrings, Positions, Steps, embed
 
 # The likelihood is tabulated for so many ticks either side of the threshold.
 _REACH = 1024
@@ -23,7 +23,7 @@ _LIKELIHOOD_UNIT, _SLOPE_UNIT = 2.0**-10, 2.0**-14
 _BLOCK = 16
 # In nats: a prefix this far behind the best is dropped.
 _MARGIN = 20.0
-# A prefix that has used less room has more to gain yet. It gets half of that as credit, within
+# A prefix that has used less capacity has more to gain yet. It gets half of that as credit, within
 # these bounds in nats a step.
 _CREDIT = 0.5, 1.2
 # Once a step gains this many times its price, a narrow beam will do.
@@ -39,7 +39,7 @@ def narrowed(width: int) -> int:
 class Decoder:
     """Grows patterns from the left end of `text`; give it the mirrored text for the right end."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: PackedStrings) -> None:
         self._text, self._clock = text, clock_of(text)
 
     @cached_property
@@ -71,7 +71,7 @@ class Decoder:
             scores, shifts = _newton_step(sums, information, link.scale)
             left = thresholds[:, None] - mean_waits + shifts
 
-            # A pattern is complete when no room is needed for any rest.
+            # A pattern is complete when no capacity is needed for any rest.
             costs = np.where(abs(left) < TICKS, information * left**2 / 2 - scores, np.inf)
             costs += price * (paths.shape[1] + 1 + len(suffix))
             if costs.min() < least:
@@ -95,7 +95,7 @@ class Decoder:
         return np.concatenate((best, suffix)), least
 
 
-def _ends(text: Text, steps: Steps) -> Positions:
+def _ends(text: PackedStrings, steps: Steps) -> Positions:
     """Where the steps end. They may run on into the next string, to tell near misses from far."""
     overrun = np.minimum(text.stops + (text.stops - text.starts) // 2, text.size)
     return embed(text.ahead, steps, text.starts, overrun)
@@ -136,7 +136,7 @@ def _extend(
 ) -> None:
     """Extend each parent by its symbol (-1 for none), and sum `table` for each symbol after that.
 
-    A prefix's state is its position and its room in each string. `moves` is flattened.
+    A prefix's state is its position and its capacity in each string. `moves` is flattened.
     """
     size, alphabet = old.shape[2], len(mean_waits)
     cells, entries = buffers[0], buffers[1]
@@ -148,12 +148,15 @@ def _extend(
             threshold = thresholds[prefix]
             for index in range(rows):
                 row = np.uint64(block) + index
-                at, room = np.int64(old[parent, 0, row]), np.int64(old[parent, 1, row])
+                at, capacity = np.int64(old[parent, 0, row]), np.int64(old[parent, 1, row])
                 if last >= 0:
                     cell = 2 * alphabet * at + last
-                    at, room = at + moves[np.uint64(cell)], room - moves[np.uint64(cell + alphabet)]
-                new[np.uint64(prefix), 0, row], new[np.uint64(prefix), 1, row] = at, room
-                offset = min(max(room - threshold, -_REACH), _REACH) + _REACH + LONGEST_WAIT
+                    at, capacity = (
+                        at + moves[np.uint64(cell)],
+                        capacity - moves[np.uint64(cell + alphabet)],
+                    )
+                new[np.uint64(prefix), 0, row], new[np.uint64(prefix), 1, row] = at, capacity
+                offset = min(max(capacity - threshold, -_REACH), _REACH) + _REACH + LONGEST_WAIT
                 entries[index] = offset + (len(table) // 2 if np.int64(row) < positives else 0)
                 cells[index] = (2 * at + 1) * alphabet
             for symbol in range(np.uint64(alphabet)):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.language.hypotheses import IdealUnion, union_of
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.base import PatternLearner, is_count, is_positive, require
 from shufflelab.learners.bitsets import pack

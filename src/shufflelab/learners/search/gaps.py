@@ -21,7 +21,7 @@ Steps = NDArray[np.uint64]
 Positions = NDArray[np.int64]
 
 
-class Text(NamedTuple):
+class PackedStrings(NamedTuple):
     """Strings end to end. Bit p of `ahead[w, c]` says that symbol c is at position 64w + p."""
 
     ahead: NDArray[np.uint64]
@@ -33,9 +33,9 @@ class Text(NamedTuple):
     positives: int
     """The positive strings come first, and there are this many."""
 
-    def mirrored(self) -> "Text":
+    def mirrored(self) -> "PackedStrings":
         starts, stops = self.size - self.stops, self.size - self.starts
-        return Text(self.behind, self.ahead, self.size, starts, stops, self.positives)
+        return PackedStrings(self.behind, self.ahead, self.size, starts, stops, self.positives)
 
 
 def index_text(

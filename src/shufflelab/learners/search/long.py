@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from shufflelab.learners.search.capacity import Link, Rooms
 from shufflelab.learners.search.decoding import Decoder, Scored, narrowed
-from shufflelab.learners.search.gaps import Steps, Text
+from shufflelab.learners.search.gaps import PackedStrings, Steps
 from shufflelab.learners.search.objective import Objective, nats
 
 # Each beam's width, and the share of the usual patience with which its patterns are refined.
@@ -31,7 +31,7 @@ _CONVINCING = 1.5
 
 
 def long_patterns(
-    text: Text, objective: Objective, effort: float, best: Callable[[], Steps]
+    text: PackedStrings, objective: Objective, effort: float, best: Callable[[], Steps]
 ) -> Iterator[tuple[Steps, float]]:
     """Patterns and the patience that each is worth, until the `best` so far leaves only noise."""
     alphabet, length = text.ahead.shape[1], np.median(text.stops - text.starts)
@@ -71,8 +71,8 @@ def long_patterns(
             yield min(options, key=lambda option: option[1])[0], patience
 
 
-def _is_lost(decoder: Decoder, text: Text, steps: Steps, price: float) -> bool:
-    """Whether the labels go with the strings' room, yet the pattern may be a chance finding."""
+def _is_lost(decoder: Decoder, text: PackedStrings, steps: Steps, price: float) -> bool:
+    """Whether the labels go with the strings' capacity, yet the pattern may be a chance finding."""
     rooms, labels = _rooms_and_labels(decoder, text, steps)
     errors = np.count_nonzero((rooms >= 0) != labels)
     saved = _entropy(text.positives, len(labels)) - _entropy(errors, len(labels))
@@ -80,7 +80,7 @@ def _is_lost(decoder: Decoder, text: Text, steps: Steps, price: float) -> bool:
     return has_signal and saved <= _CONVINCING * price * len(steps)
 
 
-def _is_settled(decoder: Decoder, text: Text, steps: Steps) -> bool:
+def _is_settled(decoder: Decoder, text: PackedStrings, steps: Steps) -> bool:
     """Whether errors are no commoner near the pattern's boundary than far from it."""
     rooms, labels = _rooms_and_labels(decoder, text, steps)
     accepted = rooms >= 0
@@ -92,7 +92,7 @@ def _is_settled(decoder: Decoder, text: Text, steps: Steps) -> bool:
 
 
 def _rooms_and_labels(
-    decoder: Decoder, text: Text, steps: Steps
+    decoder: Decoder, text: PackedStrings, steps: Steps
 ) -> tuple[Rooms, NDArray[np.bool_]]:
     rooms = decoder.rooms(steps[: len(steps) // 2], steps[len(steps) // 2 :])
     return rooms, np.arange(len(rooms)) < text.positives
@@ -103,7 +103,7 @@ def _entropy(some: SupportsFloat, size: int) -> float:
 
 
 def _trend(rooms: Rooms, labels: NDArray[np.bool_]) -> float:
-    """The nats gained by letting the chance of a label change with the room (a score test)."""
+    """The nats gained by letting the chance of a label change with the capacity (a score test)."""
     if not len(rooms) or not rooms.std() or not labels.std():
         return 0.0
     return float(len(rooms) * np.corrcoef(rooms, labels)[0, 1] ** 2 / 2)

@@ -45,7 +45,7 @@ def cost(objective: Objective, misses: int, alarms: int, symbols: int) -> float:
         return pattern + objective.error_cost * errors
     size = float(positives + negatives)
     wrong = min(errors, size / 2)
-    # The last term breaks ties, and gives a slope where the pattern is worse than a coin.
+    # The last term parts equal costs, and gives a slope where the pattern is worse than a coin.
     total = pattern + nats(wrong, size - wrong) + 0.01 * errors
     if objective.miss_weight != objective.alarm_weight:
         # Weights inflate chance findings, so a pattern must also pay for itself without them.

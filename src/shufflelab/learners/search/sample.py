@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import Alphabet, EncodedStrings
-from shufflelab.learners.search.gaps import MAX_SYMBOLS, Positions, Steps, Text, index_text
+from shufflelab.learners.search.gaps import MAX_SYMBOLS, PackedStrings, Positions, Steps, index_text
 
 
 @dataclass(frozen=True)
 class IndexedSample:
-    text: Text
+    text: PackedStrings
     symbols: Alphabet
 
     def ideal(self, steps: Steps) -> ShuffleIdeal:
@@ -46,7 +46,7 @@ def index_sample(
     ahead, behind, offsets = index_text(strings.codes, strings.offsets, renamed)
     order = np.argsort(~positive, kind="stable")
     starts, stops = offsets[:-1][order], offsets[1:][order]
-    text = Text(ahead, behind, int(offsets[-1]), starts, stops, int(positive.sum()))
+    text = PackedStrings(ahead, behind, int(offsets[-1]), starts, stops, int(positive.sum()))
     return IndexedSample(text, tuple(alphabet[code] for code in chosen))
 
 

@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from shufflelab.common.compiled import inner_loop, lean_loop, popcount
 from shufflelab.learners.search.gaps import (
     SMALL_SET,
+    PackedStrings,
     Positions,
     Steps,
-    Text,
     embed,
     lowest_bit,
     presence,
@@ -18,7 +18,7 @@ from shufflelab.learners.search.objective import Objective, cost
 Bitsets = NDArray[np.uint64]
 
 
-def polish(text: Text, steps: Steps, objective: Objective) -> tuple[Steps, float, int]:
+def polish(text: PackedStrings, steps: Steps, objective: Objective) -> tuple[Steps, float, int]:
     """Replace, delete and insert steps while that pays. Also the cost, and the passes made."""
     mirror, total, passes = text.mirrored(), np.inf, 0
     while True:

@@ -4,7 +4,7 @@ import numpy as np
 
 from shufflelab.learners.search.beam import fill
 from shufflelab.learners.search.decoding import Scored
-from shufflelab.learners.search.gaps import Steps, Text, embed
+from shufflelab.learners.search.gaps import PackedStrings, Steps, embed
 from shufflelab.learners.search.long import long_patterns
 from shufflelab.learners.search.objective import Objective, cost
 from shufflelab.learners.search.sets import polish, size_of
@@ -24,7 +24,9 @@ _TEMPERATURE = 4.0
 class PatternSearch:
     """`sets` allows steps of several symbols, and `decode` the wide beams for long patterns."""
 
-    def __init__(self, text: Text, objective: Objective, sets: bool, decode: bool = False) -> None:
+    def __init__(
+        self, text: PackedStrings, objective: Objective, sets: bool, decode: bool = False
+    ) -> None:
         self._texts = text, text.mirrored()
         self._objective, self._sets, self._decode = objective, sets, decode
         lengths = text.stops - text.starts

@@ -1,17 +1,19 @@
 """Among the unions that keep a union's right labels, the one that makes the strings likeliest."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.search.background import Background, Partition
 from shufflelab.learners.search.candidates import Candidates, Member, Rows, as_rows, extends
 from shufflelab.learners.search.gaps import MAX_SYMBOLS
 from shufflelab.learners.search.objective import Objective, cost
 from shufflelab.learners.search.sample import index_sample
+from shufflelab.learners.search.tightening import Descent, Edits
 
 Union = frozenset[Member]
 
@@ -65,13 +67,12 @@ class _Tightening:
         self._required = as_rows(accepted & self._positive)
         self._candidates = Candidates(self._sample.text, as_rows(~accepted & ~self._positive))
         self._background, self._lengths = Background(strings), strings.lengths
-        self._scores: dict[Union, float] = {}
-        self._budget = _BUDGET * effort
+        self._descent = Descent(self._score, _BUDGET * effort)
 
     def run(self) -> list[ShuffleIdeal]:
         best = self._start
         self._refit(best)
-        if self._score(best) == np.inf:
+        if self._descent.score(best) == np.inf:
             return self._ideals(best)
         shrink = self._accepts_too_much(best)
         bans: list[Member] = []
@@ -81,8 +82,16 @@ class _Tightening:
             bans = self._candidates.absent(self._frequencies, longest)
         elif self._most > 1:
             starts += self._covered_anew()
+
+        def banning(_: Union) -> list[Edits[Union]]:
+            return [partial(self._with, ban=ban) for ban in bans]
+
+        def editing(union: Union) -> list[Edits[Union]]:
+            return [partial(self._edited, member=m, shrink=shrink) for m in sorted(union)]
+
         for _ in range(_REFITS):
-            best = min((self._descend(union, shrink, bans) for union in starts), key=self._score)
+            ends = [self._descent.run(union, banning, editing) for union in starts]
+            best = min(ends, key=self._descent.score)
             if starts == [best]:
                 break
             starts = [best]
@@ -113,20 +122,9 @@ class _Tightening:
             union = self._pruned(union | {member})
         return [union] if len(union) <= self._most and not self._missing(union).any() else []
 
-    def _descend(self, union: Union, shrink: bool, bans: list[Member]) -> Union:
-        """Ban patterns, and edit or drop members, while the score falls."""
-        while True:
-            before = union
-            for ban in bans:
-                if not any(extends(ban, member) for member in union):
-                    union = self._best(union, self._with(union, ban))
-            for member in sorted(union):
-                if member in union:
-                    union = self._best(union, self._edited(union, member, shrink))
-            if union == before:
-                return union
-
     def _with(self, union: Union, ban: Member) -> Iterator[Union]:
+        if any(extends(ban, member) for member in union):
+            return
         larger = frozenset(member for member in union if not extends(member, ban)) | {ban}
         if len(larger) <= self._most:
             yield larger
@@ -135,6 +133,8 @@ class _Tightening:
             yield from (option for option in fewer if not self._missing(option).any())
 
     def _edited(self, union: Union, member: Member, shrink: bool) -> Iterator[Union]:
+        if member not in union:
+            return
         others = union - {member}
         needed = self._missing(others)
         if not needed.any():
@@ -147,12 +147,6 @@ class _Tightening:
             elif not any(extends(edited, other) for other in others):
                 yield frozenset(other for other in others if not extends(other, edited)) | {edited}
 
-    def _best(self, union: Union, options: Iterable[Union]) -> Union:
-        for option in options if self._budget > 0 else ():
-            if self._score(option) < self._score(union) - 1e-6:
-                union = option
-        return union
-
     def _pruned(self, union: Union) -> Union:
         """Without the members that no required string needs, longest first."""
         missing = self._missing(union)
@@ -162,21 +156,17 @@ class _Tightening:
         return union
 
     def _score(self, union: Union) -> float:
-        if union not in self._scores:
-            self._budget -= 1
-            predicted = self._predicted(union)
-            misses = int(np.count_nonzero(self._positive & ~predicted))
-            alarms = int(np.count_nonzero(~self._positive & predicted))
-            symbols = sum(step.bit_count() for member in union for step in member)
-            description = cost(self._objective, misses, alarms, symbols + max(len(union) - 1, 0))
-            likelihood = self._background.score(self._partition(union), predicted)
-            self._scores[union] = description + likelihood
-        return self._scores[union]
+        predicted = self._predicted(union)
+        misses = int(np.count_nonzero(self._positive & ~predicted))
+        alarms = int(np.count_nonzero(~self._positive & predicted))
+        symbols = sum(step.bit_count() for member in union for step in member)
+        description = cost(self._objective, misses, alarms, symbols + max(len(union) - 1, 0))
+        return description + self._background.score(self._partition(union), predicted)
 
     def _refit(self, union: Union) -> None:
         self._background.refit(self._partition(union), self._predicted(union))
         self._frequencies = self._background.frequencies[self._codes]
-        self._scores.clear()
+        self._descent.known.clear()
 
     def _missing(self, union: Union) -> Rows:
         return self._required & ~self._covered(union)

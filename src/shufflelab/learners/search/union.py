@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.search.objective import Objective, cost
 from shufflelab.learners.search.sample import index_sample

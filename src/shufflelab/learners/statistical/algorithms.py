@@ -11,7 +11,7 @@ from shufflelab.distributions.oracles import Oracle
 from shufflelab.distributions.queries import Contrast, Event, Query, positive_given
 from shufflelab.distributions.sources import Number, rational
 from shufflelab.language.hypotheses import IdealUnion, PatternPerLength
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.notation import Pattern
 from shufflelab.learners.base import require
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion, PatternPerLength
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import Alphabet, EncodedStrings
 from shufflelab.learners.base import PatternLearner, is_positive, require
 from shufflelab.learners.statistical.frontier import Frontier

@@ -97,9 +97,9 @@ def _look(
 ) -> None:
     """Each string's stratum and next symbol, which is -1 at its end."""
     for row in range(len(strata)):
-        room = ends[row] - cursors[row]
-        strata[row] = bases[row] + bands[room]
-        symbols[row] = np.int64(codes[cursors[row]]) if room else -1
+        remaining = ends[row] - cursors[row]
+        strata[row] = bases[row] + bands[remaining]
+        symbols[row] = np.int64(codes[cursors[row]]) if remaining else -1
 
 
 @compiled

@@ -6,7 +6,7 @@ from math import ceil, log
 
 from shufflelab.distributions.quantities import markov_r_values, q_values
 from shufflelab.distributions.sources import Number, Source, rational
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.learners.base import is_count, require
 
 

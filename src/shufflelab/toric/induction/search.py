@@ -55,14 +55,14 @@ class Search:
                 self._noise, trial = 0.0, start
             else:
                 parses = parses or Parses(best, self._text)
-                self._noise, trial = _NOISE, self._shaken(parses, restarts)
+                self._noise, trial = _NOISE, self._perturbed(parses, restarts)
             trial = self._descend(trial)
             failures += 1
             if trial.cost < best.cost - _LEAST_GAIN:
                 best, parses, failures = trial, None, 0
         return best if best.cost <= start.cost else start
 
-    def _shaken(self, parses: Parses, restart: int) -> Draft:
+    def _perturbed(self, parses: Parses, restart: int) -> Draft:
         """The draft with some labels undone, or after a move that did not pay at once."""
         draft = parses.draft
         slots = list(draft.bodies)

@@ -110,7 +110,9 @@ class _Weighted(_Drawn):
         return super().settings(alphabet, n) | {"min_probability": least}
 
     def _described(self, what: str) -> str:
-        return super()._described(what) + ", with random probabilities" * (not self._given())
+        return super()._described(what) + (
+            ", with random probabilities" if not self._given() else ""
+        )
 
 
 class UniformCorpus(_Drawn):

@@ -1,7 +1,7 @@
 """A run's data.
 
 A splitter is a module with `check(point, corpus)`, which refuses a point that the corpus cannot
-serve, and `split(point, corpus)`.
+serve, and `split(point, corpus)`. One that plants targets has `all_strings(point, corpus)` too.
 """
 
 from collections.abc import Callable, Sequence

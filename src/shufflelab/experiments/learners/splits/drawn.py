@@ -1,5 +1,6 @@
 """Strings drawn from a distribution, under which errors can be computed exactly."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -15,6 +16,7 @@ from shufflelab.experiments.learners.splits.base import Split, point_generator
 from shufflelab.experiments.learners.splits.planted import planted_split
 from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
 from shufflelab.language.models import PatternModel
+from shufflelab.language.strings import String
 
 # The automaton of a rule list or scorecard with more patterns is seldom small enough to build.
 _MAX_MODEL_SIZE = 12
@@ -57,6 +59,12 @@ def split(point: Point, corpus: None) -> Split:
         return {"exact_error": None}
 
     return replace(planted, measure=measure)
+
+
+def all_strings(point: Point, corpus: None) -> list[Sequence[String]]:
+    """Each repeat draws new strings, so these are one repeat's."""
+    drawn = split(point, corpus)
+    return [drawn.train, drawn.test]
 
 
 def source_of(point: Point) -> Source:

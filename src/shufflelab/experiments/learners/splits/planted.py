@@ -12,7 +12,7 @@ from shufflelab.common.records import Row
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.experiments.learners.splits.base import Split, point_generator, with_noise
 from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
-from shufflelab.language.ideal import ShuffleIdeal
+from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings, encode
 
 # Targets are judged on the first this many training strings, whatever the training size, so that

@@ -1,22 +1,22 @@
 """Strings cut from a training and a test text, or from the start of each of their documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.experiments.learners.splits.base import Split, point_generator
 from shufflelab.experiments.learners.splits.planted import planted_split
 
-Text = str | Sequence[str]
+Prose = str | Sequence[str]
 """Running text, or documents."""
 
 
-def capacity(text: Text, n: int) -> int:
+def capacity(text: Prose, n: int) -> int:
     """How many strings of length n the text gives."""
     return len(text) // n if isinstance(text, str) else sum(len(each) >= n for each in text)
 
 
-def check(point: Point, corpus: Mapping[str, Text]) -> None:
+def check(point: Point, corpus: Mapping[str, Prose]) -> None:
     for part, wanted in zip(("train", "test"), point.sizes, strict=True):
         available = capacity(corpus[part], point.n)
         if wanted > available:
@@ -27,14 +27,24 @@ def check(point: Point, corpus: Mapping[str, Text]) -> None:
             )
 
 
-def split(point: Point, corpus: Mapping[str, Text]) -> Split:
+def split(point: Point, corpus: Mapping[str, Prose]) -> Split:
     def first(part: str, count: int) -> list[str]:
-        text, n = corpus[part], point.n
-        pieces = point_generator(point, part).permutation(capacity(text, n))[:count]
-        if isinstance(text, str):
-            return [text[start : start + n] for start in (pieces * n).tolist()]
-        long_enough = [document for document in text if len(document) >= n]
-        return [long_enough[index][:n] for index in pieces.tolist()]
+        order = point_generator(point, part).permutation(capacity(corpus[part], point.n))
+        return _cut(corpus[part], point.n, order[:count].tolist())
 
     test = first("test", point.sizes[1])
     return planted_split(point, lambda count: first("train", count), test)
+
+
+def all_strings(point: Point, corpus: Mapping[str, Prose]) -> list[list[str]]:
+    """The training and the test strings of which each repeat takes a sample."""
+    texts = corpus["train"], corpus["test"]
+    return [_cut(text, point.n, range(capacity(text, point.n))) for text in texts]
+
+
+def _cut(text: Prose, n: int, places: Iterable[int]) -> list[str]:
+    """The strings of length n at these places among all that the text gives."""
+    if isinstance(text, str):
+        return [text[place * n : place * n + n] for place in places]
+    long_enough = [document for document in text if len(document) >= n]
+    return [long_enough[place][:n] for place in places]

@@ -6,11 +6,24 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from shufflelab.common.errors import ERROR, NOTE, WARNING, InputError
+from shufflelab.common.errors import InputError
+
+# How our own lines begin, so that they can be picked out of Snakemake's output.
+NOTE = "shufflelab: "
+WARNING = "shufflelab: warning: "
+ERROR = "shufflelab: error: "
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
+def note(message: str) -> None:
+    say(NOTE + message)
 
 
 def warn(message: str) -> None:
-    print(WARNING + message, file=sys.stderr)
+    say(WARNING + message)
 
 
 def announce_compiling() -> None:
@@ -18,7 +31,7 @@ def announce_compiling() -> None:
     logger = logging.getLogger("shufflelab.common.compiled")
 
     def announce(_: logging.LogRecord) -> bool:
-        print(f"{NOTE}compiling for this machine, which is needed only once.", file=sys.stderr)
+        note("compiling for this machine, which is needed only once.")
         logger.setLevel(logging.WARNING)
         return False
 

@@ -1,36 +1,46 @@
 """The job behind each rule's wildcards: what it reads, what it is told, and if it is current."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from shufflelab.common.bundle import PACKAGE, shipped_studies
 from shufflelab.common.errors import InputError, suggestion
+from shufflelab.common.files import read_json
 from shufflelab.common.fingerprint import code_digest, file_digest
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.data.nsf_parts import part_of
+from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.pipeline.plan import StudyPlan, copy_name, corpus_request, safe_name, url_name
+from shufflelab.pipeline.plan import (
+    StudyPlan,
+    copy_name,
+    corpus_request,
+    corpus_sources,
+    safe_name,
+    url_name,
+)
 from shufflelab.pipeline.requests import (
-    Batch,
     CheckRequest,
     CollectRequest,
     FetchRequest,
     ReportRequest,
 )
-from shufflelab.pipeline.result_folder import ResultFolder
 from shufflelab.pipeline.runs import Download, Recipe
-from shufflelab.pipeline.settings import Settings
-from shufflelab.pipeline.stamps import Job
 from shufflelab.pipeline.study_files import load_study
 from shufflelab.pipeline.versions import library_versions, package_versions
+from shufflelab.workflow.settings import Settings
+from shufflelab.workflow.stamps import Job
 
 # The modules whose source shapes each rule's output, besides those that a study names.
 _CODE = {
     "abstracts": "shufflelab.data.nsf",
     "corpus": "shufflelab.pipeline.corpora",
+    "strings": "shufflelab.experiments.learners.export",
     "runs": "shufflelab.pipeline.computing",
     "collect": "shufflelab.pipeline.collect",
     "figures": "shufflelab.reporting.figures",
@@ -75,7 +85,7 @@ class Workflow:
         state = [(p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in zips if p.exists()]
         # With no source named, a copy from anywhere will do.
         earlier = "" if source else OutputFolder(folder).receipt(part).digest
-        return Job("download", folder, part, (), FetchRequest(source=source), state, earlier)
+        return Job("download", folder, part, {}, FetchRequest(source=source), state, earlier)
 
     def download_data(self, file: str) -> Job:
         files = (f for _, recipe in self._known_recipes() for f in recipe.files)
@@ -85,20 +95,32 @@ class Workflow:
         mirror, path = self.settings.data_source, self._cache / "data" / file
         source = str(mirror / url_name(found)) if mirror else found.url
         request = FetchRequest(source=source, sha256=found.sha256)
-        return Job("download_data", path.parent, path.name, (), request, None, found.sha256)
+        return Job("download_data", path.parent, path.name, {}, request, None, found.sha256)
 
     def abstracts(self, year: str) -> Job:
         archive = self._cache / "nsf" / f"{part_of(int(year))}.zip"
-        return Job("abstracts", archive.parent, year, [archive], None, _code("abstracts"))
+        return Job(
+            "abstracts", archive.parent, year, {"archive": [archive]}, None, _code("abstracts")
+        )
 
     def corpus(self, corpus: str) -> Job:
         recipe = next((each for name, each in self._known_recipes() if name == corpus), None)
         if recipe is None:
             raise InputError(f"No study reads {corpus!r}. {suggestion(corpus, self._recipes)}")
-        request = corpus_request(recipe, self._cache)
+        request, inputs = corpus_request(recipe), corpus_sources(recipe, self._cache)
         code = [_code("corpus", recipe.builder.partition(":")[0]), library_versions()]
-        inputs = [*request.abstracts, *request.files]
         return Job("corpus", self._cache / "corpora" / corpus, "corpus", inputs, request, code)
+
+    def strings(self, study: str, folder: str, n: str) -> Job:
+        found = _runs_by_strings(self.plan(study))
+        if (folder, int(n)) not in found:
+            listed = ", ".join(f"{place}/train-{length}.txt" for place, length in found)
+            hint = f"Choose from: {listed}." if found else "It plants no target on strings."
+            raise InputError(f"{study} has no {folder}/train-{n}.txt. {hint}")
+        settings, corpus = found[folder, int(n)]
+        code = code_digest([_CODE["strings"], SPLITTERS[settings.splitter]])
+        step, inputs = f"{folder.replace('/', '-')}-{n}", self._corpora(filter(None, [corpus]))
+        return Job("strings", self._output / study, step, inputs, settings, code)
 
     def check(self, study: str) -> Job:
         plan = self.plan(study)
@@ -106,12 +128,10 @@ class Workflow:
         code = [plan.metrics, *(each for batch in batches for each in batch.code)]
         request = CheckRequest(
             study={key: value for key, value in plan.resolved.items() if key not in _FOR_READERS},
-            cache=self._cache,
             roots=list(dict.fromkeys(root for each in code for root in each.roots)),
             runs=[(run.corpus, run.settings) for batch in batches for run in batch.runs],
         )
-        inputs = list(dict.fromkeys(path for batch in batches for path in self._corpora(batch)))
-        return Job("check", folder, "check", inputs, request)
+        return Job("check", folder, "check", self._corpora(plan.corpora), request)
 
     def runs(self, study: str, learner: str, batch: str) -> Job:
         batches = self.plan(study).batches
@@ -119,17 +139,19 @@ class Workflow:
             hint = suggestion(f"{learner}-{batch}", map("-".join, batches))
             raise InputError(f"{study} has no batch {learner}-{batch}. {hint}")
         request, folder = batches[learner, batch], self._cache / "studies" / study
-        inputs = self._corpora(request)
+        inputs = self._corpora(run.corpus for run in request.runs if run.corpus)
         return Job("runs", folder, f"{learner}-{batch}", inputs, request, _code("runs"))
 
     def is_recomputed(self, learner: str) -> bool:
         asked = self.settings.recompute
         return asked if isinstance(asked, bool) else learner in map(safe_name, asked)
 
-    def _corpora(self, batch: Batch) -> list[Path]:
-        names = dict.fromkeys(run.corpus for run in batch.runs if run.corpus)
-        folders = [self._cache / "corpora" / name for name in names]
-        return [folder / name for folder in folders for name in ("content.json", "about.json")]
+    def corpus_file(self, corpus: str) -> Path:
+        return self._cache / "corpora" / corpus / "content.json"
+
+    def _corpora(self, names: Iterable[str]) -> dict[str, list[Path]]:
+        files = list(map(self.corpus_file, dict.fromkeys(names)))
+        return {"corpora": files, "about": [file.with_name("about.json") for file in files]}
 
     def collect(self, study: str) -> Job:
         plan, folder, path = self.plan(study), self._output / study, self.studies[study].resolve()
@@ -144,15 +166,11 @@ class Workflow:
             report_facts=plan.report_facts,
             metrics=plan.metrics,
             cache=self._cache,
-            batches=[self._cache / "studies" / study / f"{a}-{b}.json" for a, b in plan.batches],
-            corpora=list(plan.corpora),
         )
-        self._check_destination(ResultFolder(folder, self.settings.overwrite), request)
+        self._check_destination(OutputFolder(folder, self.settings.overwrite), request)
         code = _code("collect", EXPERIMENTS[plan.study.kind].module("schema"))
-        inputs = [
-            *request.batches,
-            *(self._cache / "corpora" / c / "about.json" for c in plan.corpora),
-        ]
+        batches = [self._cache / "studies" / study / f"{a}-{b}.json" for a, b in plan.batches]
+        inputs = {"batches": batches, "about": self._corpora(plan.corpora)["about"]}
         return Job("collect", folder, "collect", inputs, request, [code, package_versions()])
 
     def _is_varied(self, study: str) -> bool:
@@ -166,9 +184,9 @@ class Workflow:
         except InputError:
             return True
 
-    def _check_destination(self, folder: ResultFolder, request: CollectRequest) -> None:
+    def _check_destination(self, folder: OutputFolder, request: CollectRequest) -> None:
         folder.check((*_IN_EVERY_RESULT, *_INDEXES))
-        before = folder.provenance()
+        before = provenance_in(folder.path)
         if self.settings.overwrite or not before or before["study"] == request.study:
             return
         way_out = "choose another --output, or pass --overwrite."
@@ -204,13 +222,15 @@ class Workflow:
     def index(self) -> Job:
         inputs = [self._output / name / "report.html" for name in shipped_studies()]
         code = [_code("index"), _code("report"), _templates()]
-        return Job("index", self._output / "all", "index", inputs, None, code)
+        return Job("index", self._output / "all", "index", {"reports": inputs}, None, code)
 
     def _drawing(self, rule: str, study: str, *more: str) -> Job:
         folder, kind = self._output / study, self.plan(study).study.kind
         inputs = [folder / name for name in ("runs.csv", "provenance.json", *more)]
         code = _code(rule, EXPERIMENTS[kind].module("report"))
-        return Job(rule, folder, rule, inputs, None, [code, _templates() if more else None])
+        return Job(
+            rule, folder, rule, {"results": inputs}, None, [code, _templates() if more else None]
+        )
 
     def _one_of(self, rule: str, study: str, name: str) -> Job:
         """A single figure or table is current too if the job that makes them all is."""
@@ -218,6 +238,22 @@ class Workflow:
         is_made = f"{rule}/{name}.csv" in OutputFolder(whole.folder).receipt(rule).outputs
         step, is_made = f"{rule}={name}", is_made and whole.is_current
         return replace(whole, rule=rule.removesuffix("s"), step=step, is_made_already=is_made)
+
+
+def _runs_by_strings(plan: StudyPlan) -> dict[tuple[str, int], tuple[LearnerSettings, str | None]]:
+    """For each folder of strings and each length: the first of the largest runs, and its corpus."""
+    runs = [run for batch in plan.batches.values() for run in batch.runs]
+    runs = [run for run in runs if plan.study.kind == "learners" and "alphabet" in run.columns]
+    varied = [c for c in ("corpus", "alphabet") if len({run.columns.get(c) for run in runs}) > 1]
+    found = {}
+    for run in sorted(runs, key=lambda run: (run.columns["train_size"], -run.order)):
+        name = "-".join(str(run.columns[c]) for c in varied if c in run.columns)
+        place = f"strings/{safe_name(name)}" if varied else "strings"
+        found[place, int(str(run.columns["n"]))] = run
+    return {
+        key: (LearnerSettings.model_validate(run.settings), run.corpus)
+        for key, run in found.items()
+    }
 
 
 def _is_within(old: object, new: object) -> bool:
@@ -236,3 +272,12 @@ def _code(rule: str, *modules: str) -> str:
 @cache
 def _templates() -> list[str]:
     return list(map(file_digest, sorted((PACKAGE / "reporting" / "templates").iterdir())))
+
+
+def provenance_in(folder: Path) -> dict[str, Any]:
+    """The content of `provenance.json`; empty if there is none of ours."""
+    with suppress(OSError, ValueError):
+        content = read_json(folder / "provenance.json")
+        if isinstance(content, dict) and {"format", "study", "axis_columns"} <= {*content}:
+            return content
+    return {}

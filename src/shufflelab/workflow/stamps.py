@@ -5,16 +5,14 @@ of ours, its stamp, which holds its request. The stamp is rewritten only when th
 job left behind no longer fits its settings, code, rule or files.
 """
 
-import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from time import time
 from typing import Any
 
-from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import write_text
 from shufflelab.common.fingerprint import digest, file_digest
 from shufflelab.common.receipts import OutputFolder, Receipt
@@ -23,11 +21,12 @@ from shufflelab.common.records import Record
 
 class Stamp(Record):
     digest: str
+    command: str
     folder: Path
     """Where the job writes."""
     step: str
     """The name of its receipt there."""
-    inputs: list[Path]
+    inputs: dict[str, list[Path]]
     request: Any
     cache: Path
     overwrite: bool
@@ -39,8 +38,8 @@ class Stamp(Record):
     def receipt(self) -> Receipt:
         """For the job to take before it reads its inputs, and to sign once it has succeeded."""
         relative = OutputFolder(self.folder).relative
-        inputs = {relative(path): file_digest(path) for path in self.inputs}
-        return Receipt(digest=self.digest, inputs=inputs)
+        inputs = {relative(path): file_digest(path) for path in chain(*self.inputs.values())}
+        return Receipt(digest=self.digest, command=self.command, inputs=inputs)
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,8 @@ class Job:
     rule: str
     folder: Path
     step: str
-    inputs: Sequence[Path] = ()
+    inputs: dict[str, list[Path]]
+    """The files that it reads, by their names in the rule."""
     request: Record | None = None
     depends_on: object = None
     """As JSON, whatever else shapes its output: digests of code, versions of libraries."""
@@ -60,7 +60,7 @@ class Job:
     @cached_property
     def digest(self) -> str:
         request = self.request and self.request.model_dump_json()
-        parts = [_rule_text(self.rule), request, self.depends_on, *map(str, self.inputs)]
+        parts = [request, self.depends_on, *map(str, chain(*self.inputs.values()))]
         return self.fixed_digest or digest(parts)
 
     @cached_property
@@ -69,18 +69,26 @@ class Job:
         receipt = folder.receipt(self.step)
         return self.is_made_already or (receipt.digest == self.digest and folder.is_intact(receipt))
 
+    def was_made_by(self, command: str) -> bool:
+        """Whether its rule had this command. A download is as good however it was made."""
+        is_exempt = self.is_made_already or self.rule.startswith("download")
+        return is_exempt or OutputFolder(self.folder).receipt(self.step).command == command
+
     def has_stamp(self, path: Path, overwrite: bool) -> bool:
         with suppress(OSError, ValueError):
             old = Stamp.model_validate_json(path.read_bytes())
             return (old.digest, old.folder, old.overwrite) == (self.digest, self.folder, overwrite)
         return False
 
-    def write_stamp(self, path: Path, cache: Path, overwrite: bool, recompute: bool) -> None:
+    def write_stamp(
+        self, path: Path, command: str, cache: Path, overwrite: bool, recompute: bool
+    ) -> None:
         stamp = Stamp(
             digest=self.digest,
+            command=command,
             folder=self.folder,
             step=self.step,
-            inputs=list(self.inputs),
+            inputs=self.inputs,
             request=self.request,
             cache=cache,
             overwrite=overwrite,
@@ -88,12 +96,3 @@ class Job:
             recompute=recompute,
         )
         write_text(path, stamp.model_dump_json())
-
-
-@cache
-def _rule_text(rule: str) -> list[str]:
-    """The words of a rule, without its docstring and comments."""
-    files = sorted((BUNDLE / "workflow" / "rules").glob("*.smk"))
-    text = "\n".join(path.read_text(encoding="utf-8") for path in files)
-    found = re.search(rf'^rule {rule}:\s*(?:""".*?""")?(.*?)(?=^[^\s#]|\Z)', text, re.M | re.S)
-    return re.sub(r"(?m)(^\s*|  )# .*", "", found[1] if found else "").split()

@@ -2,13 +2,14 @@
 
 import fcntl
 import os
+import re
 import shutil
-import signal
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
@@ -16,26 +17,78 @@ from typing import IO, Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from shufflelab.cli import progress, startup
 from shufflelab.common.bundle import BUNDLE, SNAKEFILE
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.files import write_json
-from shufflelab.common.fingerprint import digest
+from shufflelab.common.fingerprint import digest, forget_sources
+from shufflelab.common.messages import ERROR, NOTE, say
+from shufflelab.workflow import progress, starter
+from shufflelab.workflow.graph import Workflow
+from shufflelab.workflow.preview import preview
+from shufflelab.workflow.settings import Settings
+
+_FINISHED = re.compile(r"Nothing to be done|(\d+) of \1 steps")
 
 
-def snakemake_command(config: dict[str, Any], cache: Path, profile: str) -> list[str]:
+@dataclass(frozen=True)
+class Ending:
+    """How Snakemake ended. It finishes even if some runs fail, since those are rows of results."""
+
+    settings: Settings
+    is_finished: bool = False
+    has_failed: bool = False
+    messages: list[str] = field(default_factory=list)
+    """The notes, warnings and errors of the jobs, each with its prefix."""
+
+
+def run_studies(
+    config: dict[str, Any],
+    arguments: Sequence[str] = (),
+    profile: str = "default",
+    *,
+    tell: Callable[[str], object] = say,
+    dry_run: bool = False,
+    verbose: bool = False,
+) -> Ending:
+    """Run Snakemake with these settings and arguments. `tell` is told what there is to do."""
+    config = {k: str(v) if isinstance(v, os.PathLike) else v for k, v in config.items() if v}
+    forget_sources()
+    settings, folder = Settings.from_config(config), _profile_folder(profile)
+    if dry_run:
+        preview(Workflow(settings), tell)
+        return Ending(settings)
+    with exclusive(settings.cache, "--nolock" not in arguments) as lock:
+        arguments = [*_snakemake_arguments(config, settings.cache, folder), *arguments]
+        if "--unlock" in arguments:
+            code = subprocess.call([sys.executable, "-P", "-m", "snakemake", *arguments])
+            return Ending(settings, has_failed=bool(code))
+        _refuse_snakemake_lock(settings.cache)
+        counts = preview(Workflow(settings), tell)
+        log = None if verbose else settings.cache / "snakemake.log"
+        code = _supervise(arguments, settings.cache, lock, log, counts)
+        lines = log.read_text(errors="replace").splitlines() if log else []
+    is_finished = any(map(_FINISHED.match, lines)) or (verbose and not code)
+    if not is_finished and not code:
+        tell("\n".join(lines))  # The arguments asked Snakemake for something else than a run.
+    messages = list(dict.fromkeys(line for line in lines if line.startswith(NOTE)))
+    if code and log and not any(line.startswith(ERROR) for line in messages):
+        failure = f"{ERROR}Snakemake failed; its whole log is {log}. Finished runs are kept."
+        messages += [*lines[-12:], failure]
+    return Ending(settings, is_finished, bool(code), messages)
+
+
+def _snakemake_arguments(config: dict[str, Any], cache: Path, profile: Path) -> list[str]:
     # A file, because `--config` would read users' paths as YAML.
     config_file = cache / "settings" / f"{digest(config)}.json"
     write_json(config_file, config)
     return [
-        *(sys.executable, "-P", "-m", startup.__name__, "--snakefile", SNAKEFILE),
-        *("--configfile", str(config_file), "--profile", str(profile_folder(profile))),
+        *("--snakefile", SNAKEFILE, "--configfile", str(config_file), "--profile", str(profile)),
         # Snakemake would take ./default or ./profiles/default for a profile.
         *("--workflow-profile", "none"),
     ]
 
 
-def profile_folder(profile: str) -> Path:
+def _profile_folder(profile: str) -> Path:
     shipped = {path.name: path for path in (BUNDLE / "workflow" / "profiles").iterdir()}
     folder = shipped.get(profile, Path(profile).absolute())
     if not folder.is_dir():
@@ -56,7 +109,7 @@ def exclusive(cache: Path, is_wanted: bool) -> Iterator[IO[str]]:
             if is_wanted:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            print(f"Waiting for another run that uses {cache}", file=sys.stderr)
+            say(f"Waiting for another run that uses {cache}")
             fcntl.flock(lock, fcntl.LOCK_EX)
         except OSError as error:
             raise InputError(
@@ -67,7 +120,7 @@ def exclusive(cache: Path, is_wanted: bool) -> Iterator[IO[str]]:
         yield lock
 
 
-def refuse_snakemake_lock(cache: Path) -> None:
+def _refuse_snakemake_lock(cache: Path) -> None:
     """Plain Snakemake lists the files that it is working on; those of other workflows are free."""
     locks = Path(".snakemake", "locks").glob("*.lock")
     if any(Path(f).is_relative_to(cache) for lock in locks for f in lock.read_text().splitlines()):
@@ -77,43 +130,27 @@ def refuse_snakemake_lock(cache: Path) -> None:
         )
 
 
-def supervise(
-    command: list[str], cache: Path, lock: IO[str], log: Path | None, counts: tuple[int, int]
+def _supervise(
+    arguments: list[str], cache: Path, lock: IO[str], log: Path | None, counts: tuple[int, int]
 ) -> int:
     """Run Snakemake to its end, with progress bars unless it writes to the terminal itself.
 
     `counts` are the runs stored already and all runs.
     """
     shutil.rmtree(cache / progress.FOLDER, ignore_errors=True)
-    with open(log or os.devnull, "w") as stream:  # noqa: PTH123
-        output = stream if log else None
-        # Snakemake shares the lock, in case it outlives this process. Its own would go stale.
+    theirs, ours = os.pipe()
+    command = [sys.executable, "-P", "-m", starter.__name__, str(theirs), "--nolock", *arguments]
+    with log.open("w") if log else nullcontext() as output:
+        # Snakemake shares the lock until it has stopped. Its own would go stale after a kill.
         process = subprocess.Popen(
-            [*command[:4], "--nolock", *command[4:]],
-            stdout=output,
-            stderr=output,
-            pass_fds=[lock.fileno()],
+            command, stdout=output, stderr=output, pass_fds=[lock.fileno(), theirs]
         )
-        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        try:
-            return _watch(process, cache, *counts) if log else process.wait()
-        except KeyboardInterrupt:
-            _interrupt(process)
-            raise
-        finally:
-            signal.signal(signal.SIGTERM, previous)
-
-
-def _interrupt(process: subprocess.Popen[bytes]) -> None:
-    import psutil
-
-    # Ctrl-C in a terminal reaches all of these, but a signal sent to this process alone does not.
-    with suppress(psutil.Error):
-        snakemake = psutil.Process(process.pid)
-        for member in [snakemake, *snakemake.children(recursive=True)]:
-            with suppress(psutil.Error):
-                member.send_signal(signal.SIGINT)
-    process.wait()
+    os.close(theirs)
+    try:
+        return _watch(process, cache, *counts) if log else process.wait()
+    finally:
+        os.close(ours)
+        process.wait()
 
 
 def _watch(process: subprocess.Popen[bytes], cache: Path, stored: int, total: int) -> int:
@@ -135,6 +172,6 @@ def _watch(process: subprocess.Popen[bytes], cache: Path, stored: int, total: in
                 tenth = 10 * done[label] // size if size else 0
                 if not console.is_terminal and tenth > tenths[label] and stored < total:
                     tenths[label] = tenth
-                    print(f"{label}: {done[label]:,} of {size:,}", file=sys.stderr)
+                    say(f"{label}: {done[label]:,} of {size:,}")
             if process.returncode is not None:
                 return process.returncode

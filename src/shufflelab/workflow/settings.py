@@ -13,7 +13,7 @@ from shufflelab.common.fingerprint import digest
 from shufflelab.common.sections import as_list
 from shufflelab.pipeline.study_files import find_studies
 
-_SHIPPED_LATER = ("real-labels", "sample-complexity", "search-options", "sensitivity")
+_LINK = ".link-"
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,18 @@ class Settings:
         """The wildcards of the chosen studies."""
         return [_literal_folder(self.output / p.stem, self.output).name for p in self.studies]
 
+    def report_names(self) -> list[str]:
+        """The folders whose reports are asked for."""
+        return [*self.study_names(), "all"] if self.is_all else self.study_names()
+
 
 def _own_studies() -> dict[str, Path]:
     return {path.stem: path for path in Path.cwd().glob("config/studies/*.yaml")}
 
 
 def _own_first(name: str) -> str:
-    """A study shipped after the first release must not hide a user's file of its name."""
-    if name in _SHIPPED_LATER and Path(f"{name}.yaml").is_file():
+    """A file of the user's wins over a shipped study, so that a new one can hide none."""
+    if name in shipped_studies() and Path(f"{name}.yaml").is_file():
         return f"{name}.yaml"
     return str(_own_studies().get(name, name))
 
@@ -103,13 +107,23 @@ def is_literal(path: str) -> bool:
     return not set("{}<>") & set(path)
 
 
-def _literal_folder(folder: Path, links: Path) -> Path:
-    """The folder itself, or a link to it if Snakemake cannot take its name."""
-    if is_literal(str(folder)):
-        return folder
-    link = links / f".link-{digest(str(folder.resolve()))}"
-    for each in (folder, links):
-        each.mkdir(parents=True, exist_ok=True)
+def linked(path: Path, links: Path = Path(".snakemake")) -> Path:
+    """The path itself, or a link to it in the folder `links` if Snakemake cannot take its name."""
+    if is_literal(str(path)):
+        return path
+    link = links / f"{_LINK}{digest(str(path.resolve()))}"
+    links.mkdir(parents=True, exist_ok=True)
     if not link.is_symlink():
-        link.symlink_to(folder.resolve())
+        link.symlink_to(path.resolve())
     return link
+
+
+def unlinked(path: Path) -> Path:
+    """A data file under its own name, which tells its format."""
+    return path.readlink() if path.name.startswith(_LINK) else path
+
+
+def _literal_folder(folder: Path, links: Path) -> Path:
+    if not is_literal(str(folder)):
+        folder.mkdir(parents=True, exist_ok=True)
+    return linked(folder, links)

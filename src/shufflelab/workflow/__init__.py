@@ -1,0 +1,1 @@
+"""Driving Snakemake: the job behind each rule, its stamp, and starting and watching a run."""

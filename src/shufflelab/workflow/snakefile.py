@@ -1,0 +1,148 @@
+"""What the Snakefile and its rules call."""
+
+import re
+import shlex
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import ByteSize, TypeAdapter, ValidationError
+from snakemake.io import ancient
+
+from shufflelab.common.errors import InputError
+from shufflelab.common.messages import plain_errors, warn
+from shufflelab.common.words import counted
+from shufflelab.pipeline.plan import safe_name
+from shufflelab.workflow.graph import Workflow, provenance_in
+from shufflelab.workflow.settings import Settings, linked
+from shufflelab.workflow.stamps import Job, Stamp
+
+# The Python that planned the jobs. -P keeps a user's random.py from standing in for Python's.
+PYTHON = f"{shlex.quote(sys.executable)} -P"
+
+Planner = Callable[..., Job]
+"""The method of `Workflow` that gives a rule's job from its wildcards."""
+
+# A Gram matrix takes up to 2 GiB, and tuning copies most of it.
+_RESOURCES: dict[str, int | str] = {"mem_mb": 6000, "runtime": 60}
+
+
+class Jobs:
+    """The jobs of one start of Snakemake, each planned once."""
+
+    def __init__(self, snakemake: Any, config: Mapping[str, Any]) -> None:
+        with plain_errors():
+            self.settings = Settings.from_config(config)
+        self._snakemake, self.plan = snakemake, Workflow(self.settings)
+        # A workflow that uses ours as a module may rename the rules.
+        self._name_of_rule = snakemake.modifier.modify_rulename
+        self._jobs: dict[Path, Job] = {}
+        self._stamps: dict[Path, str] = {}
+        self._scratch = TemporaryDirectory(prefix="shufflelab-preview-")
+
+    @property
+    def study_names(self) -> str:
+        """A regular expression, so that the rules leave other folders in `results` alone."""
+        return f"(?:{'|'.join(map(re.escape, self.plan.studies))})"
+
+    def inputs(self, planner: Planner, wildcards: Any) -> dict[str, list[str]]:
+        """The files that a job reads."""
+        if self._snakemake.remote_exec:
+            # A cluster job plans nothing, so the study file may change while it is queued.
+            path = self.settings.cache / _stamp_name(planner, wildcards)
+            inputs = Stamp.model_validate_json(path.read_bytes()).inputs
+        else:
+            inputs = self._job(planner, wildcards).inputs
+        return {name: [str(linked(path)) for path in paths] for name, paths in inputs.items()}
+
+    def stamp(self, planner: Planner) -> Callable[[Any], str]:
+        """The input function of a job's stamp, which is newer than any outdated output."""
+
+        def stamp(wildcards: Any) -> str:
+            name = _stamp_name(planner, wildcards)
+            if self._snakemake.remote_exec:
+                return str(self.settings.cache / name)
+            if name not in self._stamps:
+                with plain_errors():
+                    self._stamps[name] = self._stamp(name, self._job(planner, wildcards), wildcards)
+            return self._stamps[name]
+
+        return stamp
+
+    def _job(self, planner: Planner, wildcards: Any) -> Job:
+        if (key := _stamp_name(planner, wildcards)) not in self._jobs:
+            with plain_errors():
+                self._jobs[key] = planner(**dict(wildcards.items()))
+        return self._jobs[key]
+
+    def _stamp(self, name: Path, job: Job, wildcards: Any) -> str:
+        path, overwrite = self.settings.cache / name, self.settings.overwrite
+        recompute = job.rule == "runs" and self._is_recomputed(job, wildcards.learner)
+        command = self._snakemake.get_rule(self._name_of_rule(job.rule)).shellcmd
+        is_current = job.is_current and job.was_made_by(command) and not recompute
+        # A dry run, --dag or --summary must tell the truth and change nothing.
+        is_preview = self._snakemake.executor_plugin is None or self._snakemake.dryrun
+        if is_current and (path.exists() if is_preview else job.has_stamp(path, overwrite)):
+            return ancient(str(path))
+        if is_preview:
+            path = Path(self._scratch.name, name)
+        job.write_stamp(path, command, self.settings.cache, overwrite, recompute)
+        return ancient(str(path)) if is_current else str(path)
+
+    def _is_recomputed(self, job: Job, learner: str) -> bool:
+        asked = self._snakemake.dag_settings
+        forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else ())}
+        names = {self._name_of_rule("runs"), str(job.folder / f"{job.step}.json")}
+        return asked.forceall or bool(names & forced) or self.plan.is_recomputed(learner)
+
+    def resources_by_learner(self) -> dict[str, Callable[..., Any]]:
+        with plain_errors():
+            asked = self.settings.resources
+            given = {safe_name(learner): _in_megabytes(asked[learner]) for learner in asked}
+
+        def resource(name: str) -> Callable[..., Any]:
+            def value(wildcards: Any, attempt: int) -> int | str | None:
+                found = (_RESOURCES | given.get(wildcards.learner, {})).get(name)
+                # `--config` gives numbers as text.
+                if not str(found).isdecimal():
+                    return found
+                return int(str(found)) * (attempt if name == "runtime" else 1)
+
+            return value
+
+        return {name: resource(name) for each in (_RESOURCES, *given.values()) for name in each}
+
+    def report_failed_runs(self) -> None:
+        """A failed run is a row and its job succeeds, so this sets the exit code at the end."""
+        folders = [job.folder for job in self._jobs.values() if job.rule == "collect"]
+        records = [provenance_in(folder) for folder in folders]
+        for warning in (text for record in records for text in record.get("warnings", ())):
+            warn(warning)
+        with plain_errors():
+            if errors := sum(record.get("errors", 0) for record in records):
+                raise InputError(
+                    f"{counted(errors, 'run')} ended in an error; see the message column "
+                    "of runs.csv, and runs.log beside it. The same command tries them again."
+                )
+
+
+def _stamp_name(planner: Planner, wildcards: Any) -> Path:
+    """Each has a folder to itself, as Snakemake lists a folder once and misses later files."""
+    return Path("stamps", planner.__name__, *wildcards, "stamp.json")
+
+
+def _in_megabytes(resources: dict[str, int | str]) -> dict[str, int | str]:
+    """Snakemake lets a rule give a size in only one way, and ours gives it in megabytes."""
+    spelt = dict(resources)
+    for name in spelt.keys() & {"mem", "disk", "mem_mib", "disk_mib"}:
+        kind, _, unit = name.partition("_")
+        try:
+            size = TypeAdapter(ByteSize).validate_python(f"{spelt.pop(name)}{unit}")
+        except ValidationError:
+            size = ByteSize(0)
+        if size < 10**6:
+            raise InputError(f"resources: write {name} with its unit, as in {kind}: 16GB.")
+        spelt[f"{kind}_mb"] = -(-size // 10**6)
+    return spelt
