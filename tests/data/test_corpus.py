@@ -19,9 +19,13 @@ def test_every_year_has_the_expected_counts_and_digest(shared):
     for row in rows:
         _, about = read_year(folder / row.pop("archive"), int(row["year"]))
         assert {name: str(about[name]) for name in row} == row
-        # The folder has only samples of the other years.
-        is_whole = about["year"] < 1995 or about["year"] in (1998, 1999)
-        assert about["matches_known_digest"] is is_whole
+        # These rows are of samples from 1995 on.
+        assert about["matches_known_digest"] is (about["year"] < 1995)
+
+
+@pytest.mark.parametrize("year", [1998, 1999])
+def test_the_years_of_the_study_on_other_text_have_their_digests(shared, year):
+    assert read_year(shared("nsf") / "Part2.zip", year)[1]["matches_known_digest"]
 
 
 def test_the_built_in_counts_are_those_of_the_abstracts(shared, shufflelab):

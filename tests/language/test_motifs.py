@@ -94,7 +94,7 @@ def test_what_a_regex_would_read_as_syntax_is_still_symbols(text):
         "a::b",
         "(start)a",
         "a(end)b",
-        "a:b + c",
+        "a: + c",
         "a{1000001}b",
         f"a{{{'9' * 5000}}}b",
         f"{{{'9' * 5000}: a}}",

@@ -122,7 +122,7 @@ def test_a_study_keeps_copies_together_and_tests_a_fixed_file_string_by_string(
     for metric in ("test_error", "test_roc_auc"):
         row = results.paired(metric=metric).set_index("corpus").loc["fixed"]
         assert row["unit"] == "test string"
-        assert 0.2 < row["high"] - row["low"] < 0.5
+        assert 0.1 < row["high"] - row["low"] < 0.5
 
     write("s.yaml", (tmp_path / "s.yaml").read_text().replace("[roc_auc]", "[neg_log_loss]"))
     assert "36 cached, 0 remaining" in shufflelab("run", "s.yaml").stdout

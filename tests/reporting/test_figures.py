@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
-from scipy import stats
 
+from shufflelab.analysis.estimates import of_repeats
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import describe_data, file_names
 from shufflelab.common.errors import InputError
@@ -82,7 +82,7 @@ def test_a_figure_keeps_its_size_and_fonts_when_it_is_saved_later(tmp_path):
         ({}, (0.009, 0.027), "Medians of 10 runs; bands span the quartiles"),
         (
             {"band": "ci"},
-            stats.ttest_1samp(0.004 * np.arange(10), 0).confidence_interval(),
+            of_repeats(0.004 * np.arange(10)).interval(),
             "Means of 10 runs; bands are 95% confidence intervals",
         ),
         ({"band": "ci", "average": "median", "error_bars": True}, (0.004, 0.032), "error bars are"),

@@ -58,13 +58,15 @@ def test_the_answer_counts_the_readings_and_the_theorems():
         is_greedy, 0.2 + 0.2 * runs["drop"].str.contains("two"), 0.3
     )
     runs["fit_seconds"] = noise + np.where(is_greedy, 1, 2)
+    about = {"name": "readings", "study": study.model_dump(), "axis_columns": ["reading", "n"]}
     studies = [
-        Results(runs.assign(status="ok"), {"name": "readings", "study": study.model_dump()}),
+        Results(runs.assign(status="ok", run_id=runs.index), about),
         Results(runs, {"name": "proofs", "study": {"kind": "theory"}}),
     ]
     readings, theorems = answer(studies, claims_of("proofs", "fails", "holds", "fails"))
     assert readings.text.endswith(
-        "3 ways to fill them in. Greedy is more accurate in 2 of them and less accurate in 1, "
+        "3 ways to fill them in. After Holm's correction for that many tests, "
+        "greedy is more accurate in 2 of them and less accurate in 1, "
         "with 0 undecided. It is faster in 3."
     )
     assert theorems.text.endswith("as it gives them, 1 holds and 2 fail.")

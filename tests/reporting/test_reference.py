@@ -11,6 +11,7 @@ from shufflelab.reporting.tables import render_tables
 STORED = BUNDLE / "results" / "reference"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", shipped_studies())
 def test_the_reference_tables_and_verdicts_follow_from_the_reference_runs(name):
     results = Results.read(STORED / name)

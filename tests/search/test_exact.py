@@ -29,7 +29,7 @@ def least_error(strings, labels, weight=1):
 def test_it_proves_the_minimum(rows, weight):
     strings, labels = map(list, zip(*rows, strict=True))
     weights = {True: weight} if any(labels) else None
-    model = SearchLearner(exact=True, class_weight=weights).fit(strings, labels)
+    model = SearchLearner(positive_label=1, exact=True, class_weight=weights).fit(strings, labels)
     wrong = model.predict(strings) != labels
     expected = pytest.approx(least_error(strings, labels, weight))
     assert model.optimal_
@@ -43,7 +43,10 @@ def test_out_of_budget_it_says_so_and_its_bounds_hold():
     strings = list(map("".join, rng.choice(list("abc"), (150, 9))))
     labels = rng.random(150) < 0.5
     least = least_error(strings, labels)
-    fits = [SearchLearner(exact=True, effort=e).fit(strings, labels) for e in (1e-6, 1e-5, 1)]
+    fits = [
+        SearchLearner(positive_label=1, exact=True, effort=e).fit(strings, labels)
+        for e in (1e-6, 1e-5, 1)
+    ]
     assert [fit.optimal_ for fit in fits] == [False, False, True]
     assert fits[0].lower_bound_ < fits[1].lower_bound_ < least <= fits[1].training_error_
     assert fits[2].training_error_ == pytest.approx(least)
@@ -51,4 +54,4 @@ def test_out_of_budget_it_says_so_and_its_bounds_hold():
 
 def test_without_exact_only_a_consistent_pattern_is_called_optimal():
     assert SearchLearner().fit(["ab", "ba"], [1, 0]).optimal_
-    assert not SearchLearner().fit(["ab", "ba", "ab"], [1, 0, 0]).optimal_
+    assert not SearchLearner(positive_label=1).fit(["ab", "ba", "ab"], [1, 0, 0]).optimal_

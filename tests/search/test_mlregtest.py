@@ -109,7 +109,7 @@ def test_a_study_learns_languages_and_their_complements(tmp_path):
     assert majority["recovered"].isna().all()
 
 
-@pytest.mark.parametrize(("family", "told"), [("coSP", None), ("SP", 0)])
+@pytest.mark.parametrize(("family", "told"), [("coSP", 1), ("SP", 0)])
 def test_only_a_learner_with_a_direction_is_told_it(family, told, tmp_path, monkeypatch):
     fitted = []
 

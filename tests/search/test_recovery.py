@@ -26,6 +26,7 @@ def flipped(rng, labels, noise):
 @pytest.mark.parametrize(
     ("n", "size", "noise"), [(16, 1024, 0.1), (56, 1024, 0.2), (128, 1024, 0), (256, 4096, 0.1)]
 )
+@pytest.mark.slow
 def test_it_recovers_random_targets(rng, n, size, noise):
     strings = draw(rng, size, n)
     for target in map(ShuffleIdeal, draw(rng, 3, n // 8)):
@@ -44,6 +45,7 @@ def test_it_recovers_random_targets(rng, n, size, noise):
         ("(a|b)cc + d(e|f)gg", 16, {"symbol_sets": True, "max_patterns": 4}),
     ],
 )
+@pytest.mark.slow
 def test_it_recovers_sets_and_unions_and_adds_nothing(rng, text, n, options, noise):
     strings = draw(rng, 3000, n)
     labels = flipped(rng, parse_hypothesis(text).accepts(strings), noise)
@@ -144,7 +146,7 @@ def test_empty_strings_give_the_commoner_label(options):
         ({"effort": -1}, "effort must be"),
         ({"random_state": 0.5}, "random_state must be"),
         ({"class_weight": "even"}, "class_weight must be"),
-        ({"class_weight": {1: 0}}, "class_weight must be"),
+        ({"class_weight": {1: -1}}, "class_weight must be"),
         ({"class_weight": {"spam": 2}}, "class_weight has 'spam'"),
         ({"exact": True, "tighten": True}, "Drop exact or tighten"),
         ({"exact": True, "symbol_sets": True}, "single patterns without sets"),

@@ -1,7 +1,7 @@
 # Input functions. PLAN knows the job behind each rule's wildcards, from the study files.
 # A job's stamp holds its settings, and is newer than its outputs when they are out of date.
 
-from shufflelab.workflow.snakefile import PYTHON, Jobs
+from shufflelab.workflow.snakefile import Jobs, this_python
 
 JOBS = Jobs(workflow, config)
 PLAN, CACHE, RESULTS = JOBS.plan, JOBS.settings.cache, JOBS.settings.output

@@ -13,8 +13,10 @@ rule download:
     wildcard_constraints:
         part="Part[123]",
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs download --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs download --stamp {input.stamp:q}"
         " --output {output:q} 2>&1 | tee {log:q}"
 
 
@@ -27,8 +29,10 @@ rule download_data:
     log:
         CACHE / "logs/download/{file}.log",
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs download --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs download --stamp {input.stamp:q}"
         " --output {output:q} 2>&1 | tee {log:q}"
 
 
@@ -44,8 +48,10 @@ rule abstracts:
     wildcard_constraints:
         year=r"199\d|200[0-3]",
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs abstracts --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs abstracts --stamp {input.stamp:q}"
         " --archive {input.archive:q} --year {wildcards.year}"
         " --output {output:q} 2>&1 | tee {log:q}"
 
@@ -62,8 +68,10 @@ rule corpus:
     log:
         CACHE / "logs/corpus/{corpus}.log",
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs corpus --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs corpus --stamp {input.stamp:q}"
         " --abstracts {input.abstracts:q} --files {input.files:q}"
         " --content {output.content:q} --about {output.about:q} 2>&1 | tee {log:q}"
 
@@ -83,7 +91,9 @@ rule strings:
         folder="strings(/[^/]+)?",
         n=r"\d+",
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs strings --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs strings --stamp {input.stamp:q}"
         " --corpora {input.corpora:q}"
         " --train {output.train:q} --test {output.test:q} 2>&1 | tee {log:q}"

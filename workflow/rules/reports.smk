@@ -18,8 +18,10 @@ rule figure:
         study=JOBS.study_names,
         figure="[^/]+",
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs figure --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs figure --stamp {input.stamp:q}"
         " --runs {input.runs:q} --provenance {input.provenance:q}"
         " --output {output.pdf:q} 2>&1 | tee {log:q}"
 
@@ -37,8 +39,10 @@ rule figures:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs figures --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs figures --stamp {input.stamp:q}"
         " --runs {input.runs:q} --provenance {input.provenance:q}"
         " --output {output:q} 2>&1 | tee {log:q}"
 
@@ -59,8 +63,10 @@ rule table:
         study=JOBS.study_names,
         table="[^/]+",
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs table --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs table --stamp {input.stamp:q}"
         " --runs {input.runs:q} --provenance {input.provenance:q}"
         " --output {output.tex:q} 2>&1 | tee {log:q}"
 
@@ -79,8 +85,10 @@ rule tables:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs tables --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs tables --stamp {input.stamp:q}"
         " --runs {input.runs:q} --provenance {input.provenance:q}"
         " --output {output.listed:q} --summary {output.summary:q} 2>&1 | tee {log:q}"
 
@@ -100,8 +108,10 @@ rule report:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs report --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs report --stamp {input.stamp:q}"
         " --runs {input.runs:q} --provenance {input.provenance:q}"
         " --figures {input.figures:q} --tables {input.tables:q}"
         " --output {output:q} 2>&1 | tee {log:q}"
@@ -118,7 +128,9 @@ rule index:
     log:
         CACHE / "logs/index.log",
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs index --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs index --stamp {input.stamp:q}"
         " --reports {input.reports:q}"
         " --page {output.page:q} --claims {output.claims:q} 2>&1 | tee {log:q}"

@@ -10,8 +10,10 @@ rule check:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs check --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs check --stamp {input.stamp:q}"
         " --corpora {input.corpora:q} --output {output:q} 2>&1 | tee {log:q}"
 
 
@@ -36,8 +38,10 @@ rule runs:
     threads: JOBS.settings.threads
     resources:
         **JOBS.resources_by_learner(),
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs runs --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs runs --stamp {input.stamp:q}"
         " --corpora {input.corpora:q} --threads {threads}"
         " --output {output:q} 2>&1 | tee {log:q}"
 
@@ -57,7 +61,9 @@ rule collect:
     wildcard_constraints:
         study=JOBS.study_names,
     localrule: True
+    params:
+        python=this_python,
     shell:
-        "{PYTHON} -m shufflelab.jobs collect --stamp {input.stamp:q}"
+        "{params.python} -m shufflelab.jobs collect --stamp {input.stamp:q}"
         " --batches {input.batches:q} --corpora {input.corpora:q}"
         " --runs {output.runs:q} --provenance {output.provenance:q} 2>&1 | tee {log:q}"

@@ -63,7 +63,8 @@ class Estimate:
         """The least and the most supposed value whose p-value is at least `alpha`."""
         if not self.test:
             return nan, nan
-        return self._end(alpha, self.limits[0]), self._end(alpha, self.limits[1])
+        low, high = (float(self._end(alpha, limit)) for limit in self.limits)
+        return low, high
 
     def _end(self, alpha: float, limit: float) -> float:
         scale = self.standard_error if self.standard_error > 0 else 1 / self.count

@@ -125,10 +125,10 @@ class Results:
 
 
 def _corpus_entries(study: Section) -> Iterator[Section]:
-    if "corpus" in study:
+    if study.get("corpus"):
         yield study["corpus"]
     for grid in (study.get("grid", {}), *study.get("grids", {}).values()):
-        yield from grid.get("corpus", ())
+        yield from grid.get("corpus") or ()
 
 
 def _corpus_name(entry: Section) -> str:
@@ -147,7 +147,7 @@ def _migrate(provenance: Section, runs: pd.DataFrame) -> None:
         if entry["kind"] == "labelled":
             entry["split_copies"] = True
     for claim in study.get("claims", ()):
-        if claim["metric"].startswith(OWN_PREFIX) and claim["metric"] not in runs:
+        if claim.get("metric", "").startswith(OWN_PREFIX) and claim["metric"] not in runs:
             for key in ("better", "than", "margin", "factor", "prefer", "at_most", "at_least"):
                 claim.pop(key, None)
             claim["not_tested"] = f"there is no column {claim['metric']!r}"

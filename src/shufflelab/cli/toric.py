@@ -111,9 +111,9 @@ def _read(path: Path, encoding: str, language: str | None) -> list["Sentence"]:
     if language is None and (paragraphs := list(filter(is_paragraph, text))):
         start = " ".join(paragraphs[0][:8])
         warn(
-            f"{path} seems to have several sentences on {counted(len(paragraphs), 'line')}, such as "
-            f"'{start} ...', and each line is read as one sentence. To split paragraphs into "
-            "sentences, pass --running-text with the language, as in --running-text en."
+            f"{path} seems to have several sentences on {counted(len(paragraphs), 'line')}, such "
+            f"as '{start} ...', and each line is read as one sentence. To split paragraphs "
+            "into sentences, pass --running-text with the language, as in --running-text en."
         )
     return text
 
@@ -134,8 +134,8 @@ def _print_new_sentences(
     with _progress("Splitting and merging", steps) as advance:
         estimate = estimate_language(text, grammar, steps=steps, seed=seed, progress=advance)
     print(
-        f"\n# {counted(len(estimate.new), 'new sentence')} from {counted(len(text), 'sentence')} in "
-        f"{counted(steps, 'step')}, of total probability {sum(estimate.new.values()):.3f}"
+        f"\n# {counted(len(estimate.new), 'new sentence')} from {counted(len(text), 'sentence')} "
+        f"in {counted(steps, 'step')}, of total probability {sum(estimate.new.values()):.3f}"
     )
     shown = list(estimate.new.items())[:top]
     sys.stdout.writelines(f"{share:.6g}\t{' '.join(words)}\n" for words, share in shown)

@@ -14,7 +14,7 @@ from shufflelab.common.files import read_json
 from shufflelab.common.fingerprint import code_digest, file_digest
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.data.nsf_parts import part_of
-from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings
+from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.plan import (
     StudyPlan,
@@ -118,7 +118,7 @@ class Workflow:
             hint = f"Choose from: {listed}." if found else "It plants no target on strings."
             raise InputError(f"{study} has no {folder}/train-{n}.txt. {hint}")
         settings, corpus = found[folder, int(n)]
-        code = code_digest([_CODE["strings"], SPLITTERS[settings.splitter]])
+        code = code_digest([_CODE["strings"], splitter_module(settings.splitter)])
         step, inputs = f"{folder.replace('/', '-')}-{n}", self._corpora(filter(None, [corpus]))
         return Job("strings", self._output / study, step, inputs, settings, code)
 

@@ -19,14 +19,20 @@ from shufflelab.workflow.graph import Workflow, provenance_in
 from shufflelab.workflow.settings import Settings, linked
 from shufflelab.workflow.stamps import Job, Stamp
 
-# The Python that planned the jobs. -P keeps a user's random.py from standing in for Python's.
-PYTHON = f"{shlex.quote(sys.executable)} -P"
-
 Planner = Callable[..., Job]
 """The method of `Workflow` that gives a rule's job from its wildcards."""
 
 # A Gram matrix takes up to 2 GiB, and tuning copies most of it.
 _RESOURCES: dict[str, int | str] = {"mem_mb": 6000, "runtime": 60}
+
+
+def this_python(wildcards: Any, input: Any) -> str:
+    """The Python that planned the jobs. -P keeps a user's random.py from standing in for Python's.
+
+    Snakemake does not track a parameter whose function takes `input`, so starting the same Python
+    under another name reruns nothing.
+    """
+    return f"{shlex.quote(sys.executable)} -P"
 
 
 class Jobs:

@@ -10,7 +10,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import file_digest
 from shufflelab.common.outputs import refuse_foreign
 from shufflelab.common.receipts import OutputFolder, Receipt
-from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings
+from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.language.strings import String
 
@@ -71,5 +71,5 @@ def string_files(settings: dict[str, Any], corpus: Any) -> list[str]:
     run = LearnerSettings.model_validate(settings)
     if {"\n", "\r"} & set(run.point.alphabet):
         raise InputError("The alphabet has a line break, so the strings cannot have a line each.")
-    parts = import_module(SPLITTERS[run.splitter]).all_strings(run.point, corpus)
+    parts = import_module(splitter_module(run.splitter)).all_strings(run.point, corpus)
     return ["".join(f"{string}\n" for string in part) for part in parts]

@@ -3,8 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
+from shufflelab.common.records import Row
+from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
 from shufflelab.language.product import TooLargeError, same_language
+
+
+def recovery_columns(model: Any, split: Split, alphabet: str, *, errs: bool) -> Row:
+    """How the model compares with the split's target, if it has one."""
+    if not isinstance(target := split.columns.get("target"), str):
+        return {}
+    return {"recovered": is_recovered(model, target, alphabet, errs=errs)}
 
 
 def is_recovered(

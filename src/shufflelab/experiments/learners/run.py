@@ -16,8 +16,8 @@ from shufflelab.experiments.learners.estimators import (
     warm_up_learner,
 )
 from shufflelab.experiments.learners.fitting import Examples, Fit, fit_learner, predict, with_scores
-from shufflelab.experiments.learners.recovery import is_recovered
-from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
+from shufflelab.experiments.learners.recovery import recovery_columns
+from shufflelab.experiments.learners.settings import LearnerSettings, Point, splitter_module
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.pipeline.seeds import derive_seed
 
@@ -29,9 +29,11 @@ _latest: tuple[Point, Any, Split] | None = None
 def check(settings: LearnerSettings, corpus: Any) -> None:
     check_learner(settings)
     if corpus is not None:
-        import_module(SPLITTERS[settings.splitter]).check(settings.point, corpus)
+        import_module(splitter_module(settings.splitter)).check(settings.point, corpus)
         if settings.splitter == "labelled":
-            check_class_count(settings, import_module(SPLITTERS["labelled"]).class_count(corpus))
+            check_class_count(
+                settings, import_module(splitter_module("labelled")).class_count(corpus)
+            )
 
 
 def warm_up(settings: LearnerSettings, corpus: Any) -> None:
@@ -43,7 +45,7 @@ def split_of(settings: LearnerSettings, corpus: Any) -> Split:
     """The run's data. Learners at one point follow each other, so the latest is kept."""
     global _latest
     if _latest is None or _latest[0] != settings.point or _latest[1] is not corpus:
-        split = import_module(SPLITTERS[settings.splitter]).split(settings.point, corpus)
+        split = import_module(splitter_module(settings.splitter)).split(settings.point, corpus)
         _latest = settings.point, corpus, split
     return _latest[2]
 
@@ -71,9 +73,7 @@ def execute(settings: LearnerSettings, corpus: Any) -> Row:
         **_scores(settings.scorers, fit.model, split, test),
         **split.measure(fit.model),
     }
-    if isinstance(target := split.columns.get("target"), str):
-        alphabet = settings.point.alphabet
-        row["recovered"] = is_recovered(fit.model, target, alphabet, errs=test.error > 0)
+    row |= recovery_columns(fit.model, split, settings.point.alphabet, errs=test.error > 0)
     if split.about_test:
         row |= _of_own_strings(test)
     times = {"fit_seconds": fit.seconds, "predict_seconds": predict_seconds}

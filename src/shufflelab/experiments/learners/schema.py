@@ -29,7 +29,7 @@ from shufflelab.experiments.learners.grid import (
 )
 from shufflelab.experiments.learners.overlay import read_overlay
 from shufflelab.experiments.learners.references import Names
-from shufflelab.experiments.learners.settings import SPLITTERS, LearnerSettings, Point
+from shufflelab.experiments.learners.settings import LearnerSettings, Point, splitter_module
 from shufflelab.pipeline.runs import Run
 from shufflelab.pipeline.study import Study, check_run_count
 from shufflelab.reporting.options import Figures
@@ -219,7 +219,7 @@ class LearnersStudy(Study):
                     settings=LearnerSettings(
                         splitter=corpus.splitter, point=drawn, **variant.settings, **scoring
                     ),
-                    modules=(SPLITTERS[corpus.splitter], variant.module, *modules),
+                    modules=(splitter_module(corpus.splitter), variant.module, *modules),
                     recipe=recipe,
                     cost=cost + drawing_cost,
                     group=group,

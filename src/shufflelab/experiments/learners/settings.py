@@ -8,12 +8,6 @@ from pydantic import JsonValue
 from shufflelab.common.records import Cell, Record
 from shufflelab.pipeline.runs import RunSettings
 
-# The modules that draw training and test sets, each with `check` and `split`.
-SPLITTERS = {
-    "text": "shufflelab.experiments.learners.splits.text",
-    "drawn": "shufflelab.experiments.learners.splits.drawn",
-    "labelled": "shufflelab.experiments.learners.splits.labelled",
-}
 # Run ids hold the splitter under this prefix, whatever its module is called.
 _SPLITTER_PREFIX_IN_IDS = "shufflelab.running.splits."
 TUNING_FOLDS = 5
@@ -75,3 +69,8 @@ class LearnerSettings(FitSettings):
 def parameter_cell(value: JsonValue) -> Cell:
     """A parameter's value in a result table. An empty cell means that it does not apply."""
     return value if isinstance(value, str | int | float) else json.dumps(value)
+
+
+def splitter_module(splitter: str) -> str:
+    """The module that draws a kind of corpus's training and test sets."""
+    return f"shufflelab.experiments.learners.splits.{splitter}"

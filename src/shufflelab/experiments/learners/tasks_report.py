@@ -51,15 +51,17 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
         shared: dict[str, Any] = {"x": "size", "y": "accuracy", "band": "none", "log_x": True}
         draw = partial(preset_plot, results, given=every, note=_READING, labels=labels, **shared)
         means, by_task = points[points["is_mean"]], points[~points["is_mean"]]
-        if len(means):
+        if means["size"].nunique() > 1:
             name, title = sweep.file_name("size"), sweep.title("Accuracy against model size")
-            yield draw(means, name=name, title=title, data="means over the tasks")
-        if 0 < by_task["task"].nunique() <= MAX_PANELS:
+            yield draw(runs=means, name=name, title=title, data="means over the tasks")
+        if by_task["size"].nunique() > 1 and by_task["task"].nunique() <= MAX_PANELS:
             name, title = (
                 sweep.file_name("size-by-task"),
                 sweep.title("Accuracy against model size, by task"),
             )
-            yield draw(by_task, name=name, title=title, data="means over repeats", facet="task")
+            yield draw(
+                runs=by_task, name=name, title=title, data="means over repeats", facet="task"
+            )
 
 
 def _task_sweeps(results: Results) -> list[Sweep]:

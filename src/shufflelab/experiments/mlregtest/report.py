@@ -108,17 +108,17 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     draw = partial(preset_plot, results, given=options, data=data)
     labels = {"shape": "alphabet size/width", **{test: test for test in by_test["test"].unique()}}
     errors: dict[str, Any] = {"y": "test_error", "facet": "test", "labels": labels}
-    yield draw(by_test, name="error", title="Error by family", x="family", **errors)
+    yield draw(runs=by_test, name="error", title="Error by family", x="family", **errors)
     if _recovered(runs):
         known = runs[runs.groupby("learner")["recovered"].transform("count") > 0]
         if not options.learners or known["learner"].isin(options.learners).any():
             yield draw(
-                known, name="recovered", title="Targets recovered", x="family", y="recovered"
+                runs=known, name="recovered", title="Targets recovered", x="family", y="recovered"
             )
     for family, part in by_test.groupby("family", sort=False):
         if not options.learners or part["learner"].isin(options.learners).any():
             title = f"Error on the {family} languages"
-            yield draw(part, name=f"error-{family}", title=title, x="shape", **errors)
+            yield draw(runs=part, name=f"error-{family}", title=title, x="shape", **errors)
 
 
 def _labelled(results: Results) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """A wide beam for long patterns, which judges a prefix by how likely it makes the labels.
 
 Half of a long pattern labels no better than a constant, so counting errors cannot guide the search.
-But the more capacity a right prefix leaves in a string, the likelier the string is to hold the rest.
+But the more capacity a right prefix leaves in a string, the likelier it is to hold the rest.
 Each prefix has a *threshold*: the capacity at which the rest is as likely to fit as not.
 """
 

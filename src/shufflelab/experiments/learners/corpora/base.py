@@ -27,7 +27,7 @@ class CorpusSection(Section):
     """What tables call it, where a grid has several corpora."""
 
     splitter: ClassVar[str]
-    """The key in `SPLITTERS` of what draws its training and test sets."""
+    """The name of the module in `splits` that draws its training and test sets."""
 
     @property
     def label(self) -> str:
