@@ -59,7 +59,7 @@ def differences(first: Results, second: Results) -> list[str]:
             found += _column_differences(a, b, column, lower_is_better(column, first.study))
     kept = [run for run in shared if run in first.predicted_runs and run in second.predicted_runs]
     if unlike := [run for run in kept if _labels(first, run) != _labels(second, run)]:
-        count = counted(len(unlike), "run")
+        how_many = counted(len(unlike), "run")
         how_many = counted(len(unlike), "run")
         found.append(f"the predictions differ in {how_many}, such as {unlike[0]}")
     return found

@@ -24,7 +24,13 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
         labels = _AXES | {source: source for source in runs["source"].unique()}
         data = f"sentences drawn from known grammars, with {runs[fixed].iloc[0]:,} {_AXES[fixed]}"
         runs = runs.drop(columns=fixed).astype({x: int}).rename(columns={"estimator": "learner"})
-        shared = {"x": x, "facet": "source", "labels": labels, "log_x": True, "band": "quartiles"}
+        shared: dict[str, Any] = {
+            "x": x,
+            "facet": "source",
+            "labels": labels,
+            "log_x": True,
+            "band": "quartiles",
+        }
         return preset_plot(
             results, runs, options, name, title, data, average="mean", **shared, **more
         )
