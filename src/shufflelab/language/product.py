@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.motif import Motif
+from shufflelab.language.progress import Progress
 from shufflelab.language.strings import Alphabet
 
 MAX_STATES = 50_000
@@ -101,7 +101,7 @@ class _Recogniser:
     """The deterministic automaton of a hypothesis, built as far as it is asked for."""
 
     def __init__(self, hypothesis: Hypothesis, alphabet: Alphabet) -> None:
-        self._motifs = [_Progress(motif, alphabet) for motif in hypothesis.motifs]
+        self._motifs = [Progress(motif, alphabet) for motif in hypothesis.motifs]
         self._width = len(alphabet)
         self._verdict, self._is_settled = cache(hypothesis.verdict), cache(hypothesis.is_settled)
         self.start = self._settle((1,) * len(self._motifs))
@@ -124,27 +124,3 @@ class _Recogniser:
         pairs = zip(state, self._motifs, strict=True)
         for_good = tuple(bits == motif.for_good for bits, motif in pairs)
         return self._verdict(for_good) if self._is_settled(for_good) else state
-
-
-class _Progress:
-    """A motif as cells that each take one symbol. Bit i of a state: i cells may have been taken."""
-
-    def __init__(self, motif: Motif, alphabet: Alphabet) -> None:
-        self._waits, self._takes, cell = 0, [0] * len(alphabet), 0
-        for gap, step in zip(motif.gaps, (*motif.steps, None), strict=True):
-            self._waits |= (gap is None) << cell
-            skipped = (1 << (gap or 0)) - 1 << cell
-            cell += gap or 0
-            for code, symbol in enumerate(alphabet):
-                fits = step is not None and (not step or symbol in step)
-                self._takes[code] |= skipped | fits << cell
-            cell += step is not None
-        self.complete = 1 << cell
-        self.for_good = self.complete if motif.gaps[-1] is None else None
-        self.successors = cache(self._successors)
-
-    def _successors(self, bits: int) -> list[int]:
-        states = [(bits & takes) << 1 | bits & self._waits for takes in self._takes]
-        # Whatever lies behind a cell that can wait must still pass that cell, so it adds nothing.
-        behind = [max((state & self._waits).bit_length() - 1, 0) for state in states]
-        return [state >> low << low for state, low in zip(states, behind, strict=True)]

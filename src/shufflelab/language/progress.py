@@ -1,0 +1,30 @@
+"""How far a string has got through one pattern, as the state of an automaton."""
+
+from functools import cache
+
+from shufflelab.language.motif import Motif
+from shufflelab.language.strings import Alphabet
+
+
+class Progress:
+    """A motif as cells that each take one symbol. Bit i of a state: i cells may have been taken."""
+
+    def __init__(self, motif: Motif, alphabet: Alphabet) -> None:
+        self._waits, self._takes, cell = 0, [0] * len(alphabet), 0
+        for gap, step in zip(motif.gaps, (*motif.steps, None), strict=True):
+            self._waits |= (gap is None) << cell
+            skipped = (1 << (gap or 0)) - 1 << cell
+            cell += gap or 0
+            for code, symbol in enumerate(alphabet):
+                fits = step is not None and (not step or symbol in step)
+                self._takes[code] |= skipped | fits << cell
+            cell += step is not None
+        self.complete = 1 << cell
+        self.for_good = self.complete if motif.gaps[-1] is None else None
+        self.successors = cache(self._successors)
+
+    def _successors(self, bits: int) -> list[int]:
+        states = [(bits & takes) << 1 | bits & self._waits for takes in self._takes]
+        # Whatever lies behind a cell that can wait must still pass that cell, so it adds nothing.
+        behind = [max((state & self._waits).bit_length() - 1, 0) for state in states]
+        return [state >> low << low for state, low in zip(states, behind, strict=True)]
