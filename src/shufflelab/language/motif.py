@@ -15,6 +15,7 @@ from shufflelab.language.automaton import Automaton
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.notation import Gaps, Pattern, format_motif, parse_union
 from shufflelab.language.strings import String, Strings, encode, symbol_text
+from shufflelab.language.wording import Part, pattern_in_words
 
 FREE = -1
 """How an array spells a gap of any size."""
@@ -119,6 +120,21 @@ class Motif(Hypothesis):
     def is_plain(self) -> bool:
         """Whether it is the pattern of a shuffle ideal."""
         return all(self.steps) and all(gap is None for gap in self.gaps)
+
+    def in_words(self) -> list[Part]:
+        """The pattern in plain words, to follow "has" or "lacks".
+
+        Returns
+        -------
+        list of (str, bool)
+            The pieces of the phrase, each with whether it is a symbol, so that a page can mark it.
+
+        Examples
+        --------
+        >>> Motif.parse('"close":"reply"').in_words()
+        [('close', True), (', and directly after it ', False), ('reply', True)]
+        """
+        return list(pattern_in_words(self.steps, self.gaps))
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
         symbols = list(map(symbol_text, string))
