@@ -69,28 +69,31 @@ def _draw(axes: Axes, selection: Selection, data: pd.DataFrame, has_misses: bool
         at, part = x.in_order(part)
         style: Any = selection.styles[label] | ({"linestyle": ""} if x.has_slots else {})
         at = x.dodged(at, index, len(series))
-        drawn = axes.plot(at, part["train_size"].to_numpy(float), label=label, **style)
+        drawn = axes.plot(*x.point(at, part["train_size"].to_numpy(float)), label=label, **style)
         missed = at[~part["reached"].to_numpy()]
         hollow: Any = style | {"linestyle": "", "markerfacecolor": "white"}
-        drawn += axes.plot(missed, np.full(len(missed), beyond), **hollow)
-        axes.update_datalim([(at[0], sizes[0]), (at[-1], sizes[0])])
+        drawn += axes.plot(*x.point(missed, np.full(len(missed), beyond)), **hollow)
+        axes.update_datalim([x.point(at[0], sizes[0]), x.point(at[-1], sizes[0])])
         axes.autoscale_view()
         if not x.has_slots:
             side_by_side(axes, drawn, index, len(series), 1.3)
     x.label(axes)
-    ticks = sizes[:: -(-len(sizes) // _MOST_TICKS)]
+    axis = getattr(axes, f"{x.across}axis")
+    # Side by side, labels need more room than one above the other.
+    ticks = sizes[:: -(-len(sizes) // (_MOST_TICKS // 2 if x.has_rows else _MOST_TICKS))]
     if is_log:
-        log_axis(axes.yaxis)
+        log_axis(axis)
     labels = list(map(selection.words.value, ticks))
-    axes.set_yticks(
-        [*ticks, *([beyond] if has_misses else [])],
-        [*labels, *(["not\nreached"] if has_misses else [])],
-    )
     if has_misses:
-        axes.axhspan(fence, top, color=GREY, alpha=0.12, linewidth=0)
-    axes.set_ylim(bottom, top if has_misses else fence)
-    set_limits(axes, "y", selection.options.y_limits)
-    axes.set_ylabel(selection.options.labels.get("train_size", "training strings needed"))
+        ticks, labels = (
+            [*ticks, beyond],
+            [*labels, "\nnot reached" if x.has_rows else "not\nreached"],
+        )
+        (axes.axvspan if x.has_rows else axes.axhspan)(fence, top, color=GREY, alpha=0.12, lw=0)
+    axis.set_ticks(ticks, labels)
+    axes.set(**{f"{x.across}lim": (bottom, top if has_misses else fence)})
+    set_limits(axes, x.across, selection.options.y_limits, "y_limits")
+    axis.set_label_text(selection.options.labels.get("train_size", "training strings needed"))
 
 
 def _misses(selection: Selection, data: pd.DataFrame) -> str:

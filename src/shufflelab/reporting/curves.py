@@ -30,7 +30,7 @@ from shufflelab.reporting.words import sentence_case
 
 _PANELS_PER_FIGURE = 12
 _MAX_FIGURES = 4
-_MAJORITY = "The majority line always predicts the commoner training label."
+_MAJORITY = "The majority always predicts the commoner training label."
 
 
 def curve_plots(results: Results, sweep: Sweep, options: PlotOptions) -> Iterator[Plot]:
@@ -90,7 +90,7 @@ def _plot(
     options, words, runs = selection.options, selection.words, selection.runs
     overlay = pd.DataFrame(results.provenance["notes"].get("overlay", []))
     is_scatter = selection.x in measure_names(results)
-    tables, meanings, notes = [], {}, []
+    tables, meanings, averages, notes = [], {}, {}, []
     for row, (measure, kind) in enumerate(kinds.items()):
         spread = Spread.choose(runs[measure], options, results.study["figures"]["average"])
         x = marks.XAxis.of(selection, as_slots=kind != "line" and not is_scatter)
@@ -107,6 +107,7 @@ def _plot(
             band = "bands" if marks.is_shaded(selection, x) else "error bars"
             meanings[measure] = spread.sentence(data, band)
         tables.append(data)
+        averages[measure] = spread.average
         is_drawn = values.notna()
         if is_time(measure) and (data["learner"] != "majority").any():
             is_drawn &= data["learner"] != "majority"
@@ -125,18 +126,23 @@ def _plot(
             marks.draw_overlay(axes, within(overlay, facet), x, y)
         for axes in own:
             x.label(axes)
-            y.label(axes, ends[is_drawn].max())
+            y.label(axes, ends[is_drawn].max(), x.across)
         if is_time(measure):
             notes.append(timing_warning(runs))
     what = " and ".join(map(words.column, kinds))
-    title = sentence_case(f"{what} against {words.column(selection.x)}")
+    title = sentence_case(f"{what} {'by' if x.has_rows else 'against'} {words.column(selection.x)}")
     footer = finish(results, selection, figure, [_explanation(meanings, selection), *notes])
     has_majority = "test_error" in kinds and (runs["learner"] == "majority").any()
     caption = " ".join([f"{title}.", *([_MAJORITY] if has_majority else []), footer])
     data = tables[0]
     for table in tables[1:]:
         data = data.join(table.drop(columns=data.columns, errors="ignore"))
-    alt = _describe_points(title, data, list(kinds)) if options.kind == "points" else ""
+    first, alt = next(iter(kinds)), ""
+    if options.kind == "points":
+        alt = f"{title}, with a point for each run: {_ranges(data, first)}."
+    elif x.has_rows:
+        ranges = _ranges(data, f"{first}_{averages[first]}")
+        alt = f"{title}, with a row for each. {sentence_case(words.column(first))}: {ranges}."
     return Plot("", title, caption, figure, data, alt)
 
 
@@ -153,9 +159,8 @@ def _explanation(meanings: dict[str, str], selection: Selection) -> str:
     )
 
 
-def _describe_points(title: str, data: pd.DataFrame, measures: list[str]) -> str:
-    ranges = [
+def _ranges(data: pd.DataFrame, name: str) -> str:
+    return "; ".join(
         f"{label} from {number(values.min())} to {number(values.max())}"
-        for label, values in data.dropna(subset=measures[0]).groupby("series")[measures[0]]
-    ]
-    return f"{title}, with a point for each run: {'; '.join(ranges)}."
+        for label, values in data.dropna(subset=name).groupby("series")[name]
+    )

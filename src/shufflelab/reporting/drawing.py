@@ -20,7 +20,7 @@ from shufflelab.reporting.heatmaps import heatmap_plot
 from shufflelab.reporting.marks import set_limits
 from shufflelab.reporting.options import APPEARANCE, STYLES, PlotOptions, no_such, read_style
 from shufflelab.reporting.selection import choose_sweep, narrowed
-from shufflelab.reporting.style import footnote, rc_params
+from shufflelab.reporting.style import TALL, footnote, rc_params
 
 NEW_FIGURE = ("kind", "y")
 """The options that ask for a figure of their own, as the standard ones show error and time."""
@@ -87,7 +87,9 @@ def draw_one(results: Results, reporter: Reporter, name: str | None, given: Give
 
 def lay_out(figure: Figure) -> bool:
     """Place the panels between their labels. False if the labels leave them no room."""
-    figure.set_layout_engine("constrained")
+    # The space between rows of panels is a share of the height, which a tall figure cannot spare.
+    share = mpl.rcParams["figure.constrained_layout.hspace"]
+    figure.set_layout_engine("constrained", hspace=share * min(1, TALL / figure.get_figheight()))
     engine: Any = figure.get_layout_engine()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -180,9 +182,13 @@ def _finished(results: Results, drawing: Drawing) -> Drawing:
     with mpl.rc_context(drawing.settings):
         layout.rename(figure, {k: v for k, v in options.labels.items() if k not in done})
         if not _compares_learners(results):
+            # Where categories are rows, the measure, which the options call y, runs across.
+            has_rows = figure.axes[0].yaxis_inverted()
+            if has_rows and options.x_limits:
+                raise InputError(f"x_limits: the figure {plot.name} has categories. Use y_limits.")
             for axes in figure.axes:
                 set_limits(axes, "x", options.x_limits)
-                set_limits(axes, "y", options.y_limits)
+                set_limits(axes, "x" if has_rows else "y", options.y_limits, "y_limits")
         footnote(figure, missing)
         if not options.footer and figure.get_supxlabel():
             figure.supxlabel("").set_in_layout(False)

@@ -10,10 +10,16 @@ from matplotlib.figure import Figure
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import describe_data
 from shufflelab.common.errors import InputError
+from shufflelab.common.words import sentences
 from shufflelab.reporting.selection import Selection
 from shufflelab.reporting.style import footnote, legend_above, panels
+from shufflelab.reporting.words import in_lines
 
 MAX_PANELS = 36
+_LONGEST_SOURCE = 240
+# Inches, for 9-point type: a line of text, a character, a mark, and an axis with its labels.
+_LINE, _CHARACTER, _MARK, _AXIS = 0.16, 0.07, 0.06, 0.7
+_PANEL_HEIGHT, _PANEL_WIDTH, _LEAST, _WIDEST, _TALLEST = 2.4, 3.6, 2.2, 12.0, 24.0
 
 Facet = dict[str, Any]
 """The value of each faceted axis in one panel."""
@@ -32,9 +38,12 @@ def within(data: pd.DataFrame, facet: Facet) -> pd.DataFrame:
 
 
 def facet_panels(
-    selection: Selection, facets: Sequence[Facet], measures: int = 1
+    selection: Selection, facets: Sequence[Facet], measures: int = 1, cells_by: str | None = None
 ) -> tuple[Figure, list[Axes]]:
-    """A titled panel for each facet, repeated for each measure; a measure's panels share y."""
+    """A titled panel for each facet, repeated for each measure, whose panels share its axis.
+
+    They grow with the categories that they show. `cells_by` is the y axis of a heat map.
+    """
     count = measures * len(facets)
     if count > MAX_PANELS:
         raise InputError(
@@ -45,20 +54,59 @@ def facet_panels(
     across = len({facet[names[-1]] for facet in facets}) if len(names) > 1 else len(facets)
     is_table = 2 <= across <= 4 and (len(names) > 1 or measures > 1)
     columns = selection.options.columns or (across if is_table else 2 if count == 4 else 3)
-    figure, grid = panels(count, columns)
+    has_rows = not cells_by and selection.has_categories(selection.x)
+    titles = [_title(selection, facet) for facet in facets]
+    height, labels, width = _room(selection, cells_by or (selection.x if has_rows else None))
+    height += _LINE * max(title.count("\n") for title in titles)
+    if width > _PANEL_WIDTH:
+        columns = selection.options.columns or 1
+    least_width = labels + width * min(columns, count)
+    figure, grid = panels(count, columns, height, least_width, sharey=has_rows)
     for index, axes in enumerate(grid):
-        facet = facets[index % len(facets)]
-        titles = [v if k == "series" else selection.words.setting(k, v) for k, v in facet.items()]
-        axes.set_title("\n".join(titles))
+        axes.set_title(titles[index % len(facets)])
         if index % len(facets):
-            axes.sharey(grid[index - index % len(facets)])
+            (axes.sharex if has_rows else axes.sharey)(grid[index - index % len(facets)])
     return figure, grid
+
+
+def _title(selection: Selection, facet: Facet) -> str:
+    settings = (v if k == "series" else selection.words.setting(k, v) for k, v in facet.items())
+    return "\n".join(map(in_lines, settings))
+
+
+def _room(selection: Selection, down: str | None) -> tuple[float, float, float]:
+    """In inches: a panel's height, the width of its rows' labels, and its own least width."""
+
+    def extent(axis: str) -> tuple[int, float, float]:
+        """The number of the axis's labels, and the height and width of the largest."""
+        labels = [selection.words.category(tick).split("\n") for tick in selection.ticks(axis)]
+        longest = max(len(line) for label in labels for line in label)
+        return len(labels), _LINE * max(map(len, labels)) + 0.04, _CHARACTER * longest
+
+    if down is None:
+        marks = len(selection.ticks(selection.x)) * len(selection.styles)
+        is_crowded = selection.options.kind in ("bars", "points") and marks < len(selection.runs)
+        return _PANEL_HEIGHT, 0, min(_MARK * marks, _WIDEST) if is_crowded else 0
+    rows, text_height, text_width = extent(down)
+    if down == selection.x:
+        # With very many marks they overlap a little, rather than fill pages.
+        marks_height = min(_MARK * len(selection.styles) + 0.08, _TALLEST / rows)
+        return _AXIS + max(rows * max(marks_height, text_height), 0.7), text_width, _LEAST
+    height, width = max(_AXIS + rows * text_height, _PANEL_HEIGHT), _LEAST
+    if selection.has_categories(selection.x):
+        across, thickness, length = extent(selection.x)
+        # The key to the colours takes a tenth of the width.
+        height, width = height + length, max(1.1 * across * thickness + _AXIS, width)
+    return height, text_width + _AXIS, width
 
 
 def finish(
     results: Results, selection: Selection, figure: Figure, explanation: Sequence[str]
 ) -> str:
-    """Add the legend and the footer, drop repeated labels, and return the footer's text."""
+    """Add the legend and the footer, drop repeated labels, and return the caption.
+
+    That is the footer's text, and the data's sources if they are too many for it or have credits.
+    """
     for before, axes in zip(figure.axes, figure.axes[1:], strict=False):
         cell: Any = axes.get_subplotspec()
         if not cell.is_first_col() and axes.get_shared_y_axes().joined(axes, before):
@@ -68,6 +116,11 @@ def finish(
     runs = selection.runs
     source = f"Data: {describe_data(results, runs)}."
     fixed = selection.words.fixed(runs, [key for key in selection.keys if runs[key].nunique() > 1])
-    footer = " ".join(filter(None, [*explanation, fixed, source]))
+    is_brief = len(source) <= _LONGEST_SOURCE and not _has_credits(results)
+    footer = sentences(*explanation, fixed, source if is_brief else "")
     footnote(figure, footer)
-    return footer
+    return sentences(*explanation, fixed, source)
+
+
+def _has_credits(results: Results) -> bool:
+    return any(entry.get("credit") for entry in results.corpus_entries)

@@ -19,7 +19,8 @@ INDEX = "figures/index.json"
 # Without dates, equal figures are equal files.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 # A phone has two or three dots to each pixel of a page. WebP keeps a report that embeds it small.
-_PHONE = {"dpi": 200, "pil_kwargs": {"lossless": True, "quality": 25, "method": 1}}
+_PHONE_DPI, _WEBP = 200, {"lossless": True, "quality": 25, "method": 1}
+_MOST_WEBP_PIXELS = 16_000
 
 
 def figure_bytes(figure: Figure, kind: str, **saving: Any) -> bytes:
@@ -91,7 +92,10 @@ def _files(drawing: Drawing) -> dict[str, str | bytes]:
             layout.resize(figure, figure.get_figheight() - layout.margins(figure), width)
             lay_out(figure)
             _freeze(figure)
-        files[f"figures/{name}.phone.webp"] = figure_bytes(figure, "webp", **_PHONE)
+        dpi = min(_PHONE_DPI, _MOST_WEBP_PIXELS / max(figure.get_size_inches()))
+        files[f"figures/{name}.phone.webp"] = figure_bytes(
+            figure, "webp", dpi=dpi, pil_kwargs=_WEBP
+        )
     return files
 
 

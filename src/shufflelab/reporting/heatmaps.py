@@ -13,7 +13,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.words import number
 from shufflelab.reporting.contents import Plot
 from shufflelab.reporting.facets import facet_panels, facets_of, finish, within
-from shufflelab.reporting.marks import XAxis
+from shufflelab.reporting.marks import label_slots
 from shufflelab.reporting.options import ONE_PANEL, PlotOptions
 from shufflelab.reporting.selection import (
     Selection,
@@ -59,7 +59,7 @@ def heatmap_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
     facets = [
         {"series": label} | facet for label in selection.styles for facet in facets_of(selection)
     ]
-    figure, grid = facet_panels(selection, facets)
+    figure, grid = facet_panels(selection, facets, cells_by=y)
     for axes, facet in zip(grid, facets, strict=True):
         cells = within(data, facet).dropna(subset=y).pivot(index=y, columns=x, values=shown)
         mesh = _draw(axes, selection, cells, y, scale)
@@ -108,9 +108,13 @@ def _draw(axes: Axes, selection: Selection, cells: pd.DataFrame, y: str, scale: 
                 text = "<0.01" if value > 0 and text == "0.00" else text
                 colour = "white" if scale(value) > 0.55 else "black"
                 axes.text(place, row, text, ha="center", va="center", size="small", color=colour)
-    XAxis.of(selection, as_slots=True).label(axes)
-    axes.set_yticks(range(len(rows)), map(selection.words.value, rows))
-    axes.set(ylabel=selection.words.column(y), xlim=(-0.5, len(columns) - 0.5), frame_on=False)
+    words = selection.words
+    label_slots(axes, selection, selection.x)
+    axes.set_yticks(range(len(rows)), map(words.category, rows))
+    axes.set(xlabel=words.column(selection.x), ylabel=words.column(y), frame_on=False)
+    axes.set_xlim(-0.5, len(columns) - 0.5)
+    if selection.has_categories(y):
+        axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.tick_params(length=0)
     axes.grid(visible=False)
     return mesh

@@ -76,7 +76,8 @@ def resize(
                 _rearrange(figure, grid, columns)
             if before > 1 or len(grid) == 1:
                 least, most = (end * type_scale() for end in _PANEL_HEIGHTS)
-                was_tall = panel_height / rows_before > 1.25 * most
+                # Rows of categories need their height at any width.
+                was_tall = panel_height / rows_before > 1.25 * most or grid[0].yaxis_inverted()
                 each = min(max(width / columns / _PANEL_ASPECT, least), most)
                 panel_height = _shape(grid)[0] * (panel_height / rows_before if was_tall else each)
         figure.set_figwidth(width)
@@ -89,7 +90,10 @@ def resize(
 def phone_width(figure: Figure) -> float:
     """The least width at which a figure that has been laid out still has room for its data."""
     labels = min(axes.get_position().x0 for axes in figure.axes) * figure.get_figwidth()
-    return max(PHONE_WIDTH * type_scale(), labels + _LEAST_PANEL_WIDTH * type_scale())
+    upright = [text for text in figure.axes[0].get_xticklabels() if text.get_rotation() == 90]
+    lines = len(upright) * max((text.get_text().count("\n") + 1 for text in upright), default=0)
+    data = max(_LEAST_PANEL_WIDTH * type_scale(), 1.2 * lines * mpl.rcParams["font.size"] / 72)
+    return max(PHONE_WIDTH * type_scale(), labels + data)
 
 
 def _panels(figure: Figure) -> list[Axes]:

@@ -1,38 +1,47 @@
 """Drawing one panel: lines, bars or single runs, against an axis of the study."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Any, Self
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
 from matplotlib.transforms import ScaledTranslation
 
 from shufflelab.common.errors import InputError
 from shufflelab.reporting.selection import Selection
 from shufflelab.reporting.spread import Spread, is_time
-from shufflelab.reporting.style import log_axis
+from shufflelab.reporting.style import TALL, log_axis, type_scale
 
 _MOST_SHADED = 3
 _WIDE_RANGE = 16
 _MOST_TICKS = 8
+# The characters that fit side by side under a panel.
+_LEVEL_TEXT = 28
+_STRIPE = "#F3F4F6"
 
 
 @dataclass(frozen=True)
 class XAxis:
-    """Where the values of x go: at their number, or in evenly spaced slots."""
+    """Where the values of x go: at their number, or in evenly spaced slots.
+
+    Categories, such as data sets, are rows. Then x runs down the panel, and the measure across it.
+    """
 
     selection: Selection
     ticks: list[Any]
     has_slots: bool
     is_log: bool
+    has_rows: bool
 
     @classmethod
     def of(cls, selection: Selection, as_slots: bool = False) -> Self:
         ticks, options = selection.ticks(selection.x), selection.options
-        is_numeric = all(isinstance(t, int | float) and not isinstance(t, bool) for t in ticks)
-        has_slots = as_slots or not is_numeric or len(ticks) == 1
+        has_rows = selection.has_categories(selection.x)
+        has_slots = as_slots or has_rows or len(ticks) == 1
         if has_slots and (options.log_x or options.x_limits):
             name = "log_x" if options.log_x else "x_limits"
             raise InputError(f"{name}: {selection.x} is not drawn as a range of numbers here.")
@@ -40,7 +49,19 @@ class XAxis:
             raise InputError(f"log_x: {selection.x} has the value {ticks[0]:g}, with no logarithm.")
         is_wide = not has_slots and ticks[0] > 0 and ticks[-1] / ticks[0] >= _WIDE_RANGE
         is_wide &= len(ticks) < len(selection.runs) / 2 or is_time(selection.x)
-        return cls(selection, ticks, has_slots, is_wide if options.log_x is None else options.log_x)
+        is_log = is_wide if options.log_x is None else options.log_x
+        return cls(selection, ticks, has_slots, is_log, has_rows)
+
+    @property
+    def across(self) -> str:
+        """matplotlib's name for the axis of the measure."""
+        return "x" if self.has_rows else "y"
+
+    def point(self, at: Any, values: Any) -> tuple[Any, Any]:
+        return (values, at) if self.has_rows else (at, values)
+
+    def intervals(self, axes: Axes, at: Any, low: Any, high: Any, **look: Any) -> Any:
+        return (axes.hlines if self.has_rows else axes.vlines)(at, low, high, **look)
 
     def positions(self, values: pd.Series) -> np.ndarray:
         if self.has_slots:
@@ -53,16 +74,18 @@ class XAxis:
 
     def dodged(self, at: np.ndarray, index: int, count: int) -> np.ndarray:
         """In a slot, each of `count` series has a place of its own."""
-        return at + self.has_slots * (index - (count - 1) / 2) * min(0.2, 0.7 / count)
+        return at + self.has_slots * (index - (count - 1) / 2) * min(0.3, 0.8 / count)
 
     def label(self, axes: Axes) -> None:
         ticks, words = self.ticks, self.selection.words
-        axes.set_xlabel(words.column(self.selection.x))
+        name = words.column(self.selection.x)
+        if self.has_rows:
+            axes.set_ylabel(name)
+            _label_rows(axes, list(map(words.category, ticks)))
+            return
+        axes.set_xlabel(name)
         if self.has_slots:
-            labels = list(map(words.value, ticks))
-            slanted: Any = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 28 else {}
-            axes.set_xticks(range(len(ticks)), labels, **slanted)
-            axes.set_xlim(-0.6, len(ticks) - 0.4)
+            label_slots(axes, self.selection, self.selection.x)
         elif self.is_log:
             most = 4 if ticks[-1] >= 10_000 else 6
             # Measured values, such as sizes of models, would make odd ticks.
@@ -98,26 +121,52 @@ class YAxis:
         numbers = values.to_numpy(float)
         return numbers if self.foot is None else np.where(numbers <= 0, self.foot, numbers)
 
-    def label(self, axes: Axes, highest: float) -> None:
-        axes.set_ylabel(self.selection.words.column(self.measure))
+    def label(self, axes: Axes, highest: float, name: str) -> None:
+        """`name` is matplotlib's for this axis."""
+        axis = getattr(axes, f"{name}axis")
+        axis.set_label_text(self.selection.words.column(self.measure))
         if self.foot:
-            log_axis(axes.yaxis)
+            log_axis(axis)
             top = max(10 ** np.ceil(np.log10(max(highest, self.foot))), 10 * self.foot)
-            has_bars = bool(axes.patches)
+            has_bars = any(isinstance(each, BarContainer) for each in axes.containers)
             margin = (top / self.foot) ** 0.03
-            axes.set_ylim(self.foot / (1 if has_bars else margin), top * margin)
+            axes.set(**{f"{name}lim": (self.foot / (1 if has_bars else margin), top * margin)})
         elif self.measure.endswith("error") or is_time(self.measure):
-            axes.update_datalim([(1, 0.0)], updatex=False)
-            axes.autoscale_view(scalex=False)
-        set_limits(axes, "y", self.selection.options.y_limits)
+            axes.update_datalim([(0, 0)], updatex=name == "x", updatey=name == "y")
+            axes.autoscale_view(scalex=name == "x", scaley=name == "y")
+        set_limits(axes, name, self.selection.options.y_limits, "y_limits")
 
 
-def set_limits(axes: Axes, axis: str, limits: list[float | None] | None) -> None:
+def _label_rows(axes: Axes, labels: list[str]) -> None:
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(visible=False, axis="y")
+    axes.grid(visible=mpl.rcParams["axes.grid"], axis="x")
+    for row in range(1, len(labels), 2):
+        axes.axhspan(row - 0.5, row + 0.5, color=_STRIPE, linewidth=0, zorder=0)
+    if axes.figure.bbox.height / axes.figure.dpi > TALL * type_scale():
+        axes.tick_params(axis="x", top=True, labeltop=True)
+
+
+def label_slots(axes: Axes, selection: Selection, name: str) -> None:
+    """Label evenly spaced values along the foot: every category, or as many numbers as fit."""
+    ticks, words = selection.ticks(name), selection.words
+    labels, places, turned = list(map(words.value, ticks)), range(len(ticks)), {}
+    if sum(map(len, labels)) > _LEVEL_TEXT and selection.has_categories(name):
+        labels, turned = list(map(words.category, ticks)), {"rotation": 90}
+    elif sum(map(len, labels)) > _LEVEL_TEXT:
+        places = places[:: ceil(len(labels) * (1 + max(map(len, labels))) / _LEVEL_TEXT)]
+    axes.set_xticks(places, [labels[place] for place in places], minor=False, **turned)
+    axes.set_xlim(-0.6, len(ticks) - 0.4)
+
+
+def set_limits(axes: Axes, axis: str, limits: list[float | None] | None, option: str = "") -> None:
     if not limits:
         return
     is_log = getattr(axes, f"get_{axis}scale")() == "log"
     if is_log and any(end is not None and end <= 0 for end in limits):
-        raise InputError(f"{axis}_limits: a logarithmic axis needs limits above 0.")
+        raise InputError(f"{option or f'{axis}_limits'}: a logarithmic axis needs limits above 0.")
     getattr(axes, f"set_{axis}lim")(*limits)
 
 
@@ -149,16 +198,22 @@ def draw_lines(axes: Axes, data: pd.DataFrame, spread: Spread, x: XAxis, y: YAxi
         # The majority is a line to compare with. Its band would only cover the others.
         is_reference = part["learner"].iloc[0] == "majority" and len(series) > 1
         if x.has_slots:
-            style = style | {"linestyle": "", "marker": style["marker"] or "_"}
+            dash = {
+                "marker": "|" if x.has_rows else "_",
+                "ms": 2 * mpl.rcParams["lines.markersize"],
+            }
+            style = style | {"linestyle": ""} | ({} if style["marker"] else dash)
+        else:
+            style = style | {"markevery": 1 + len(at) // 20}
         at = x.dodged(at, index, len(series))
-        drawn: list[Any] = axes.plot(at, middle, label=label, markevery=1 + len(at) // 20, **style)
+        drawn: list[Any] = axes.plot(*x.point(at, middle), label=label, **style)
         if spread.band == "none" or (is_reference and not x.has_slots):
             continue
         if shaded:
             axes.fill_between(at, low, high, color=style["color"], alpha=0.15, linewidth=0)
             continue
         width = 0.6 * mpl.rcParams["lines.linewidth"]
-        drawn.append(axes.vlines(at, low, high, color=style["color"], linewidth=width, alpha=0.8))
+        drawn.append(x.intervals(axes, at, low, high, color=style["color"], lw=width, alpha=0.8))
         if not x.has_slots:
             axes.autoscale_view()
             side_by_side(axes, drawn, index, len(series), 0.55)
@@ -171,8 +226,9 @@ def draw_bars(axes: Axes, data: pd.DataFrame, spread: Spread, x: XAxis, y: YAxis
         at, part = x.in_order(part)
         at = at + (index - (len(series) - 1) / 2) * width
         middle, low, high = _values(part, spread, y)
-        axes.bar(at, middle, width, color=x.selection.styles[label]["color"], label=label)
-        axes.vlines(at, low, high, color="black", linewidth=0.7)
+        bars: Any = axes.barh if x.has_rows else axes.bar
+        bars(at, middle, width, color=x.selection.styles[label]["color"], label=label)
+        x.intervals(axes, at, low, high, color="black", linewidth=0.7)
 
 
 def draw_points(axes: Axes, runs: pd.DataFrame, spread: Spread, x: XAxis, y: YAxis) -> None:
@@ -188,7 +244,8 @@ def draw_points(axes: Axes, runs: pd.DataFrame, spread: Spread, x: XAxis, y: YAx
             middles = part.groupby(name, sort=False)[spread.measure].agg(spread.average)
             centres = x.positions(middles.index.to_series()) + offset
             ends = centres - 0.45 * slot_width, centres + 0.45 * slot_width
-            axes.hlines(y.placed(middles), *ends, color=style["color"], linewidth=size / 2.5)
+            dashes = axes.vlines if x.has_rows else axes.hlines
+            dashes(y.placed(middles), *ends, color=style["color"], linewidth=size / 2.5)
             # Steps of the golden ratio scatter the repeats evenly, and alike in every drawing.
             at = (
                 at
@@ -196,7 +253,7 @@ def draw_points(axes: Axes, runs: pd.DataFrame, spread: Spread, x: XAxis, y: YAx
                 + 0.6 * slot_width * ((part["repeat"].to_numpy() * 0.618 + 0.5) % 1 - 0.5)
             )
         look |= {"marker": style["marker"] or "o", "markersize": 0.85 * size, "mec": "none"}
-        axes.plot(at, y.placed(part[spread.measure]), label=label, alpha=0.6, **look)
+        axes.plot(*x.point(at, y.placed(part[spread.measure])), label=label, alpha=0.6, **look)
 
 
 def draw_overlay(axes: Axes, given: pd.DataFrame, x: XAxis, y: YAxis) -> None:
@@ -206,7 +263,7 @@ def draw_overlay(axes: Axes, given: pd.DataFrame, x: XAxis, y: YAxis) -> None:
         return
     series = selection.runs.drop_duplicates("learner").set_index("learner")["series"]
     for learner, part in given.dropna(subset=y.measure).groupby("learner", sort=False):
-        if x.has_slots and not isinstance(x.ticks[0], str):
+        if x.has_slots and not x.has_rows:
             part = part[part[selection.x].between(x.ticks[0], x.ticks[-1])]
             at = np.interp(part[selection.x], x.ticks, range(len(x.ticks)))
         else:
@@ -215,7 +272,7 @@ def draw_overlay(axes: Axes, given: pd.DataFrame, x: XAxis, y: YAxis) -> None:
         colour = selection.styles.get(series.get(learner), {}).get("color", "black")
         look: Any = {"color": colour, "markeredgecolor": "black", "markeredgewidth": 0.5}
         label = f"{selection.options.labels.get(learner, learner)}, overlaid"
-        axes.plot(at, y.placed(part[y.measure]), "*", markersize=10, label=label, **look)
+        axes.plot(*x.point(at, y.placed(part[y.measure])), "*", markersize=10, label=label, **look)
 
 
 def _values(part: pd.DataFrame, spread: Spread, y: YAxis) -> list[np.ndarray]:

@@ -42,6 +42,10 @@ class Selection:
         values = self.runs[axis].dropna().drop_duplicates().tolist()
         return values if any(isinstance(value, str) for value in values) else sorted(values)
 
+    def has_categories(self, axis: str) -> bool:
+        """Whether its values are names, with no order or distance between them."""
+        return any(isinstance(value, str | bool) for value in self.ticks(axis))
+
     def series(self, data: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
         parts = dict(list(data.groupby("series", sort=False)))
         return [(label, parts[label]) for label in self.styles if label in parts]

@@ -37,8 +37,11 @@ _LEARNERS = {
 _SPARE = (
     *(("#AA4499", "p"), ("#663333", "v"), ("#999933", "P"), ("#332288", "<"), ("#CC6677", "d")),
     *(("#56B4E9", "h"), ("#000000", ">"), ("#E69F00", "D"), ("#117733", "*"), ("#882255", "X")),
+    *(("#009E73", "^"), ("#D55E00", "s"), ("#0072B2", "o"), ("#CC79A7", "H")),
 )
 _POINTS_PER_INCH = 72
+TALL = 7.0
+"""Inches beyond which a reader does not see a figure's top and foot at once."""
 
 
 def rc_params(
@@ -126,9 +129,15 @@ def learner_styles(
     }
     taken = {colour for colour, _ in looks.values()}
     free = [look for look in _SPARE if look[0] not in taken] or list(_SPARE)
-    turns, styles = count(), {}
+    # Once the colours are used up, each comes again with another marker.
+    spare = (
+        (colour, free[(place + lap) % len(free)][1])
+        for lap in count()
+        for place, (colour, _) in enumerate(free)
+    )
+    styles = {}
     for label in dict.fromkeys([*(e.get("id") or e["name"] for e in entries), *names]):
-        colour, marker = looks.get(label) or free[next(turns) % len(free)]
+        colour, marker = looks.get(label) or next(spare)
         styles[label] = {"color": colour, "marker": marker, "linestyle": "-" if marker else "--"}
     return styles
 
@@ -143,11 +152,14 @@ def blank_figure(width: float, height: float) -> Figure:
     return StyledFigure(figsize=(width * type_scale(), height * type_scale()), layout="constrained")
 
 
-def panels(count: int, columns: int = 3, **sharing: Any) -> tuple[Figure, list[Axes]]:
-    """A figure with `count` panels, sized for the current style."""
+def panels(
+    count: int, columns: int = 3, height: float = 2.4, least_width: float = 0, **sharing: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure with `count` panels of this height in inches, sized for the current style."""
     columns = min(count, columns)
     rows = ceil(count / columns)
-    figure = blank_figure({1: 5.0, 2: 7.2}.get(columns, 2.7 * columns), 0.3 + 2.4 * rows)
+    width = max({1: 5.0, 2: 7.2}.get(columns, 2.7 * columns), least_width)
+    figure = blank_figure(width, 0.3 + height * rows)
     grid = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
     for unused in grid[count:]:
         unused.remove()

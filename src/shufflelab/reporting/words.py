@@ -1,5 +1,6 @@
 """The words in which a figure names columns, values and fixed settings."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -30,7 +31,11 @@ _SETTINGS = {
     "corpus": "corpus: {}",
 }
 _FIXED = ("n", "train_size", "noise", "alphabet", "target_length", "target")
-_LONGEST_VALUE = 18
+# These are strings of symbols, of which the ends say enough. Other values are names.
+_SYMBOLS = ("alphabet", "target")
+_LONGEST_SYMBOLS = 18
+_LINE = 26
+_LONGEST_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -47,13 +52,18 @@ class Words:
         if isinstance(value, int | float) and abs(value) >= 1000 and value == int(value):
             return f"{value:,.0f}"
         text = "all" if pd.isna(value) else axis_text(value)
-        short = text if len(text) <= _LONGEST_VALUE else f"{text[:8]}…{text[-4:]} ({len(text)})"
+        short = text if len(text) <= _LONGEST_NAME else f"{text[:60]}…{text[-30:]}"
         return self.labels.get(text, short)
+
+    def category(self, value: object) -> str:
+        return in_lines(self.value(value))
 
     def setting(self, name: str, value: object) -> str:
         """One value of an axis, as in a panel's title."""
         if isinstance(value, str) and value in self.labels:
             return self.labels[value]
+        if name in _SYMBOLS and isinstance(value, str) and len(value) > _LONGEST_SYMBOLS:
+            value = f"{value[:8]}…{value[-4:]} ({len(value)})"
         if not self.labels.keys() & {name, name.removeprefix("param_")}:
             if name == "noise" and isinstance(value, int | float):
                 return f"{100 * value:g}% of labels flipped" if value else "no label noise"
@@ -76,6 +86,11 @@ class Words:
             if len(found) == 1
         ]
         return f"Fixed: {'; '.join(settings)}." if settings else ""
+
+
+def in_lines(text: str) -> str:
+    """A name in lines that suit a row's label or a panel's title. Mathematics stays whole."""
+    return text if text.count("$") > 1 else "\n".join(textwrap.wrap(text, _LINE))
 
 
 def sentence_case(text: str) -> str:

@@ -18,13 +18,15 @@ _LOOKS = {
     WORSE: ("kernel machine more accurate", _COLOURS["kernel"], "s"),
     IMPOSSIBLE: ("impossible", "black", "x"),
 }
-_CURVE_INCHES, _ROW_INCHES = 2.2, 0.125
+# It fits the text of a page, so that print does not shrink its type.
+_TEXT_WIDTH = 6.0
+_CURVE_INCHES, _ROW_INCHES = 1.8, 0.14
 
 
 def specification_curve(ranked: pd.DataFrame, options: dict[str, list[str]]) -> Figure:
     """`ranked` has a row for each reading, with its `rank`. `options` are in the order to show."""
     grid_inches = _ROW_INCHES * sum(len(labels) + 1 for labels in options.values())
-    figure = blank_figure(7.2, _CURVE_INCHES + grid_inches + 0.8)
+    figure = blank_figure(_TEXT_WIDTH, _CURVE_INCHES + grid_inches + 0.6)
     heights = [_CURVE_INCHES, max(grid_inches, _ROW_INCHES)]
     curve, grid = figure.subplots(2, sharex=True, height_ratios=heights)
     _draw_curve(curve, ranked)
@@ -85,8 +87,8 @@ def _draw_grid(axes: Axes, ranked: pd.DataFrame, options: dict[str, list[str]]) 
             at = ranked.loc[made, "rank"]
             axes.scatter(at, [len(rows)] * len(at), 22, list(colours[made]), marker="|", lw=1.8)
             rows.append(label)
-    # Small text grows a little between layout and print, so the longest label needs a margin.
-    axes.set_yticks(range(len(rows)), [f"\N{EM SPACE}{row}" for row in rows], fontsize="small")
+    # Text grows a little between layout and print, so the longest label needs a margin.
+    axes.set_yticks(range(len(rows)), [f"\N{EM SPACE}{row}" for row in rows])
     for row in headings:
         axes.get_yticklabels()[row].set_fontweight("bold")
     axes.set_ylim(max(len(rows), 1) - 0.5, -0.5)
