@@ -35,9 +35,11 @@ class Replay:
     train, test : list of str, or list of lists of tokens
         The training and the test strings.
     train_labels, test_labels : ndarray of int
-        Their classes. The training labels are those that the learner saw, noise included.
+        Their classes, as the numbers that the learner saw. The training labels include the noise.
     model : classifier
         The learner, seeded and fitted as in the study.
+    classes : list of str
+        The name of the class that each number stands for.
 
     Examples
     --------
@@ -52,6 +54,7 @@ class Replay:
     test: list[String] = field(repr=False)
     test_labels: NDArray[np.int64] = field(repr=False)
     model: Any
+    classes: list[str] = field(default_factory=list, repr=False)
 
 
 class StudyResults(Results):
@@ -124,10 +127,10 @@ class StudyResults(Results):
         -------
         DataFrame
             `row` is the string's place among those of its file, from 0. `label` and `predicted`
-            are numbers of classes: 1 for the positive one, or as the table `corpus` lists them.
-            A learner that has them adds `score` and `probability` columns.
+            are classes, named as in the file. A learner that has them adds `score` and
+            `probability_CLASS` columns.
         """
-        return self.predictions_of(run_id).as_frame()
+        return self.predictions_of(run_id).as_frame(self.class_names(run_id))
 
     def replay(
         self, run_id: str, nsf_source: PathLike | None = None, data_source: PathLike | None = None
@@ -160,7 +163,7 @@ class StudyResults(Results):
         train, test = (
             labels.astype(np.int64) for labels in (split.train_labels, split.test_labels)
         )
-        return Replay(list(split.train), train, list(split.test), test, model)
+        return Replay(list(split.train), train, list(split.test), test, model, split.names)
 
 
 def load_results(folder: PathLike) -> StudyResults:

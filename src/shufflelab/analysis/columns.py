@@ -43,6 +43,7 @@ def in_words(column: str) -> str:
         "predict_seconds": "seconds to predict",
         "train_error": "training error",
         "train_size": "training strings",
+        "test_n": "test string length",
         "test_f1": "test F1",
         "test_roc_auc": "test ROC AUC",
         "unseen_error": "error on unseen strings",

@@ -54,15 +54,30 @@ def differences(first: Results, second: Results) -> list[str]:
             if column in core and own.loc[shared, column].notna().any()
         ]
     a, b = a.loc[shared], b.loc[shared]
+    a, b = _named_alike(first, a, b), _named_alike(second, b, a)
     for column in a.columns.intersection(b.columns):
         if column not in _CIRCUMSTANCES and not column.endswith("seconds"):
             found += _column_differences(a, b, column, lower_is_better(column, first.study))
     kept = [run for run in shared if run in first.predicted_runs and run in second.predicted_runs]
     if unlike := [run for run in kept if _labels(first, run) != _labels(second, run)]:
         how_many = counted(len(unlike), "run")
-        how_many = counted(len(unlike), "run")
         found.append(f"the predictions differ in {how_many}, such as {unlike[0]}")
     return found
+
+
+def _named_alike(results: Results, own: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+    """With numbers for the classes in hypotheses, if the other side is too old to name them."""
+    if "classes" not in own or "classes" in other:
+        return own
+    from shufflelab.language.models import PatternModel  # It is slow to load.
+
+    own = own.copy()
+    for run_id in own.dropna(subset=["classes", "hypothesis"]).index:
+        model, names = results.model_of(run_id), results.class_names(run_id)
+        if isinstance(model, PatternModel) and set(model.classes) <= set(names):
+            numbers = [str(names.index(name)) for name in model.classes]
+            own.loc[run_id, "hypothesis"] = str(model.renamed(numbers))
+    return own
 
 
 def _labels(results: Results, run_id: str) -> list[Any]:

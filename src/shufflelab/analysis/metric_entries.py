@@ -25,7 +25,7 @@ SCORERS_OF_SCORES = frozenset(
 )
 Needs = Literal["labels", "scores", "model"]
 
-_TAKEN_COLUMNS = ("test_error", "test_size", "test_strings")
+_TAKEN_COLUMNS = ("test_error", "test_n", "test_size", "test_strings")
 
 
 class Metric(Section):

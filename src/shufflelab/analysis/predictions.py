@@ -3,7 +3,8 @@
 import base64
 import io
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Self
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -116,16 +117,23 @@ class Predictions:
         }
         return replace(self, **parts)
 
-    def as_frame(self) -> "pd.DataFrame":
-        """A row for each string, in the order of the file."""
+    def as_frame(self, names: Sequence[str] = ()) -> "pd.DataFrame":
+        """A row for each string, in the order of the file. Classes get these names, if any."""
         import pandas as pd
 
-        columns = {"row": self.rows, "label": self.truth, "predicted": self.predicted}
+        labels: list[Any] = [*names] or [*range(self.classes)]
+        # Whole numbers are numbers, as pandas would read them from the user's file.
+        if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names):
+            labels = list(map(int, labels))
+        truth, predicted = np.take(labels, self.truth), np.take(labels, self.predicted)
+        columns = {"row": self.rows, "label": truth, "predicted": predicted}
         for name, scores in (("score", self.decisions), ("probability", self.probabilities)):
             if scores is not None and scores.ndim == 1:
                 columns[name] = scores
             elif scores is not None:
-                columns |= {f"{name}_{code}": each for code, each in enumerate(scores.T)}
+                # A machine of one class against one other has a column for each pair.
+                heads = labels if scores.shape[1] == len(labels) else range(scores.shape[1])
+                columns |= {f"{name}_{c}": each for c, each in zip(heads, scores.T, strict=True)}
         return pd.DataFrame(columns).sort_values("row", ignore_index=True)
 
     def as_arrays(self) -> dict[str, Array]:
@@ -171,6 +179,16 @@ def joined(packed: Mapping[str, str]) -> bytes:
                     # A member without a date keeps equal results equal as files.
                     whole.writestr(ZipInfo(f"{run_id}/{name}"), own.read(name), ZIP_DEFLATED, 1)
     return content.getvalue()
+
+
+def without_scores(content: bytes) -> bytes:
+    """A `predictions.npz` less its decision values and probabilities, which no table needs."""
+    smaller = io.BytesIO()
+    with ZipFile(io.BytesIO(content)) as whole, ZipFile(smaller, "w") as kept:
+        for name in whole.namelist():
+            if not name.endswith(("/decisions.npy", "/probabilities.npy")):
+                kept.writestr(ZipInfo(name), whole.read(name), ZIP_DEFLATED, 9)
+    return smaller.getvalue()
 
 
 def _share(flags: NDArray[np.bool_]) -> float | None:

@@ -1,12 +1,14 @@
-"""A folder of results: `runs.csv`, `provenance.json` and `predictions.npz`."""
+"""A folder of results: `runs.csv`, `provenance.json`, and the runs' predictions and models."""
 
+import json
+import lzma
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import unquote, urlsplit
 from zipfile import BadZipFile
 from zlib import error as UnpackingError
@@ -14,12 +16,15 @@ from zlib import error as UnpackingError
 import numpy as np
 import pandas as pd
 
-from shufflelab.analysis import predictions
+from shufflelab.analysis import kept_models, predictions
 from shufflelab.analysis.columns import FOLDER_FORMAT, OWN_PREFIX
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.cells import unguard
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import read_json
+
+if TYPE_CHECKING:
+    from shufflelab.language.base import Hypothesis
 
 Section = dict[str, Any]
 
@@ -89,6 +94,48 @@ class Results:
         listed = own or self.study["grid"].get("corpus") or [self.study["corpus"]]
         return next((entry for entry in listed if _corpus_name(entry) == name), listed[0])
 
+    def row_of(self, run_id: str) -> pd.Series:
+        rows = self.runs[self.runs["run_id"] == run_id]
+        if rows.empty:
+            example = self.runs["run_id"].iloc[0]
+            raise InputError(
+                f"There is no run {run_id!r}. Take one from runs.csv, such as {example}."
+            )
+        return rows.iloc[0]
+
+    def class_names(self, run_id: str) -> list[str]:
+        """The user's names for a run's classes, by their numbers. Empty if they gave none."""
+        names = self.row_of(run_id).get("classes")
+        return json.loads(names) if isinstance(names, str) else []
+
+    def model_of(self, run_id: str) -> "Hypothesis | None":
+        """What a run learned, whole, and with the classes named as in the user's file.
+
+        Parameters
+        ----------
+        run_id : str
+            A value of the column `run_id`.
+
+        Returns
+        -------
+        Hypothesis or None
+            None if the run failed or its learner has no hypothesis. Releases before 0.3.0 kept no
+            rule lists or scorecards.
+        """
+        if not isinstance(text := self.row_of(run_id).get("hypothesis"), str):
+            return None
+        if run_id in self._models:
+            return kept_models.from_json(self._models[run_id])
+        return kept_models.from_text(text)
+
+    @cached_property
+    def _models(self) -> dict[str, Any]:
+        path = self.folder / kept_models.FILE
+        try:
+            return json.loads(lzma.decompress(path.read_bytes())) if path.is_file() else {}
+        except (ValueError, lzma.LZMAError):
+            raise self._damaged(kept_models.FILE) from None
+
     @cached_property
     def predicted_runs(self) -> dict[str, list[str]]:
         """The ids of the runs whose predictions are kept, each with the parts that are."""
@@ -120,8 +167,8 @@ class Results:
         except (ValueError, EOFError, BadZipFile):
             raise self._damaged() from None
 
-    def _damaged(self) -> InputError:
-        return InputError(f"{self.folder / predictions.FILE} is damaged. Run the study again.")
+    def _damaged(self, name: str = predictions.FILE) -> InputError:
+        return InputError(f"{self.folder / name} is damaged. Run the study again.")
 
 
 def _corpus_entries(study: Section) -> Iterator[Section]:

@@ -56,10 +56,11 @@ def labelled_strings(
         if not test.rows:
             raise InputError("corpus.distinct: every test string is in the training set too.")
         parts = {"train": train, "test": test}
-    return Corpus(
-        {name: _content(part) | _for_splits(part, split_copies) for name, part in parts.items()},
-        [{"part": name} | _statistics(part) for name, part in parts.items()],
-    )
+    content = {
+        name: _content(part) | _names(part) | _for_splits(part, split_copies)
+        for name, part in parts.items()
+    }
+    return Corpus(content, [{"part": name} | _statistics(part) for name, part in parts.items()])
 
 
 def _whole(sample: LabelledStrings) -> _Part:
@@ -104,12 +105,22 @@ def _content(part: _Part) -> dict[str, Any]:
     return {"strings": part.strings, "positive": list(map(bool, part.codes))}
 
 
+def _names(part: _Part) -> dict[str, Any]:
+    """The classes as the user spells them, unless they are called by their numbers."""
+    names = list(part.sample.classes.names)
+    return {} if names == list(map(str, range(len(names)))) else {"names": names}
+
+
 def _statistics(part: _Part) -> dict[str, Any]:
     classes, lengths = part.sample.classes, list(map(len, part.strings))
     counts = Counter(part.codes)
-    sizes: dict[str, Any] = {"positive_label": classes.positive, "positives": counts[1]}
+    sizes: dict[str, Any] = {
+        "negative_label": classes.names[0],
+        "positive_label": classes.positive,
+        "positives": counts[1],
+    }
     if classes.positive is None:
-        # In the order of their numbers, which are all that learners and result tables see.
+        # In the order of their numbers, which are all that learners see.
         listed = (f"{name} ({counts[code]:,})" for code, name in enumerate(classes.names))
         sizes = {"classes": ", ".join(listed)}
     return {

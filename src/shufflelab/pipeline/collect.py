@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from shufflelab.analysis import predictions
+from shufflelab.analysis import kept_models, predictions
 from shufflelab.analysis.columns import FOLDER_FORMAT
 from shufflelab.common.cells import csv_text
 from shufflelab.common.fingerprint import file_digest
@@ -36,11 +36,7 @@ def collect(
     rows: list[Row] = [{"run_id": run_id} | axes | outcome.row for _, run_id, axes, outcome in runs]
     with importing_from(request.metrics.roots) as of_metrics:
         rows, study = study.measured(rows), study.as_measured()
-    kept = {
-        str(row["run_id"]): str(row.pop(predictions.CELL))
-        for row in rows
-        if predictions.CELL in row
-    }
+    answers, models = _take_out(rows, predictions.CELL), _take_out(rows, kept_models.CELL)
     axes = dict.fromkeys(name for run in runs for name in run[2])
     present, last = [name for row in rows for name in row], ["machine", "threads"]
     names = dict.fromkeys(["run_id", "repeat", "status", "message", *axes, *present])
@@ -74,12 +70,19 @@ def collect(
         "text_columns": [n for n in header if any(isinstance(row.get(n), str) for row in rows)],
     }
     files: dict[str, str | bytes] = {f"code/{name}": code[name].read_bytes() for name in code}
-    if kept:
-        files[predictions.FILE] = predictions.joined(kept)
+    if answers:
+        files[predictions.FILE] = predictions.joined(answers)
+    if models:
+        files[kept_models.FILE] = kept_models.joined(models)
     if log := _log(outcomes):
         files["runs.log"] = log
     files["runs.csv"] = csv_text([header, *(map(row.get, header) for row in rows)])
     return files | {"provenance.json": json.dumps(provenance, indent=2) + "\n"}, parts[0]
+
+
+def _take_out(rows: list[Row], key: str) -> dict[str, str]:
+    """By run id, the cells that go into a file of their own and not into `runs.csv`."""
+    return {str(row["run_id"]): str(row.pop(key)) for row in rows if key in row}
 
 
 def _copy_name(path: Path, module: str, roots: list[Path]) -> str:

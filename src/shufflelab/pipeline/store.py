@@ -51,8 +51,9 @@ class RunStore:
     def _path(self, run: PlannedRun) -> Path:
         code = self._batch.code[run.code]
         corpus = run.corpus and self._corpus_digest(run.corpus)
+        settings = {key: value for key, value in run.settings.items() if key != "corpus_name"}
         # Equal modules in two folders may load unequal ones that no import statement shows.
-        key = digest([run.settings, code.digest, list(map(str, code.roots)), corpus])
+        key = digest([settings, code.digest, list(map(str, code.roots)), corpus])
         return self._batch.cache / "runs" / key[:2] / f"{key}.json"
 
     def _read_corpus_digest(self, corpus: str) -> str:

@@ -1,16 +1,18 @@
 """The entries of a study's `learners` list."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Annotated, NotRequired, Self, TypedDict, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
+from shufflelab.analysis.metric_entries import Metric
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Axis, Count, Section, expand_names
+from shufflelab.experiments.learners.grid import DEFAULT_SIZE, TrainSize
 from shufflelab.experiments.learners.registry import LEARNERS, RegisteredLearner, import_path
 from shufflelab.experiments.learners.settings import TUNING_FOLDS, parameter_cell
 from shufflelab.pipeline.study import grid_points
@@ -22,6 +24,7 @@ class _FitKeys(TypedDict):
     learner: str
     params: dict[str, JsonValue]
     tune: NotRequired[dict[str, list[JsonValue]]]
+    tune_metric: NotRequired[Metric]
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,16 @@ class Variant:
     path: str
     params: dict[str, JsonValue]
     tune: dict[str, list[JsonValue]]
+    tune_metric: Metric | None = None
 
     @property
     def module(self) -> str:
         return self.path.partition(":")[0]
+
+    @property
+    def modules(self) -> list[str]:
+        """All that fitting imports by name."""
+        return list(filter(None, [self.module, self.tune_metric and self.tune_metric.module]))
 
     @property
     def settings(self) -> _FitKeys:
@@ -43,6 +52,8 @@ class Variant:
         keys = _FitKeys(learner=self.path, params=self.params)
         if self.tune:
             keys["tune"] = self.tune
+        if self.tune_metric:
+            keys["tune_metric"] = self.tune_metric
         return keys
 
     @property
@@ -55,7 +66,11 @@ class UpTo(Section):
     """The largest grid values at which a learner still runs."""
 
     n: Count | None = None
-    train_size: Count | None = None
+    train_size: TrainSize | None = None
+
+
+def _named(value: object) -> object:
+    return {"name": value} if isinstance(value, str) else value
 
 
 class LearnerEntry(Section):
@@ -68,6 +83,8 @@ class LearnerEntry(Section):
     """Parameters to sweep: each combination is a run of its own."""
     tune: dict[str, Axis[JsonValue]] = {}
     """Parameters to choose within each run, by cross-validation on its training set."""
+    tune_metric: Annotated[Metric, BeforeValidator(_named, str | Metric)] | None = None
+    """What `tune` chooses by, written like an entry of `metrics`. By default the errors."""
     up_to: UpTo = UpTo()
 
     @model_validator(mode="after")
@@ -81,6 +98,8 @@ class LearnerEntry(Section):
         for first, second in (("params", "grid"), ("params", "tune"), ("grid", "tune")):
             if twice := getattr(self, first).keys() & getattr(self, second).keys():
                 raise ValueError(f"{min(twice)!r} is in both {first} and {second}; keep it in one")
+        if self.tune_metric and not self.tune:
+            raise ValueError("tune_metric needs tune, with the parameters to choose")
         if prod(map(len, self.tune.values())) > MAX_TUNED_CHOICES:
             raise ValueError(f"tune has over {MAX_TUNED_CHOICES:,} combinations; list fewer values")
         return self
@@ -93,8 +112,16 @@ class LearnerEntry(Section):
     def learner(self) -> RegisteredLearner:
         return LEARNERS.get(self.name) or RegisteredLearner(self.name, lambda n, size: 0.5)
 
-    def runs_at(self, n: int, train_size: int) -> bool:
-        if n > (self.up_to.n or n) or train_size > (self.up_to.train_size or train_size):
+    def runs_at(self, n: int, train_size: int | float | None) -> bool:
+        """No `train_size` stands for all of some labelled strings."""
+        most = self.up_to.train_size
+        train_size = train_size or (1.0 if isinstance(most, float) else DEFAULT_SIZE)
+        if most and type(most) is not type(train_size):
+            raise InputError(
+                f"learners: {self.label}: up_to has train_size {most}, and the grid {train_size}. "
+                "Write both as shares, or both as numbers of strings."
+            )
+        if n > (self.up_to.n or n) or train_size > (most or train_size):
             return False
         limit = self.learner.max_train_size
         if limit and train_size > limit:
@@ -113,12 +140,17 @@ class LearnerEntry(Section):
             )
             yield f"{self.label} ({', '.join(texts)})"
 
-    def variants(self) -> Iterator[Variant]:
+    def variants(self, metrics: Sequence[Metric] = ()) -> Iterator[Variant]:
+        """Which values of `tune_metric` are better may be said among the study's `metrics`."""
+        metric = self.tune_metric
+        if metric and not metric.prefer:
+            stated = (each for each in metrics if each.name == metric.name and each.prefer)
+            metric = next(stated, Metric(name=metric.name))
         for swept in grid_points(self.grid):
             columns = {f"param_{name}": parameter_cell(value) for name, value in swept.items()}
             params = self.learner.params | self.params | swept
             path = import_path(self.name)
-            yield Variant({"learner": self.label, **columns}, path, params, self.tune)
+            yield Variant({"learner": self.label, **columns}, path, params, self.tune, metric)
 
 
 def _distinct_ids(entries: list[LearnerEntry]) -> list[LearnerEntry]:

@@ -20,10 +20,15 @@ def make_estimator(
 ) -> Any:
     """Call `module:name` with `params`, and set each `random_state` that is unset to `seed`.
 
+    A parameter that `module:name` does not take, such as `svc__C`, is set on what it returns.
     Each of our learners of one pattern in it is told that the class `holder` holds the pattern,
     unless it has a `positive_label` already.
     """
-    estimator = resolve(path)(**params)
+    maker = resolve(path)
+    later = _not_taken(maker, params)
+    estimator = maker(**{name: value for name, value in params.items() if name not in later})
+    if later:
+        _set_parameters(estimator, later, maker)
     if not hasattr(estimator, "get_params"):
         return estimator
     parameters = estimator.get_params()
@@ -39,6 +44,29 @@ def make_estimator(
         if isinstance(part, PatternLearner) and part.positive_label is None:
             part.positive_label = holder
     return estimator
+
+
+class _UnknownParameterError(InputError):
+    """Neither the learner's class or function takes it, nor the classifier that it returns."""
+
+
+def _not_taken(maker: Any, params: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    accepted = inspect.signature(maker).parameters if params else {}
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
+        return {}
+    return {name: value for name, value in params.items() if name not in accepted}
+
+
+def _set_parameters(estimator: Any, params: dict[str, JsonValue], maker: Any) -> None:
+    known = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    for name, value in params.items():
+        if name not in known:
+            names = [*inspect.signature(maker).parameters, *known]
+            hint = suggestion(name, names) if names else "It takes none."
+            raise _UnknownParameterError(f"has no parameter {name!r}. {hint}")
+        # YAML has no tuples, and scikit-learn refuses a list for one such as ngram_range.
+        is_tuple = isinstance(known[name], tuple) and isinstance(value, list)
+        estimator.set_params(**{name: tuple(value) if is_tuple else value})  # type: ignore[arg-type]
 
 
 def check_learner(settings: FitSettings) -> None:
@@ -63,6 +91,8 @@ def warm_up_learner(settings: FitSettings) -> None:
     """Import and compile all that fitting a run's learner needs, before it is timed."""
     if settings.tune:
         import sklearn.model_selection  # noqa: F401
+    if settings.tune_metric:
+        import shufflelab.analysis.metrics  # noqa: F401
     for choice in settings.choices():
         warm_up_estimator(settings.learner, settings.params | choice)
 
@@ -81,7 +111,8 @@ def warm_up_estimator(path: str, params: dict[str, JsonValue]) -> None:
 def _check(path: str, params_json: str) -> None:
     params, name = json.loads(params_json), path.partition(":")[2]
     try:
-        accepted = inspect.signature(resolve(path)).parameters
+        maker = resolve(path)
+        accepted = inspect.signature(maker).parameters
     except SystemExit:
         raise InputError(
             f"learners: cannot import {path}: its module calls sys.exit when it is imported. "
@@ -89,9 +120,12 @@ def _check(path: str, params_json: str) -> None:
         ) from None
     except Exception as error:
         raise InputError(f"learners: cannot import {path}: {describe(error)}") from None
-    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
-        for key in sorted(params.keys() - accepted.keys()):
-            hint = suggestion(key, accepted) if accepted else "It takes none."
+    for key in _not_taken(maker, params):
+        # A misspelt name of a parameter that has no default would be reported as its absence.
+        if any(
+            each.default is each.empty and each.name not in params for each in accepted.values()
+        ):
+            hint = suggestion(key, accepted)
             raise InputError(f"learners: {name} has no parameter {key!r}. {hint}")
     try:
         estimator = make_estimator(path, params)
@@ -99,6 +133,8 @@ def _check(path: str, params_json: str) -> None:
             raise InputError("it needs the methods fit and predict.")
         if _is_builtin(path) and hasattr(estimator, "_check_parameters"):
             estimator._check_parameters()
+    except _UnknownParameterError as error:
+        raise InputError(f"learners: {name} {error}") from None
     except InputError as error:
         raise InputError(f"learners: {name}: {error}") from None
     except (Exception, SystemExit) as error:

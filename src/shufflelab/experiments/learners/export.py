@@ -25,12 +25,15 @@ def split_files(split: Split, as_abbadingo: bool) -> dict[str, str]:
     if as_abbadingo:
         codes = {symbol: str(code) for code, symbol in enumerate(symbols)}
         files["alphabet.csv"] = csv_text([("code", "symbol"), *enumerate(symbols)])
+    if as_abbadingo and split.class_names:
+        files["classes.csv"] = csv_text([("code", "class"), *enumerate(split.class_names)])
+    names = split.names
     for part, (strings, labels) in parts.items():
         digits = labels.astype(int).tolist()
         if as_abbadingo:
             files[f"{part}.abbadingo"] = _abbadingo(strings, digits, codes)
         else:
-            rows = zip(_as_cells(strings, symbols), digits, strict=True)
+            rows = zip(_as_cells(strings, symbols), [names[code] for code in digits], strict=True)
             files[f"{part}.csv"] = csv_text([("string", "label"), *rows])
     return files
 
@@ -68,7 +71,7 @@ def write_export(folder: Path, run_id: str, files: dict[str, str], overwrite: bo
 
 def string_files(settings: dict[str, Any], corpus: Any) -> list[str]:
     """The training and the test strings that a run with these settings draws from, one a line."""
-    run = LearnerSettings.model_validate(settings)
+    run = LearnerSettings.model_validate(settings).training
     if {"\n", "\r"} & set(run.point.alphabet):
         raise InputError("The alphabet has a line break, so the strings cannot have a line each.")
     parts = import_module(splitter_module(run.splitter)).all_strings(run.point, corpus)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pydantic import JsonValue
 
 from shufflelab.analysis.columns import OWN_PREFIX
+from shufflelab.analysis.metric_entries import Metric, Needs
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
@@ -75,7 +76,7 @@ def fit_learner(
         return model
 
     start = perf_counter()
-    choice = _cross_validated(make, settings.choices(), training, seed) if settings.tune else {}
+    choice = _cross_validated(make, settings, training, seed) if settings.tune else {}
     tuning_seconds = perf_counter() - start if settings.tune else 0
     fitted = fit(make(choice), training)
     return Fit(fitted.model, round(fitted.seconds + tuning_seconds, 7), seed, choice)
@@ -123,20 +124,52 @@ def _answers(model: Any, method: str, strings: Sequence[String]) -> NDArray[np.f
 
 
 def _cross_validated(
-    make: Callable[[Parameters], Any], choices: list[Parameters], training: Examples, seed: int
+    make: Callable[[Parameters], Any], settings: FitSettings, training: Examples, seed: int
 ) -> Parameters:
-    """The first of the choices with the fewest held-out errors.
+    """The first of the choices with the fewest held-out errors, or the best mean `tune_metric`.
 
     `GridSearchCV` would not do, as a learner may be a function whose arguments are tuned.
     """
     count = min(TUNING_FOLDS, most_folds(training.labels, training.grouping))
-    mistakes = np.zeros(len(choices), int)
+    choices, metric, by_fold = settings.choices(), settings.tune_metric, []
     for fold in deal_folds(training.labels, count, seed, training.grouping) if count > 1 else ():
         kept, held_out = training.take(fold.train), training.take(fold.test)
         if len(fold.test) and len(np.unique(kept.labels)) > 1:
-            for index, choice in enumerate(choices):
-                mistakes[index] += predict(fit(make(choice), kept).model, held_out).mistakes.sum()
-    return choices[mistakes.argmin()]
+            by_fold.append([_loss(fit(make(c), kept).model, held_out, metric) for c in choices])
+    losses = np.array(by_fold, float).reshape(-1, len(choices))
+    if metric and len(losses) and np.isnan(losses).all():
+        raise InputError(
+            f"tune_metric: {metric.name} is undefined in every fold. "
+            "If it needs probabilities, the learner must have predict_proba."
+        )
+    # A fold that can score no choice, as for want of a class, says nothing about them.
+    totals = losses[~np.isnan(losses).all(axis=1)].sum(axis=0)
+    return choices[np.nan_to_num(totals.round(12), nan=np.inf).argmin()]
+
+
+def _loss(model: Any, held_out: Examples, metric: Metric | None) -> float | None:
+    """Less is better."""
+    predictions = predict(model, held_out)
+    if not metric:
+        return int(predictions.mistakes.sum())
+    from shufflelab.analysis.metrics import is_scorer
+
+    if (needs := metric.needs()) == "scores":
+        predictions = with_scores(predictions, model, held_out.strings)
+    value = measure(metric.name, needs, model, held_out.strings, predictions)
+    has_sign = metric.module and not metric.prefer and is_scorer(metric.name)
+    return value if value is None or (metric.lower_is_better and not has_sign) else -value
+
+
+def measure(
+    name: str, needs: Needs, model: Any, strings: Sequence[String], predictions: Predictions
+) -> float | None:
+    """A metric of a model that has made these predictions for these strings."""
+    from shufflelab.analysis.metrics import score, score_model
+
+    if needs == "model":
+        return score_model(name, model, strings, predictions.truth)
+    return score(name, predictions)
 
 
 def _own_columns(model: Any) -> Row:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Annotated, Literal, Self
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Axis, Count, Section, no_repeats
-from shufflelab.experiments.learners.corpora.base import Alphabet, CorpusSection
+from shufflelab.experiments.learners.corpora.base import Alphabet, CorpusSection, PlantedCorpus
 from shufflelab.experiments.learners.corpora.kinds import AnyCorpus
 from shufflelab.language.notation import format_union, parse_union
 from shufflelab.pipeline.study import grid_points
@@ -19,10 +20,23 @@ from shufflelab.pipeline.study import grid_points
 MAX_SYMBOLS_PER_RUN = 1_000_000_000
 DEFAULT_N = 32
 DEFAULT_SIZE = 1024
-_PLANTED_AXES = ("n", "alphabet", "target_length", "target_kind", "target")
 
 Axes = dict[str, Sequence[object]]
 PatternText = Annotated[str, AfterValidator(lambda text: format_union(parse_union(text)))]
+Length = Annotated[int, Field(ge=1, le=MAX_STRING_LENGTH)]
+
+
+def _count_or_share(value: Any) -> Any:
+    # Checked here, since a union's own errors would list each member's complaint.
+    if not ((type(value) is int and value >= 1) or (type(value) is float and 0 < value <= 1)):
+        raise ValueError(
+            f"write a number of strings, such as 200, or a share from 0 to 1.0, not {value!r:.40}"
+        )
+    return value
+
+
+TrainSize = Annotated[int | float, BeforeValidator(_count_or_share)]
+"""As in scikit-learn, 1 is one string, and 1.0 is all of them."""
 
 
 class Grid(Section):
@@ -30,8 +44,11 @@ class Grid(Section):
 
     corpus: Axis[AnyCorpus] | None = None
     alphabet: Axis[Alphabet] | None = None
-    n: Axis[Annotated[int, Field(ge=1, le=MAX_STRING_LENGTH)]] | None = None
-    train_size: Axis[Count] | None = None
+    n: Axis[Length] | None = None
+    test_n: Axis[Length] | None = None
+    """The length of the test strings, by default n. One fit serves all its values."""
+    train_size: Axis[TrainSize] | None = None
+    """Numbers of strings or, for labelled strings, shares such as 0.5 and 1.0."""
     noise: Axis[Annotated[float, Field(ge=0, le=0.5)]] | None = None
     target_length: Axis[Count] | None = None
     target_kind: Axis[Literal["principal", "extended"]] | None = None
@@ -41,6 +58,11 @@ class Grid(Section):
     def _consistent(self) -> Self:
         if self.target and (self.target_length or self.target_kind):
             raise ValueError("a given target has its own length and kind; remove those axes")
+        if len(set(map(type, self.train_size or ()))) > 1:
+            raise ValueError(
+                "train_size mixes numbers of strings with shares; use one kind. "
+                "1 is one string, and 1.0 is all of them"
+            )
         labels = [corpus.label for corpus in self.corpus or ()]
         if len(set(labels)) < len(labels):
             raise ValueError("two corpora have the same name; give each a name of its own")
@@ -54,25 +76,44 @@ class Grid(Section):
 
 @dataclass(frozen=True)
 class GridPoint:
-    """A value of each axis that the grid has."""
+    """A value of each axis that the grid has, and all values of `test_n`, which share a fit."""
 
     corpus: CorpusSection | None = None
     alphabet: str | None = None
     n: int | None = None
-    train_size: int | None = None
+    test_n: Sequence[int] | None = None
+    train_size: int | float | None = None
     noise: float = 0.0
     target_length: int | None = None
     target_kind: str | None = None
     target: str | None = None
 
-    def planted_columns(self, alphabet: str, test_size: int) -> Row:
-        """Every axis filled in, so that an omitted axis equals its default."""
+    def columns(self, corpus: CorpusSection, test_size: int, folder: Path) -> Row:
+        """The axes but `test_n`, filled in so that an omitted axis equals its default."""
+        for axis, value in vars(self).items():
+            if value and (reason := corpus.why_not(axis)):
+                raise InputError(f"grid.{axis}: {reason}; remove it.")
+        if not isinstance(corpus, PlantedCorpus):
+            # No size means all the strings that there are.
+            return {"train_size": self.train_size, "noise": self.noise}
         n, size = self.n or DEFAULT_N, self.train_size or DEFAULT_SIZE
-        if n * (size + test_size) > MAX_SYMBOLS_PER_RUN:
+        if isinstance(size, float):
             raise InputError(
-                f"grid: n = {n:,} with these train_size and test_size is over the limit of "
+                f"grid.train_size: {size} is a share, but the corpus {corpus.label!r} has no fixed "
+                "set of training strings. Write a number of strings, such as 256."
+            )
+        test_n = max(self.test_n or [n])
+        if n * size + test_n * test_size > MAX_SYMBOLS_PER_RUN:
+            longest = f"test_n = {test_n:,}" if test_n > n else f"n = {n:,}"
+            raise InputError(
+                f"grid: {longest} with these train_size and test_size is over the limit of "
                 f"{MAX_SYMBOLS_PER_RUN:,} symbols a run. Lower one of them."
             )
+        alphabet = self.alphabet or corpus.own_alphabet(folder)
+        target = corpus.own_target(folder) or self._target(alphabet, n)
+        return {"n": n, "train_size": size, "noise": self.noise, "alphabet": alphabet, **target}
+
+    def _target(self, alphabet: str, n: int) -> Row:
         if self.target is None:
             length = self.target_length or ceil(n / len(alphabet))
             kind = self.target_kind or "principal"
@@ -84,27 +125,13 @@ class GridPoint:
                 f"grid.{key}: a target of length {length} fits in no string of length n = {n}. "
                 "Shorten it or raise n."
             )
-        return {
-            "n": n,
-            "train_size": size,
-            "noise": self.noise,
-            "alphabet": alphabet,
-            "target_length": length,
-            "target_kind": kind,
-            "target": self.target,
-        }
-
-    def labelled_columns(self) -> Row:
-        """The axes for strings that come with their labels. No size means all that there are."""
-        for axis in _PLANTED_AXES:
-            if getattr(self, axis) is not None:
-                raise InputError(f"grid.{axis}: labelled strings are used as they are; remove it.")
-        return {"train_size": self.train_size, "noise": self.noise}
+        return {"target_length": length, "target_kind": kind, "target": self.target}
 
 
 def points_of(axes: Axes) -> Iterator[GridPoint]:
     """Every combination of the axes' values."""
-    return (GridPoint(**values) for values in grid_points(axes))
+    points = grid_points({**axes, "test_n": [axes.get("test_n")]})
+    return (GridPoint(**values) for values in points)
 
 
 def _measure_target(text: str, alphabet: str) -> int:

@@ -38,10 +38,7 @@ def recovered_run(
 
     What the cache lacks is taken from the sources, and is not kept.
     """
-    rows = results.runs[results.runs["run_id"] == run_id]
-    if rows.empty:
-        example = results.runs["run_id"].iloc[0]
-        raise InputError(f"There is no run {run_id!r}. Take one from runs.csv, such as {example}.")
+    row = results.row_of(run_id)
     used = results.folder / results.provenance.get("cache", ".shufflelab")
     cache = cache or (used if used.is_dir() else Path(".shufflelab"))
     with TemporaryDirectory() as scratch:
@@ -57,7 +54,7 @@ def recovered_run(
         if run.recipe and (nsf_source or data_source):
             cache = _filled(Path(scratch, "cache"), cache, run.recipe, nsf_source, data_source)
         split = split_of(run.settings, run.recipe and _corpus(results, run.recipe, cache))
-        if pd.notna(target := rows.iloc[0].get("target")) and target != split.columns.get("target"):
+        if pd.notna(target := row.get("target")) and target != split.columns.get("target"):
             raise InputError(f"The data of run {run_id} cannot be drawn again as they were.")
         with chdir(folder), importing_from([folder]):
             yield run.settings, split

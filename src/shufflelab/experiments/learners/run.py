@@ -1,5 +1,6 @@
 """One run of a study of learners: draw the data, fit, predict and score."""
 
+import json
 from dataclasses import replace
 from importlib import import_module
 from time import perf_counter
@@ -7,33 +8,47 @@ from typing import Any
 
 import numpy as np
 
+from shufflelab.analysis import kept_models
 from shufflelab.analysis.metric_entries import Metric
 from shufflelab.analysis.predictions import CELL, Predictions
+from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners.estimators import (
     check_class_count,
     check_learner,
     warm_up_learner,
 )
-from shufflelab.experiments.learners.fitting import Examples, Fit, fit_learner, predict, with_scores
+from shufflelab.experiments.learners.fitting import (
+    Examples,
+    Fit,
+    fit_learner,
+    measure,
+    predict,
+    with_scores,
+)
 from shufflelab.experiments.learners.recovery import recovery_columns
 from shufflelab.experiments.learners.settings import LearnerSettings, Point, splitter_module
 from shufflelab.experiments.learners.splits.base import Split
+from shufflelab.language.models import PatternModel
 from shufflelab.pipeline.seeds import derive_seed
 
 SETTINGS = LearnerSettings
 
 _latest: tuple[Point, Any, Split] | None = None
+_latest_fit: tuple[LearnerSettings, Any, Fit] | None = None
 
 
 def check(settings: LearnerSettings, corpus: Any) -> None:
     check_learner(settings)
-    if corpus is not None:
-        import_module(splitter_module(settings.splitter)).check(settings.point, corpus)
+    if corpus is None:
+        return
+    splitter = import_module(splitter_module(settings.splitter))
+    try:
+        splitter.check(settings.point, corpus)
         if settings.splitter == "labelled":
-            check_class_count(
-                settings, import_module(splitter_module("labelled")).class_count(corpus)
-            )
+            check_class_count(settings, splitter.class_count(corpus))
+    except InputError as error:
+        raise InputError(f"{error} This is in the corpus {settings.corpus_name!r}.") from None
 
 
 def warm_up(settings: LearnerSettings, corpus: Any) -> None:
@@ -44,7 +59,8 @@ def warm_up(settings: LearnerSettings, corpus: Any) -> None:
 def split_of(settings: LearnerSettings, corpus: Any) -> Split:
     """The run's data. Learners at one point follow each other, so the latest is kept."""
     global _latest
-    if _latest is None or _latest[0] != settings.point or _latest[1] is not corpus:
+    # Points are compared as text, in which a train_size of 1 is not 1.0.
+    if _latest is None or repr(_latest[0]) != repr(settings.point) or _latest[1] is not corpus:
         split = import_module(splitter_module(settings.splitter)).split(settings.point, corpus)
         _latest = settings.point, corpus, split
     return _latest[2]
@@ -56,9 +72,19 @@ def fit_on(settings: LearnerSettings, split: Split) -> Fit:
     return fit_learner(settings, seed, _training(split))
 
 
+def _shared_fit(settings: LearnerSettings, corpus: Any, split: Split) -> Fit:
+    """The run's model. Runs that differ only in `test_n` follow each other, and get the same."""
+    global _latest_fit
+    if not settings.point.test_n:
+        return fit_on(settings, split)
+    if _latest_fit is None or _latest_fit[0] != settings.training or _latest_fit[1] is not corpus:
+        _latest_fit = settings.training, corpus, fit_on(settings, split)
+    return _latest_fit[2]
+
+
 def execute(settings: LearnerSettings, corpus: Any) -> Row:
     split = split_of(settings, corpus)
-    fit, start = fit_on(settings, split), perf_counter()
+    fit, start = _shared_fit(settings, corpus, split), perf_counter()
     test = predict(fit.model, Examples(split.test, split.test_labels, split.classes))
     predict_seconds = round(perf_counter() - start, 7)
     train = predict(fit.model, _training(split))
@@ -77,7 +103,19 @@ def execute(settings: LearnerSettings, corpus: Any) -> Row:
     if split.about_test:
         row |= _of_own_strings(test)
     times = {"fit_seconds": fit.seconds, "predict_seconds": predict_seconds}
-    return row | test.columns() | fit.columns | times
+    return row | test.columns() | fit.columns | _as_named(fit.model, split) | times
+
+
+def _as_named(model: Any, split: Split) -> Row:
+    """The hypothesis, with the user's names where the learner saw the classes' numbers."""
+    names = {str(code): name for code, name in enumerate(split.class_names)}
+    row: Row = {"classes": json.dumps([*names.values()], ensure_ascii=False)} if names else {}
+    if not hasattr(model, "hypothesis_"):
+        return row
+    hypothesis = model.hypothesis_
+    if isinstance(hypothesis, PatternModel) and names.keys() >= set(hypothesis.classes):
+        hypothesis = hypothesis.renamed([names[code] for code in hypothesis.classes])
+    return row | {"hypothesis": str(hypothesis)} | kept_models.cell_of(hypothesis)
 
 
 def _training(split: Split) -> Examples:
@@ -95,13 +133,7 @@ def _of_own_strings(test: Predictions) -> Row:
 
 def _scores(names: list[str], model: Any, split: Split, test: Predictions) -> Row:
     """The metrics that cannot be computed later from what the run keeps."""
-    if not names:
-        return {}
-    from shufflelab.analysis.metrics import score, score_model
-
     return {
-        metric.column: score_model(metric.name, model, split.test, test.truth)
-        if metric.needs() == "model"
-        else score(metric.name, test)
+        metric.column: measure(metric.name, metric.needs(), model, split.test, test)
         for metric in (Metric(name=name) for name in names)
     }

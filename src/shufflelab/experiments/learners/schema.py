@@ -1,6 +1,7 @@
 """Studies that compare learners over a grid of corpora, string lengths and sample sizes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -8,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from shufflelab.analysis.metric_entries import Metric, Metrics, Needs
-from shufflelab.common.errors import suggestion
+from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.records import Row
 from shufflelab.common.sections import (
@@ -47,6 +48,8 @@ class LearnersStudy(Study):
     grids: dict[str, Grid] = {}
     """Named grids, each run by itself; they take the axes that they lack from `grid`."""
     test_size: Count | None = None
+    fixed_test_repeats: Count | None = None
+    """The repeats on a corpus with a fixed test set, where only the learner's seed changes."""
     positive_rate: Annotated[list[Share], Field(min_length=2, max_length=2)] | None = None
     """Random targets are drawn again until their share of positives is in this range."""
     learners: CorpusLearners
@@ -93,12 +96,13 @@ class LearnersStudy(Study):
         )
 
     def check(self, corpora: Iterable[Any] = ()) -> None:
-        if not self.metrics:
+        tuned_by = filter(None, (entry.tune_metric for entry in self.learners))
+        if not (metrics := [*self.metrics, *tuned_by]):
             return
         from shufflelab.analysis.metrics import check_metric
 
         for classes in sorted(set(map(_class_count, corpora))) or [2]:
-            for metric in self.metrics:
+            for metric in metrics:
                 check_metric(metric.name, metric.needs(), classes)
 
     def measuring_modules(self) -> list[str]:
@@ -184,46 +188,60 @@ class LearnersStudy(Study):
         assert corpus is not None
         if point.corpus:
             names = names | {"corpus": corpus.label}
-        n, size = point.n or DEFAULT_N, point.train_size or DEFAULT_SIZE
-        alphabet, test_size = "", self.test_size
-        if isinstance(corpus, PlantedCorpus):
-            alphabet, test_size = point.alphabet or corpus.alphabet, test_size or DEFAULT_SIZE
-            axes = point.planted_columns(alphabet, test_size)
-        else:
-            axes = point.labelled_columns()
+        is_planted = isinstance(corpus, PlantedCorpus)
+        test_size = self.test_size or (DEFAULT_SIZE if is_planted else None)
+        axes = point.columns(corpus, test_size or 0, folder)
+        n, alphabet = point.n or DEFAULT_N, str(axes.get("alphabet", ""))
         data = axes | {
             "seed": self.seed,
             "test_size": test_size,
             "positive_rate": self.positive_rate,
             "source": corpus.settings(alphabet, n),
         }
+        tests = _test_lengths(point, corpus, alphabet)
         recipe = corpus.recipe(alphabet, folder)
+        # Planning reads no corpus, so the costs of labelled strings are for the default size.
+        size = point.train_size if isinstance(point.train_size, int) else DEFAULT_SIZE
         variants = [
-            (variant, entry.learner.cost(n, size) * variant.cost_factor)
+            (variant, entry.learner.cost(n, size) * variant.cost_factor / len(tests))
             for entry in self.learners
-            if corpus.label in (entry.corpora or [corpus.label]) and entry.runs_at(n, size)
-            for variant in entry.variants()
+            if corpus.label in (entry.corpora or [corpus.label])
+            and entry.runs_at(n, point.train_size or (size if is_planted else None))
+            for variant in entry.variants(self.metrics)
         ]
         # Only runs on the user's strings keep their scores.
-        in_the_run = ("model", "scores") if isinstance(corpus, PlantedCorpus) else ("model",)
+        in_the_run = ("model", "scores") if is_planted else ("model",)
         scorers = [metric for metric, need in needs if need in in_the_run]
-        scoring = {"scorers": [metric.name for metric in scorers]} if scorers else {}
+        shared: dict[str, Any] = {"splitter": corpus.splitter, "corpus_name": corpus.label}
+        shared |= {"scorers": [metric.name for metric in scorers]} if scorers else {}
         modules = [metric.module for metric in scorers if metric.module]
         drawing_cost = 0.005 + _SECONDS_A_SYMBOL * n * (size + (test_size or 0))
-        for repeat in range(self.repeats):
-            drawn = Point.model_validate(data | {"repeat": repeat})
+        repeats = (corpus.has_fixed_test_set and self.fixed_test_repeats) or self.repeats
+        for repeat in range(repeats):
+            drawn = [Point.model_validate(data | test | {"repeat": repeat}) for test in tests]
             group = digest([names, data, repeat])
-            for variant, cost in variants:
+            # Runs that share a fit follow each other, so that the worker still has it.
+            for (variant, cost), (test, at) in product(variants, zip(tests, drawn, strict=True)):
                 yield Run(
-                    columns={"repeat": repeat, **names, **axes, **variant.columns},
-                    settings=LearnerSettings(
-                        splitter=corpus.splitter, point=drawn, **variant.settings, **scoring
-                    ),
-                    modules=(splitter_module(corpus.splitter), variant.module, *modules),
+                    columns={"repeat": repeat, **names, **axes, **test, **variant.columns},
+                    settings=LearnerSettings(point=at, **variant.settings, **shared),
+                    modules=(splitter_module(corpus.splitter), *variant.modules, *modules),
                     recipe=recipe,
                     cost=cost + drawing_cost,
                     group=group,
                 )
+
+
+def _test_lengths(point: GridPoint, corpus: CorpusSection, alphabet: str) -> list[Row]:
+    """The column `test_n` of each run of one fit. Without that axis there is one, and empty."""
+    for length in point.test_n or ():
+        try:
+            corpus.settings(alphabet, length)
+        except InputError as error:
+            raise InputError(
+                f"grid.test_n: the corpus must suit n = {length} too. {error}"
+            ) from None
+    return [{"test_n": length} for length in point.test_n or ()] or [{}]
 
 
 def _class_count(corpus: Any) -> int:

@@ -5,6 +5,7 @@ from itertools import product
 
 from pydantic import JsonValue
 
+from shufflelab.analysis.metric_entries import Metric
 from shufflelab.common.records import Cell, Record
 from shufflelab.pipeline.runs import RunSettings
 
@@ -18,8 +19,8 @@ class Point(Record):
 
     seed: int
     repeat: int
-    train_size: int | None
-    """None means all of the labelled strings that there are."""
+    train_size: int | float | None
+    """A float is a share of the labelled strings that may be trained on, and None all of them."""
     test_size: int | None
     noise: float
     positive_rate: list[float] | None = None
@@ -31,11 +32,17 @@ class Point(Record):
     target_length: int = 0
     target_kind: str = "principal"
     target: str | None = None
+    test_n: int | None = None
+    """The length of the test strings, if the study sets it apart from n."""
+
+    @property
+    def test_length(self) -> int:
+        return self.test_n or self.n
 
     @property
     def sizes(self) -> tuple[int, int]:
         """The numbers of training and test strings, where a target is planted."""
-        return self.train_size or 0, self.test_size or 0
+        return int(self.train_size or 0), self.test_size or 0
 
 
 class FitSettings(RunSettings):
@@ -46,6 +53,8 @@ class FitSettings(RunSettings):
     params: dict[str, JsonValue]
     tune: dict[str, list[JsonValue]] = {}
     """The values among which cross-validation chooses, for each parameter."""
+    tune_metric: Metric | None = None
+    """What it chooses by, if not by the errors."""
 
     def choices(self) -> list[dict[str, JsonValue]]:
         """Every combination of the tuned values. With nothing to tune there is one, and empty."""
@@ -59,11 +68,17 @@ class LearnerSettings(FitSettings):
     point: Point
     scorers: list[str] = []
     """The metrics that must be taken while the model is at hand. They are no part of its id."""
+    corpus_name: str = ""
+    """For messages. It is no part of the run's id, nor of its key in the store."""
 
     def identity(self) -> JsonValue:
         identity = self.as_json() | {"splitter": _SPLITTER_PREFIX_IN_IDS + self.splitter}
-        identity.pop("scorers", None)
-        return identity
+        return {key: identity[key] for key in identity if key not in ("scorers", "corpus_name")}
+
+    @property
+    def training(self) -> "LearnerSettings":
+        """What the fitted model depends on. Runs that differ only in `test_n` share it."""
+        return self.model_copy(update={"point": self.point.model_copy(update={"test_n": None})})
 
 
 def parameter_cell(value: JsonValue) -> Cell:

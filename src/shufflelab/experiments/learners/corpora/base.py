@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, Field, JsonValue
 
 from shufflelab.analysis.columns import has_fixed_test_set
+from shufflelab.common.records import Row
 from shufflelab.common.sections import Section
 from shufflelab.pipeline.runs import Recipe
 
@@ -19,6 +20,7 @@ def _distinct_symbols(alphabet: str) -> str:
 
 
 Alphabet = Annotated[str, Field(min_length=1), AfterValidator(_distinct_symbols)]
+TARGET_AXES = ("target_length", "target_kind", "target")
 
 
 class CorpusSection(Section):
@@ -42,6 +44,11 @@ class CorpusSection(Section):
         """A few words for figures and reports."""
         raise NotImplementedError
 
+    def why_not(self, axis: str) -> str:
+        """Why a grid on this corpus cannot have the axis. Empty if it can."""
+        is_planted_only = axis in ("n", "test_n", "alphabet", *TARGET_AXES)
+        return "labelled strings are used as they are" if is_planted_only else ""
+
     def recipe(self, alphabet: str, folder: Path) -> Recipe | None:
         """How to build it, unless its strings are drawn afresh in each run."""
         return None
@@ -55,3 +62,14 @@ class PlantedCorpus(CorpusSection):
     """Unlabelled strings, on which the study plants a target."""
 
     alphabet: Alphabet = "abcdefgh"
+
+    def why_not(self, axis: str) -> str:
+        return ""
+
+    def own_alphabet(self, folder: Path) -> str:
+        """That of its strings, unless the grid has the axis `alphabet`."""
+        return self.alphabet
+
+    def own_target(self, folder: Path) -> Row | None:
+        """The values of `TARGET_AXES`, if the corpus brings its target. Else the grid sets them."""
+        return None

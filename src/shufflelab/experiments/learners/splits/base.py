@@ -2,6 +2,7 @@
 
 A splitter is a module with `check(point, corpus)`, which refuses a point that the corpus cannot
 serve, and `split(point, corpus)`. One that plants targets has `all_strings(point, corpus)` too.
+Its test strings have the length `point.test_length`, on which nothing else may depend.
 """
 
 from collections.abc import Callable, Sequence
@@ -36,6 +37,13 @@ class Split:
     """Of the training strings, for tuning."""
     about_test: dict[str, Any] = field(default_factory=dict)
     """Where the test strings are the user's: the `rows`, `groups` and `seen` of `Predictions`."""
+    class_names: Sequence[str] = ()
+    """The user's name for each class, in the order of their numbers. Empty if they gave none."""
+
+    @property
+    def names(self) -> list[str]:
+        """What each class is called, if only by its number."""
+        return [*self.class_names] or list(map(str, range(self.classes)))
 
 
 def point_generator(point: Point, purpose: str, **axes: Any) -> np.random.Generator:

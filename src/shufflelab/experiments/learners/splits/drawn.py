@@ -38,11 +38,13 @@ def check(point: Point, corpus: None) -> None:
 
 
 def split(point: Point, corpus: None) -> Split:
-    source = source_of(point)
+    source, test_source = source_of(point), source_of(point, point.test_length)
     points = np.array([ord(symbol) for symbol in source.alphabet], "<u4")
 
     def first(part: str, count: int) -> list[str]:
-        drawn = source.sample(count, point_generator(point, part))
+        drawn = (test_source if part == "test" else source).sample(
+            count, point_generator(point, part)
+        )
         text = points[drawn.codes].tobytes().decode("utf-32-le")
         return [text[start:end] for start, end in pairwise(drawn.offsets.tolist())]
 
@@ -55,7 +57,7 @@ def split(point: Point, corpus: None) -> Split:
         is_too_large = isinstance(hypothesis, PatternModel) and hypothesis.size > _MAX_MODEL_SIZE
         if isinstance(hypothesis, Hypothesis) and not is_too_large:
             with suppress(TooLargeError):
-                return {"exact_error": float(f"{exact_error(source, hypothesis, target):.6g}")}
+                return {"exact_error": float(f"{exact_error(test_source, hypothesis, target):.6g}")}
         return {"exact_error": None}
 
     return replace(planted, measure=measure)
@@ -67,10 +69,13 @@ def all_strings(point: Point, corpus: None) -> list[Sequence[String]]:
     return [drawn.train, drawn.test]
 
 
-def source_of(point: Point) -> Source:
-    """The run's distribution. Probabilities that the study omits are drawn for the repeat."""
+def source_of(point: Point, n: int | None = None) -> Source:
+    """The run's distribution, or the same for strings of another length n.
+
+    Probabilities that the study omits are drawn for the repeat.
+    """
     given = _SourceKeys.model_validate(point.source)
-    alphabet, n = point.alphabet, point.n
+    alphabet, n = point.alphabet, n or point.n
     size = len(alphabet)
     named: dict[str, int | list[float]] = {"fixed": n, "uniform": [1 / n] * n}
     lengths = named[given.lengths] if isinstance(given.lengths, str) else given.lengths

@@ -1,5 +1,6 @@
 """Splits of strings that come with their labels: at random, by time, into folds, or as given."""
 
+from math import floor
 from typing import Any
 
 import numpy as np
@@ -58,9 +59,14 @@ def _check_sides(point: Point, labels: NDArray[Any], fold: Fold) -> None:
             "corpus.time_column: no time parts the strings into earlier ones of two classes and "
             "later ones. Use finer times, a smaller test_size or fewer folds."
         )
-    if (point.train_size or 0) > len(fold.train):
+    if not (size := _train_size(point, fold)):
         raise InputError(
-            f"train_size: {point.train_size:,} strings were asked for, but only "
+            f"train_size: a share of {point.train_size:g} of the {len(fold.train):,} training "
+            "strings is less than one string. Raise it."
+        )
+    if size > len(fold.train):
+        raise InputError(
+            f"train_size: {size:,} strings were asked for, but only "
             f"{len(fold.train):,} are left beside the {len(fold.test):,} test strings. "
             "Lower it, or remove it to use them all."
         )
@@ -70,7 +76,7 @@ def split(point: Point, corpus: dict[str, Part]) -> Split:
     pool, classes, fold = _pool(corpus), class_count(corpus), _fold(point, corpus)
     test_pool, labels = corpus.get("test", pool), _labels(pool)
     order = stratified_order(labels[fold.train], point_generator(point, "train"))
-    rows = fold.train[order[: point.train_size]]
+    rows = fold.train[order[: _train_size(point, fold)]]
     columns: Row = {"train_strings": len(rows), "test_strings": len(fold.test)}
     if folds := _folds(point):
         columns["fold"] = point.repeat % folds
@@ -93,6 +99,7 @@ def split(point: Point, corpus: dict[str, Part]) -> Split:
         classes=classes,
         grouping=_grouping(pool).take(rows),
         about_test=about_test,
+        class_names=pool.get("names", ()),
     )
 
 
@@ -130,6 +137,13 @@ def _folds(point: Point) -> int:
     folds = point.source.get("folds", 0)
     assert isinstance(folds, int)
     return folds
+
+
+def _train_size(point: Point, fold: Fold) -> int:
+    """A fraction is a share of the strings that may be trained on, rounded down."""
+    if isinstance(point.train_size, float):
+        return floor(round(point.train_size * len(fold.train), 6))
+    return point.train_size or len(fold.train)
 
 
 def _test_size(point: Point, corpus: dict[str, Part]) -> int:

@@ -36,7 +36,7 @@ def planted_split(
         target, redraws = parse_hypothesis(point.target), 0
     else:
         target, redraws = _draw_target(point, strings[:PROBE_SIZE])
-    train = strings[: point.train_size]
+    train = strings[: point.sizes[0]]
     labels = target.accepts(train)
     columns: Row = {
         "target": str(target),

@@ -17,23 +17,24 @@ def capacity(text: Prose, n: int) -> int:
 
 
 def check(point: Point, corpus: Mapping[str, Prose]) -> None:
-    for part, wanted in zip(("train", "test"), point.sizes, strict=True):
-        available = capacity(corpus[part], point.n)
+    lengths = point.n, point.test_length
+    for part, wanted, n in zip(("train", "test"), point.sizes, lengths, strict=True):
+        available = capacity(corpus[part], n)
         if wanted > available:
             raise InputError(
-                f"{part}_size: {wanted:,} strings of length {point.n} were asked for, but the "
+                f"{part}_size: {wanted:,} strings of length {n} were asked for, but the "
                 f"{part} text holds only {available:,} over the alphabet {point.alphabet!r}. "
-                f"Lower {part}_size or n, or add text."
+                f"Lower {part}_size or {'n' if n == point.n else 'test_n'}, or add text."
             )
 
 
 def split(point: Point, corpus: Mapping[str, Prose]) -> Split:
-    def first(part: str, count: int) -> list[str]:
-        order = point_generator(point, part).permutation(capacity(corpus[part], point.n))
-        return _cut(corpus[part], point.n, order[:count].tolist())
+    def first(part: str, n: int, count: int) -> list[str]:
+        order = point_generator(point, part).permutation(capacity(corpus[part], n))
+        return _cut(corpus[part], n, order[:count].tolist())
 
-    test = first("test", point.sizes[1])
-    return planted_split(point, lambda count: first("train", count), test)
+    test = first("test", point.test_length, point.sizes[1])
+    return planted_split(point, lambda count: first("train", point.n, count), test)
 
 
 def all_strings(point: Point, corpus: Mapping[str, Prose]) -> list[list[str]]:
