@@ -1,5 +1,6 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +9,7 @@ from sklearn.base import clone
 from shufflelab.common.errors import InputError
 from shufflelab.language.strings import encode
 from shufflelab.learners.ngrams import NgramCounts, NgramForest, NgramLogistic
+from shufflelab.learners.ngrams_tuned import NgramTuned
 
 
 def ngrams(string, longest):
@@ -37,3 +39,28 @@ def test_baselines_learn_many_classes_of_tokens_and_survive_one_class(learner):
     assert clone(learner).fit(["", ""], [1, 1]).predict(["a"]).tolist() == [1]
     with pytest.raises(InputError, match="max_length must be 1 or more"):
         clone(learner).set_params(max_length=0).fit(strings, [0, 1] * 12)
+
+
+def test_the_tuned_baseline_chooses_a_length_that_the_labels_need():
+    rng = np.random.default_rng(0)
+    strings = ["".join(row) for row in rng.choice(list("ab"), (500, 14))]
+    labels = np.array(["abba" in string for string in strings])
+    model = NgramTuned(cv=3).fit(strings[:300], labels[:300])
+    assert model.length_ >= 4
+    assert model.score(strings[300:], labels[300:]) > 0.97
+    assert NgramTuned(cv=3, max_length=2).fit(strings[:300], labels[:300]).length_ <= 2
+
+
+def test_copies_do_not_make_the_tuned_baseline_sure_of_random_labels():
+    rng = np.random.default_rng(0)
+    strings = ["".join(row) for row in rng.choice(list("abcd"), (200, 10))]
+    model = NgramTuned(cv=3).fit(strings[:100] * 4, np.tile(rng.integers(2, size=100), 4))
+    assert model.predict_proba(strings[100:]).max(axis=1).mean() < 0.65
+
+
+@pytest.mark.parametrize("strings", [["", "", "", "", ""], ["a", "ab", "b", "ba", "bb"]])
+@pytest.mark.parametrize("labels", [[0, 1, 0, 1, 2], [0, 1, 2, 3, 4], [7] * 5])
+def test_the_tuned_baseline_survives_tiny_samples(strings, labels):
+    model = NgramTuned().fit(strings, labels)
+    assert model.predict_proba(["", "abz"]).sum(axis=1) == pytest.approx(1)
+    assert model.predict([]).shape == (0,)
