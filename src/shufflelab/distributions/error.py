@@ -5,7 +5,7 @@ import numpy as np
 from shufflelab.distributions.chains import stopping_weights, total_weight, walk
 from shufflelab.distributions.sources import Number, Source
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion
-from shufflelab.language.product import MAX_STATES, TooLargeError, disagreement
+from shufflelab.language.product import MAX_STATES, TooLargeError, joint_automaton
 
 __all__ = ["TooLargeError", "exact_error", "positive_rate"]
 
@@ -44,7 +44,8 @@ def exact_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> N
         longest = group[-1]
         most = min(MAX_STATES, MAX_UPDATES // (longest * len(source.alphabet)))
         pair = hypothesis.at_length(longest), target.at_length(longest)
-        transitions, differ = disagreement(*pair, source.alphabet, most)
+        transitions, verdicts = joint_automaton(*pair, source.alphabet, most)
+        differ = verdicts[:, 0] != verdicts[:, 1]
         for length, weights in enumerate(walk(source, transitions, longest)):
             if length >= group[0]:
                 wrong += weights[differ].sum() * stopping[length]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Hypothesis(ABC):
-    """A set of strings, defined by which of some patterns a string holds.
+    """A set of strings, defined by which of some patterns a string holds, or by an automaton.
 
     `str` gives one line of text, and `string in hypothesis` tests one string.
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
+from shufflelab.language.automaton import automaton_from_json
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.model_json import model_from_json
 from shufflelab.language.motif import Motif, ShuffleIdeal
@@ -117,7 +118,7 @@ def union_of(ideals: Iterable[ShuffleIdeal]) -> ShuffleIdeal | IdealUnion:
 
 
 def parse_hypothesis(text: str) -> Hypothesis:
-    """The inverse of `str` for any hypothesis but a rule list or a scorecard."""
+    """The inverse of `str` for any hypothesis but a rule list, scorecard or automaton."""
     if text.lstrip().startswith("{"):
         unions = parse_by_length(text)
         return PatternPerLength({n: union_of(starmap(Motif, unions[n])) for n in unions})
@@ -135,7 +136,7 @@ def hypothesis_from_json(value: Any) -> Hypothesis:
     Returns
     -------
     Hypothesis
-        A `Motif`, `IdealUnion`, `PatternPerLength`, `RuleList` or `Scorecard`.
+        A `Motif`, `IdealUnion`, `PatternPerLength`, `RuleList`, `Scorecard` or `Automaton`.
 
     Examples
     --------
@@ -145,6 +146,8 @@ def hypothesis_from_json(value: Any) -> Hypothesis:
     match value:
         case {"kind": "rule-list" | "scorecard"}:
             return model_from_json(value)
+        case {"kind": "automaton"}:
+            return automaton_from_json(value)
         case {"kind": "per-length", "by_length": dict(parts)} if all(
             n.isdecimal() and len(n) <= MAX_DIGITS for n in parts
         ):
