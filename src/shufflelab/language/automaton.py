@@ -138,7 +138,7 @@ class Automaton(Hypothesis):
 
         Examples
         --------
-        >>> from shufflelab import Motif
+        >>> from shufflelab.language.motif import Motif
         >>> print(Automaton.of(Motif.parse("a:b"), "ab"))
         3 states: 0 a→1 b→0; 1 a→1 b→2; 2* a→2 b→2
         """
