@@ -10,7 +10,15 @@ from shufflelab.common.files import read_json, write_json
 
 RESULTS = Path("results")
 REFERENCE = RESULTS / "reference"
-_REDRAWN = ("report.html", "index.json", "index.svg", "*.phone.webp", "runs.log", ".written")
+_REDRAWN = (
+    "report.html",
+    "index.json",
+    "index.svg",
+    "reports.zip",
+    "*.phone.webp",
+    "runs.log",
+    ".written",
+)
 # Only the paper's own experiment keeps the forms for print.
 _PAPER_ONLY = ("*.pdf", "*.tex", "patterns.*")
 

@@ -10,10 +10,21 @@ from shufflelab.common.files import read_json
 from shufflelab.common.outputs import write_files
 from shufflelab.experiments.claims import index_files
 from shufflelab.experiments.learners import report
+from shufflelab.reporting.contents import Table
 from shufflelab.reporting.figures import render_figures
 from shufflelab.reporting.pages import indexes, render_report
 from shufflelab.reporting.tables import frame_csv, render_tables
 from tests.conftest import ROOT
+
+
+class _WithMeans:
+    """The report of a study of learners, and a table that ends in a row of means."""
+
+    summary = report.summary
+
+    def tables(results):
+        frame = pd.DataFrame({"task": ["a", "b", "mean"], "accuracy": [0.9, 0.7, 0.8]})
+        return [*report.tables(results), Table("tasks", "Tasks", "", frame, closing_rows=1)]
 
 
 def _write_study(folder, runs, **study):
@@ -23,7 +34,7 @@ def _write_study(folder, runs, **study):
     provenance["name"] = folder.name
     write_files(folder, {"runs.csv": frame_csv(runs), "provenance.json": json.dumps(provenance)})
     results = Results.read(folder)
-    write_files(folder, render_tables(results, report))
+    write_files(folder, render_tables(results, _WithMeans))
     write_files(folder, render_figures(results, report))
     write_files(folder, {"report.html": render_report(results, report, *indexes(folder), True)})
 

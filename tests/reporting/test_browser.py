@@ -1,6 +1,9 @@
 """The pages, used by keyboard in a real browser."""
 
+import os
 import shutil
+import zipfile
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pandas as pd
@@ -47,7 +50,7 @@ def test_a_page_fits_a_phone_needs_no_network_and_has_no_dead_link(browser, site
     links = browser.each("a:not([download])", "e.href")
     assert len(links) > 4
     for link in map(urlsplit, links):
-        target = (site / unquote(link.path)).read_text(encoding="utf-8")
+        target = (site / unquote(link.path)).read_text("utf-8", "replace")
         assert not link.fragment or target.count(f' id="{unquote(link.fragment)}"') == 1
 
 
@@ -120,9 +123,51 @@ def test_runs_can_be_searched_and_narrowed_to_a_learner(browser, site):
     browser.type("#table-runs input", runs["run_id"].iloc[0].upper())
     assert column(browser, "#table-runs", "run id")[0] == [runs["run_id"].iloc[0]]
     browser.open(site / "paper/report.html")
-    browser.press("#table-runs select", "ArrowRight")
+    browser.press("#table-runs select[data-column='2']", "ArrowRight")
     assert set(column(browser, "#table-runs", "learner")[0]) == {"greedy"}
     assert browser.each("#table-runs [role=status]")[0].startswith("600 of 1,200 rows match.")
+
+
+def test_a_download_holds_the_runs_that_the_filters_show(browser, site, tmp_path):
+    browser.send("Page.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
+    browser.open(site / "paper/report.html")
+    for heading in "learner", "n":
+        place = browser.each("#table-runs th").index(heading)
+        browser.press(f"#table-runs select[data-column='{place}']", "ArrowRight")
+    for name in "runs.csv", "runs.tex":
+        browser.events.clear()
+        browser.press(f"#table-runs [download^='{name}']")
+        browser.wait_for("Page.downloadProgress", state="completed")
+    wanted = pd.read_csv(site / "paper/runs.csv").query("learner == 'greedy' and n == 16")
+    wanted = wanted.sort_values("test_error", ascending=False, ignore_index=True)
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "runs.csv"), wanted)
+    head, _, rest = (tmp_path / "runs.tex").read_text().partition("\\midrule\n")
+    *rows, rule, end = rest.splitlines()
+    assert [row.split()[0] for row in rows] == wanted["run_id"].tolist()
+    assert ("toprule" in head, rule, end) == (True, r"\bottomrule", r"\end{tabular}")
+    text = 'a,b\n1,"x\n""y"\n2,z\n'
+    assert browser.value(f"csvRows({text!r}, [1, 0])") == 'a,b\n2,z\n1,"x\n""y"\n'
+
+
+def test_a_row_of_means_stays_last(browser, site):
+    browser.open(site / "paper/report.html")
+    for expected in ["b", "a", "mean"], ["a", "b", "mean"]:
+        browser.press(column(browser, "#table-tasks", "accuracy")[1])
+        assert column(browser, "#table-tasks", "task")[0] == expected
+
+
+def test_the_archive_holds_every_page_and_the_index_alone_has_no_dead_link(browser, site, tmp_path):
+    zipfile.ZipFile(site / "all/reports.zip").extractall(tmp_path)
+    browser.open(tmp_path / "reports/all/report.html")
+    links = {urlsplit(link).path for link in browser.each("a:not([download])", "e.href")}
+    assert links == {str(tmp_path / "reports" / page) for page in PAGES}
+    assert all(map(os.path.isfile, links))
+    assert not browser.each("#alone")
+    browser.open(tmp_path / "reports/paper/report.html")
+    assert browser.each("#back a")
+    browser.open(Path(shutil.copy(site / "all/report.html", tmp_path)))
+    assert "reports.zip" in browser.each("#alone")[0]
+    assert set(browser.each("a:not([download])", "e.getAttribute('href')[0]")) == {"#"}
 
 
 def test_the_first_column_stays_in_view(browser, site):

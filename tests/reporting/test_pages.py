@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +14,15 @@ from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import GROUPS
 from shufflelab.common.outputs import write_files
 from shufflelab.experiments.answer import answer
+from shufflelab.experiments.claims import claims_frame
 from shufflelab.experiments.learners import report
 from shufflelab.experiments.sensitivity.readings import Choices
 from shufflelab.experiments.sensitivity.schema import SensitivityStudy
+from shufflelab.reporting import origins
 from shufflelab.reporting.commands import commands
 from shufflelab.reporting.page_claims import tally
 from shufflelab.reporting.pages import indexes, render_report
+from shufflelab.reporting.terms import glossary
 from tests.conftest import ROOT
 
 
@@ -61,7 +65,7 @@ def test_the_answer_counts_the_readings_and_the_theorems():
     about = {"name": "readings", "study": study.model_dump(), "axis_columns": ["reading", "n"]}
     studies = [
         Results(runs.assign(status="ok", run_id=runs.index), about),
-        Results(runs, {"name": "proofs", "study": {"kind": "theory"}}),
+        Results(runs.assign(status="ok"), {"name": "proofs", "study": {"kind": "theory"}}),
     ]
     readings, theorems = answer(studies, claims_of("proofs", "fails", "holds", "fails"))
     assert readings.text.endswith(
@@ -117,3 +121,43 @@ def test_figures_and_tables_as_the_first_release_listed_them_are_shown(tmp_path)
     assert "the first of 300 rows" in page
     for absent in "old.csv", "figure-deleted", "../all/report.html":
         assert absent not in page
+
+
+def opening(name, **changes):
+    """The index's answer for one reference study, with some of its runs' columns changed."""
+    results = Results.read(ROOT / "results/reference" / name)
+    results = replace(results, runs=results.runs.assign(**changes))
+    return results.runs, " ".join(p.text for p in answer([results], claims_frame([results])))
+
+
+def test_the_answer_says_how_often_the_kernel_machine_predicts_one_class():
+    runs, text = opening("paper")
+    flags = runs.query("learner == 'kernel'")["predicts_one_class"]
+    assert f"in {flags.sum():.0f} of its {len(flags)} runs the kernel machine gave every" in text
+    assert "one label" not in opening("paper", predicts_one_class=0)[1]
+
+
+@pytest.mark.slow
+def test_the_answer_says_where_the_stronger_kernel_machine_wins():
+    def errors(runs):
+        gap = (runs["learner"] == "kernel-capped") * np.where(runs["n"] > 24, -0.2, 0.2)
+        return 0.3 + gap + np.random.default_rng(0).random(len(runs)) / 99
+
+    assert (
+        "is more accurate than greedy at n = 32, 40, 48 and 56. "
+        "It is less accurate than greedy at n = 16 and 24."
+    ) in opening("baselines", test_error=errors)[1]
+
+
+def test_a_page_defines_the_terms_that_it_uses_and_no_others():
+    terms = glossary(["Recovered in all readings, pooled over n."], {"n, s": "Sizes."})
+    assert list(terms) == ["n, s", "recovered", "reading", "pooled"]
+
+
+def test_the_origin_of_real_tasks_is_told_in_words():
+    results = Results.read(ROOT / "results/reference/real-labels")
+    text = dict(origins.facts(results))["Data: promoters.data"]
+    assert "string column “3”" in text
+    assert not set("{}[]") & set(text)
+    assert origins.downloaded_files(results) >= results.runs["corpus"].nunique()
+    assert not origins.downloaded_files(Results.read(ROOT / "results/reference/paper"))

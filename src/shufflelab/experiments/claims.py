@@ -10,7 +10,7 @@ from shufflelab.analysis.verdicts import GROUPS
 from shufflelab.experiments.answer import MAIN_STUDY, answer
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.reporting.claims import COLUMNS, study_claims
-from shufflelab.reporting.pages import render_index
+from shufflelab.reporting.index_page import render_index
 
 
 def claims_frame(all_results: Iterable[Results]) -> pd.DataFrame:
@@ -25,8 +25,8 @@ def claims_frame(all_results: Iterable[Results]) -> pd.DataFrame:
     return frame.loc[place.sort_values(kind="stable").index].reset_index(drop=True)
 
 
-def index_files(folders: Iterable[Path], destination: Path) -> dict[str, str]:
-    """The index of these result folders and the table of their claims, by file name."""
+def index_files(folders: Iterable[Path], destination: Path) -> dict[str, str | bytes]:
+    """The index of these result folders, their claims and a zip of their pages, by file name."""
     studies = _main_first(map(Results.read, folders))
     claims = claims_frame(studies)
     return render_index(studies, claims, list(answer(studies, claims)), destination)

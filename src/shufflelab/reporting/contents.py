@@ -40,6 +40,8 @@ class Table:
     """The (row, column) positions of the best entries."""
     starred: frozenset[tuple[int, int]] = frozenset()
     """The positions of significant differences."""
+    closing_rows: int = 0
+    """How many of the last rows sum up the others, and so stay last when a reader sorts them."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from shufflelab.reporting.downloads import Download, data_address, downloads
 _LABELS = {".pdf": "PDF", ".svg": "SVG", ".csv": "Data (CSV)"}
 # At this scale the figures' type is about as large as that of a caption.
 _PIXELS_PER_INCH = 120
+_SHEET_INCHES = 10
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class PageFigure:
     phone_image: str
     """Empty for a figure that the first release drew, as is `width`."""
     width: int | None
+    is_tall: bool
+    """Whether it would have to shrink much to fit on one sheet of paper."""
     downloads: list[Download]
 
     @property
@@ -48,6 +51,7 @@ def page_figures(index: Path) -> list[PageFigure]:
                 image=image,
                 phone_image=_embedded(folder / entry["phone"]) if "phone" in entry else "",
                 width=round(entry["inches"][0] * _PIXELS_PER_INCH) if "inches" in entry else None,
+                is_tall=entry.get("inches", (0, 0))[1] > _SHEET_INCHES,
                 downloads=downloads({_LABELS[f.suffix]: f for f in files if f.suffix in _LABELS}),
             )
         )

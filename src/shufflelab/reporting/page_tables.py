@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from shufflelab.analysis.columns import in_words, lower_is_better
 from shufflelab.analysis.results import Results
@@ -14,11 +15,12 @@ from shufflelab.common.files import read_json
 from shufflelab.reporting.contents import Table
 from shufflelab.reporting.downloads import Download, download, downloads
 from shufflelab.reporting.latex import latex_table
-from shufflelab.reporting.tables import IndexEntry, header_of, text_rows
+from shufflelab.reporting.tables import IndexEntry, cell_text, header_of, text_rows
 
 ROWS_AT_FIRST = 200
 LONG_CELL = 32
 _LONGEST_IN_RUNS = 400
+_MOST_TARGETS = 100
 # What makes a run the worst: the first of these that it has.
 _MAIN_MEASURES = ("test_error", "long_error", "total_variation", "error")
 # They are in runs.csv, but tell little about one run.
@@ -41,6 +43,9 @@ class PageTable:
     """The column by which the rows come sorted, largest first."""
     choices: dict[int, list[str]] = field(default_factory=dict)
     """The values of each column that a reader can narrow the table to."""
+    closing_rows: int = 0
+    records: list[int] | None = None
+    """Each row's place in the CSV file, if that has another order."""
 
     @property
     def anchor(self) -> str:
@@ -71,7 +76,16 @@ def _listed(entry: IndexEntry, folder: Path) -> PageTable:
         caption += f" These are the first of {entry['row_count']:,} rows; the CSV file has all."
     files = downloads({"CSV": folder / f"{name}.csv", "LaTeX": folder / f"{name}.tex"})
     bold = {(down, across) for down, across in entry.get("bold", ())}
-    return PageTable(name, entry["title"], caption, entry["header"], rows, files, bold)
+    return PageTable(
+        name,
+        entry["title"],
+        caption,
+        entry["header"],
+        rows,
+        files,
+        bold,
+        closing_rows=entry.get("closing_rows", 0),
+    )
 
 
 def summary_table(folder: Path) -> PageTable:
@@ -110,26 +124,32 @@ def runs_table(results: Results, patterns: PageTable | None) -> PageTable:
     if "hypothesis" in frame:
         notes.append("The hypothesis is what the learner found, where it can be written down.")
     notes += [patterns.caption] if patterns else []
-    notes.append("The CSV file has every run and more columns.")
+    notes.append("The CSV file has more columns, and the runs that failed.")
     table = Table("runs", "Finished runs", " ".join(notes), frame)
     shown = _from_frame(table, results.folder / "runs.csv")
-    more = patterns.downloads if patterns else []
-    learners = sorted(set(frame["learner"].dropna())) if "learner" in varying else []
+    # Where each repeat draws its own target, there are too many for a menu.
+    menus = [name for name in varying if name != "target" or runs[name].nunique() <= _MOST_TARGETS]
     return replace(
         shown,
-        downloads=shown.downloads + [replace(d, label=f"Patterns ({d.label})") for d in more],
         descending=1 if main else None,
-        choices={list(frame).index("learner"): learners} if learners else {},
+        choices={list(frame).index(name): _values(frame[name].sort_index()) for name in menus},
+        records=results.runs.index.get_indexer(frame.index).tolist(),
     )
 
 
+def _values(column: pd.Series) -> list[str]:
+    """As the cells show them: numbers in ascending order, and text in the study's."""
+    values = column.dropna().drop_duplicates()
+    values = values.sort_values() if is_numeric_dtype(values) else values
+    return list(filter(None, dict.fromkeys(map(cell_text, values.tolist()))))
+
+
 def _from_frame(table: Table, csv: Path) -> PageTable:
-    """A table that has no LaTeX file of its own gets one of its first rows."""
+    """A table that has no LaTeX file of its own gets one here."""
     table = replace(table, headings={name: _heading(name) for name in table.frame})
     header, rows = header_of(table), text_rows(table.frame)
-    label = "LaTeX" + (f" (first {ROWS_AT_FIRST} rows)" if len(rows) > ROWS_AT_FIRST else "")
-    latex = latex_table(table, header, rows[:ROWS_AT_FIRST], "").encode()
-    files = [*downloads({"CSV": csv}), download(label, f"{table.name}.tex", latex)]
+    latex = latex_table(table, header, rows, "").encode()
+    files = [*downloads({"CSV": csv}), download("LaTeX", f"{table.name}.tex", latex)]
     return PageTable(table.name, table.title, table.caption, header, rows, files)
 
 

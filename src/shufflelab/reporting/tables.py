@@ -11,6 +11,7 @@ from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.results import Results
 from shufflelab.common.cells import csv_text
 from shufflelab.common.words import number
+from shufflelab.reporting import macros
 from shufflelab.reporting.claims import claims_table, study_claims
 from shufflelab.reporting.contents import Reporter, Table, missing_note
 from shufflelab.reporting.latex import latex_table
@@ -81,6 +82,7 @@ class IndexEntry(TypedDict):
     row_count: int
     bold: list[tuple[int, int]]
     starred: list[tuple[int, int]]
+    closing_rows: int
 
 
 def _index_entry(table: Table, note: str) -> IndexEntry:
@@ -93,6 +95,7 @@ def _index_entry(table: Table, note: str) -> IndexEntry:
         row_count=len(table.frame),
         bold=sorted(table.bold),
         starred=sorted(table.starred),
+        closing_rows=table.closing_rows,
     )
 
 
@@ -114,7 +117,10 @@ def render_tables(results: Results, reporter: Reporter) -> dict[str, str]:
         for name, text in table_files(table, missing).items()
     }
     counts = results.runs["status"].value_counts().reset_index()
+    listed = [_index_entry(table, missing) for table in tables]
+    cells = [(table, entry["rows"]) for table, entry in zip(tables, listed, strict=True)]
     return files | {
+        f"tables/{macros.FILE}": macros.macros(results.name, cells),
         "summary.csv": frame_csv(reporter.summary(results) if len(results.ok) else counts),
-        "tables/index.json": json.dumps([_index_entry(table, missing) for table in tables]) + "\n",
+        "tables/index.json": json.dumps(listed) + "\n",
     }

@@ -24,14 +24,23 @@ def tables(results: Results) -> Iterator[Table]:
             f"is the mean over the tasks. {missing_note(sweep.runs)}"
         )
         frame = _wide(scores, "accuracy", "{:.3f}")
-        yield Table(sweep.file_name("accuracy"), sweep.title("Accuracy"), caption.strip(), frame)
+        name, title = sweep.file_name("accuracy"), sweep.title("Accuracy")
+        yield Table(name, title, caption.strip(), frame, closing_rows=1)
         if (sized := scores.dropna(subset="size")).size:
             caption = (
                 "The number of patterns or n-grams in a model, averaged over the repeats. The "
                 "last row is the mean over the tasks."
             )
             frame = _wide(sized, "size", "{:,.0f}")
-            yield Table(sweep.file_name("size"), sweep.title("Model size"), caption, frame)
+            name, title = sweep.file_name("size"), sweep.title("Model size")
+            yield Table(name, title, caption, frame, closing_rows=int(sized["is_mean"].any()))
+
+
+def mean_accuracies(results: Results) -> pd.Series:
+    """Each learner's, over the tasks of the first grid that has several. Empty if none has."""
+    for sweep in _task_sweeps(results):
+        return _scores(sweep).query("is_mean").set_index("learner")["accuracy"].dropna()
+    return pd.Series(dtype=float)
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:

@@ -35,6 +35,8 @@ _GLOSSARY = {
     "reading": "One option for each choice, and so one complete version of the experiment.",
     "reference reading": "The first option of each choice. In the shipped study it is the set-up "
     "of the study paper.",
+    "drawn readings": "Those that take their options at random. The others change one choice of "
+    "the reference.",
     "windows, starts": "Strings cut one after another from the joined abstracts, or the first n "
     "letters of each abstract.",
     "pair": "Both learners, trained and tested on the same strings with the same target.",
@@ -49,7 +51,8 @@ def introduction(results: Results) -> Introduction:
     text = (
         "Chen (2014) reports that a greedy learner is faster and more accurate than a kernel "
         "machine on the NSF abstracts, but the details are in an appendix that we do not have. "
-        "This study repeats the comparison under different readings of those details. "
+        "This study repeats the comparison under many ways to fill in those details, which we call "
+        "readings. "
         f"{_accuracy_in_words(readings)} It is faster in {(readings['speed'] == BETTER).sum()}."
     )
     model = influence(readings).dropna()

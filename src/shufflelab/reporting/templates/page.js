@@ -23,9 +23,28 @@ function sortedRows(rows, column, direction) {
   return keyed.sort((a, b) => rank(a) - rank(b) || direction * compare(a, b)).map(key => key.row);
 }
 
+// The header, and the records at these places. A line break within quotes ends no record.
+function csvRows(text, places) {
+  const records = [];
+  let isQuoted = false;
+  for (const line of text.split(/(?<=\n)/)) {
+    records.push((isQuoted ? records.pop() : "") + line);
+    if (line.split('"').length % 2 === 0) isQuoted = !isQuoted;
+  }
+  return records[0] + places.map(place => records[Number(place) + 1]).join("");
+}
+
+function latexRows(text, places) {
+  const lines = text.split("\n");
+  const start = lines.indexOf("\\midrule") + 1, end = lines.indexOf("\\bottomrule");
+  return [...lines.slice(0, start), ...places.map(place => lines[start + place]), ...lines.slice(end)].join("\n");
+}
+
 class SortableTable {
   constructor(table) {
     this.body = table.tBodies[0];
+    this.closingRows = Number(table.dataset.closingRows ?? 0);
+    this.records = table.dataset.records?.split(" ");
     this.headings = [...table.tHead.rows[0].cells];
     this.limit = this.body.rows.length;
     const section = table.closest("details");
@@ -41,6 +60,13 @@ class SortableTable {
       this.controls.hidden = false;
       this.controls.addEventListener("input", () => this.show());
     }
+    section?.querySelector(".downloads")?.addEventListener("click", event => {
+      const link = event.target.closest("a"), rows = this.matching();
+      if (!link || rows.length === this.rows.length) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.save(link, rows);
+    });
     if (this.data) {
       this.more.hidden = false;
       this.more.addEventListener("click", () => {
@@ -57,7 +83,7 @@ class SortableTable {
       const {rows, bold} = this.data
         ? JSON.parse(this.data.textContent)
         : {rows: elements.map(row => [...row.cells].map(cell => cell.textContent.trim())), bold: []};
-      this.allRows = rows.map((cells, down) => ({cells, element: elements[down], bold: []}));
+      this.allRows = rows.map((cells, down) => ({cells, down, element: elements[down], bold: []}));
       for (const [down, across] of bold) this.allRows[down].bold.push(across);
     }
     return this.allRows;
@@ -67,7 +93,8 @@ class SortableTable {
     const order = heading.getAttribute("aria-sort") === "ascending" ? "descending" : "ascending";
     for (const other of this.headings) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", order);
-    this.sorted = sortedRows(this.rows, heading.cellIndex, order === "ascending" ? 1 : -1);
+    const end = this.rows.length - this.closingRows, direction = order === "ascending" ? 1 : -1;
+    this.sorted = sortedRows(this.rows.slice(0, end), heading.cellIndex, direction).concat(this.rows.slice(end));
     this.show();
     this.box?.scrollTo({top: 0});
   }
@@ -90,9 +117,18 @@ class SortableTable {
     this.body.replaceChildren(...shown.map(row => row.element ??= this.newRow(row)));
     if (!this.status) return;
     const [some, many, all] = [shown, found, this.rows].map(rows => rows.length.toLocaleString("en"));
-    const matches = many === all ? "" : `${many} of ${all} rows match. `;
+    const matches = many === all ? "" : `${many} of ${all} rows match. A download holds only those. `;
     this.status.textContent = matches + (some === many ? "" : `The first ${some} of ${many} rows.`);
     this.more.hidden = some === many;
+  }
+
+  // The rows are picked from the embedded file, so that they are escaped just as they are there.
+  async save(link, rows) {
+    const text = await (await unpacked(link)).text(), name = fileName(link);
+    const kept = name.endsWith(".csv")
+      ? csvRows(text, rows.map(row => this.records?.[row.down] ?? row.down))
+      : latexRows(text, rows.map(row => row.down));
+    save(new Blob([kept]), name);
   }
 
   newRow({cells, bold}) {
@@ -111,12 +147,18 @@ function unfold(fragment) {
 }
 
 // Large files are embedded compressed, and saved as they were.
-async function saveUnpacked(link) {
-  const packed = Uint8Array.from(atob(link.href.split(",")[1]), letter => letter.charCodeAt(0));
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  link.href = URL.createObjectURL(await new Response(stream).blob());
-  link.download = link.download.replace(/\.gz$/, "");
-  link.click();
+async function unpacked(link) {
+  const content = new Blob([Uint8Array.from(atob(link.href.split(",")[1]), letter => letter.charCodeAt(0))]);
+  if (!link.download.endsWith(".gz")) return content;
+  return new Response(content.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+}
+
+function fileName(link) {
+  return link.download.replace(/\.gz$/, "");
+}
+
+function save(content, name) {
+  Object.assign(document.createElement("a"), {href: URL.createObjectURL(content), download: name}).click();
 }
 
 // The page, or its folder, may have been sent on without the index.
@@ -125,14 +167,25 @@ function removeIfDead(back) {
   Object.assign(new Image(), {onerror: () => back.remove(), src: "../all/index.svg"});
 }
 
+// The index may have been sent on without the studies' pages.
+function unlinkIfAlone(notice) {
+  function unlink() {
+    notice.hidden = false;
+    document.querySelectorAll("#archive, .see").forEach(element => element.remove());
+    document.querySelectorAll("a:not([href^='#'], [download])").forEach(link => link.replaceWith(...link.childNodes));
+  }
+  Object.assign(new Image(), {onerror: unlink, src: "index.svg"});
+}
+
 document.querySelectorAll("table.sortable").forEach(table => new SortableTable(table));
 document.querySelectorAll("#back").forEach(removeIfDead);
+document.querySelectorAll("#alone").forEach(unlinkIfAlone);
 addEventListener("click", event => {
   const link = event.target.closest("a");
   if (link?.getAttribute("href").startsWith("#")) unfold(link.hash);
   if (link?.download.endsWith(".gz") && window.DecompressionStream) {
     event.preventDefault();
-    saveUnpacked(link);
+    unpacked(link).then(content => save(content, fileName(link)));
   }
 });
 addEventListener("hashchange", () => unfold(location.hash));

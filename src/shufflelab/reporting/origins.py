@@ -1,0 +1,61 @@
+"""Where a study's results came from, in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from shufflelab.analysis.results import Results
+from shufflelab.common.words import counted, in_a_row, sentences
+
+# These say how the files were passed on, and nothing about the data.
+_INTERNAL = ("roles", "statistics")
+
+
+def facts(results: Results) -> list[tuple[str, str]]:
+    """The time, the code, the machine and each corpus, each under a heading."""
+    provenance, machine = results.provenance, results.provenance["machine"]
+    return [
+        ("Created", provenance["created"]),
+        ("Commit", provenance["commit"] or "unknown"),
+        ("Machine", f"{machine['name']}, {counted(machine['cores'], 'core')}"),
+        ("Packages", ", ".join(f"{n} {v}" for n, v in provenance["packages"].items())),
+        *map(_corpus, provenance["corpora"].values()),
+    ]
+
+
+def downloaded_files(results: Results) -> int:
+    """How many files the study names by URL."""
+    return len({value for name, value in _settings(results.study) if name == "url"})
+
+
+def _corpus(about: dict[str, Any]) -> tuple[str, str]:
+    files = about.get("files", ())
+    kind = "NSF abstracts" if about.get("nsf_years") else about["builder"].replace("_", " ")
+    settings = [
+        _in_words(name, value)
+        for name, value in _settings(about["arguments"])
+        if name not in _INTERNAL and value is not None and value is not False
+    ]
+    text = sentences(
+        *(f"{file['name']} has the SHA-256 {file['sha256']}." for file in files),
+        f"Read with {in_a_row(settings)}." if settings else "",
+        f"The corpus as read has the SHA-256 {about['digest']}.",
+    )
+    return f"Data: {files[0]['name'] if files else kind}", text
+
+
+def _settings(section: Any) -> Iterator[tuple[str, Any]]:
+    """Every key with a plain value, at any depth."""
+    for name, value in section.items():
+        parts = value if isinstance(value, list) else [value]
+        if any(isinstance(part, dict) for part in parts):
+            for part in parts:
+                yield from _settings(part) if isinstance(part, dict) else ()
+        else:
+            yield name, value
+
+
+def _in_words(name: str, value: Any) -> str:
+    name = name.replace("_", " ")
+    if value is True:
+        return f"{name} on"
+    return f"{name} “{', '.join(map(str, value)) if isinstance(value, list) else value}”"
