@@ -9,12 +9,14 @@ corpus: {kind: builtin, alphabet: abcdefgh}   # synthetic, no download
 # corpus: {kind: nsf, train_years: [1993], test_years: [1992], alphabet: abcdefgh}
 # corpus: {kind: text, train_files: [book.txt], alphabet: abcdefgh}
 # corpus: {kind: markov, alphabet: abcd}      # or uniform, iid, product
+# corpus: {kind: labelled, file: mine.csv}    # your labels: remove n and test_size below
 
 # A hidden pattern, the target, labels the strings. Each list below is an axis, and every
 # combination of their values runs. Figures and tables follow the axes that vary.
 grid:
   n: [16, 24, 32]                        # string length
-  train_size: [256]
+  # test_n: [32, 64]                     # test each fit on strings of these lengths
+  train_size: [256]                      # for labelled strings, also shares such as [0.5, 1.0]
   noise: [0.0, 0.1]                      # the share of training labels flipped
   # alphabet: [abcd, abcdefgh]
   # target_length: [2, 4]                # by default ceil(n / alphabet size)
@@ -27,13 +29,15 @@ repeats: 5                               # each draws new strings and a new targ
 # timeout: 600                           # seconds a run
 
 # Built in: greedy, greedy-cv, greedy-prefix, search, rules, scorecard, kernel, kernel-capped,
-# kernel-universal, ngram-logistic, ngram-forest, uniform, iid, product, markov, majority.
+# kernel-universal, ngram-tuned, ngram-logistic, ngram-forest, rpni, uniform, iid, product, markov,
+# majority.
 # Your own scikit-learn classifier is written module:Class.
 learners:
   - greedy
   - search
   # - {name: greedy, id: swept, grid: {ratio: [0.5, 1.0]}}     # a run for each value
   # - {name: greedy, id: tuned, tune: {ratio: [0.5, 1, 2]}}    # chosen by cross-validation
+  # - {name: rules, tune: {max_rules: [4, 16]}, tune_metric: f1_macro}
   # - {name: kernel, params: {C: 10}, up_to: {n: 24}}          # left out at larger n
 # baseline: greedy                       # tables/paired compares with it; by default the first
 

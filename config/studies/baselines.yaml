@@ -11,6 +11,7 @@ repeats: 50
 learners: [greedy, greedy-cv, kernel, kernel-capped, kernel-universal, majority]
 claims:
   - text: Greedy is more accurate than the kernel machine at n = {n}.
+    metric: test_accuracy
     better: greedy
     than: kernel
     each: n
@@ -23,6 +24,7 @@ claims:
     source: Chen, section 5
     see: tables/error
   - text: Greedy is more accurate than the capped kernel at n = {n}.
+    metric: test_accuracy
     better: greedy
     than: kernel-capped
     each: n

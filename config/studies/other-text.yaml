@@ -11,6 +11,7 @@ repeats: 10
 learners: [greedy, kernel, majority]
 claims:
   - text: On other text too, greedy is more accurate than the kernel machine, pooled over n.
+    metric: test_accuracy
     better: greedy
     than: kernel
     see: figures/main

@@ -12,6 +12,7 @@ learners: [greedy, kernel, majority]
 claims:
   # Ten repeats are too few to judge each n. The study `baselines` does that with fifty.
   - text: Greedy is more accurate than the kernel machine, pooled over n = 16 to 56.
+    metric: test_accuracy
     better: greedy
     than: kernel
     group: paper

@@ -10,22 +10,36 @@ learners:
   - {name: scorecard, id: scorecard-10, params: {max_patterns: 10}}
   - {name: scorecard, id: scorecard-30, params: {max_patterns: 30}}
   - rules
+  - ngram-tuned
   - ngram-logistic
   - ngram-forest
   - majority
 figures: {average: mean}
+tables:
+  ranks:
+    kind: ranks
+    metric: test_accuracy
+    learners: [scorecard, rules, ngram-tuned, ngram-logistic, ngram-forest]
 claims:
   - text: On tasks like these, a scorecard is more accurate than either untuned n-gram model.
+    metric: test_accuracy
     better: scorecard
     than: [ngram-logistic, ngram-forest]
     see: tables/accuracy
+  - text: On tasks like these, a scorecard is more accurate than the tuned n-gram model.
+    metric: test_accuracy
+    better: scorecard
+    than: ngram-tuned
+    see: tables/accuracy
   # The rest are about these ten tasks and no others, so they are judged as measured.
   - text: A scorecard has a mean accuracy of at least 0.895 on the ten tasks.
+    metric: test_accuracy
     learner: scorecard
-    at_most: 0.105
+    at_least: 0.895
     interval: false
     see: tables/accuracy
-  - text: On no task is a scorecard more than 0.015 less accurate than the better n-gram model.
+  - text: On no task is a scorecard more than 0.015 less accurate than the better untuned n-gram model.
+    metric: test_accuracy
     better: scorecard
     than: [ngram-logistic, ngram-forest]
     margin: -0.015
@@ -33,18 +47,21 @@ claims:
     interval: false
     see: tables/accuracy
   - text: A scorecard of ten patterns has a mean accuracy of at least 0.865.
+    metric: test_accuracy
     learner: scorecard-10
-    at_most: 0.135
+    at_least: 0.865
     interval: false
     see: tables/accuracy
-  - text: Over the ten tasks, ten patterns are more accurate than either n-gram model.
+  - text: Over the ten tasks, ten patterns are more accurate than either untuned n-gram model.
+    metric: test_accuracy
     better: scorecard-10
     than: [ngram-logistic, ngram-forest]
     interval: false
     see: figures/size
   - text: A list of at most 16 rules has a mean accuracy of at least 0.86.
+    metric: test_accuracy
     learner: rules
-    at_most: 0.14
+    at_least: 0.86
     interval: false
     see: tables/accuracy
 # Each file is read unchanged, at one commit of a public repository. To use copies that you already

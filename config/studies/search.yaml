@@ -14,21 +14,25 @@ learners: [search, greedy, greedy-prefix, kernel-capped]
 figures: {average: mean}
 claims:
   - text: Search is more accurate than greedy without noise, pooled over n = 16 to 56.
+    metric: test_accuracy
     better: search
     than: greedy
     at: {grid: length}
     see: tables/error-length
   - text: Search is more accurate than greedy-prefix without noise, pooled over n = 16 to 56.
+    metric: test_accuracy
     better: search
     than: greedy-prefix
     at: {grid: length}
     see: tables/error-length
   - text: Search is more accurate than kernel-capped without noise, pooled over n = 16 to 56.
+    metric: test_accuracy
     better: search
     than: kernel-capped
     at: {grid: length}
     see: tables/error-length
   - text: At n = 56 search is more accurate than greedy-prefix and kernel-capped, with 10% and with 20% noise.
+    metric: test_accuracy
     better: search
     than: [greedy-prefix, kernel-capped]
     at: {grid: noise, noise: [0.1, 0.2]}

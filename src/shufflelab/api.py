@@ -12,9 +12,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shufflelab.analysis.combining import read_results
 from shufflelab.analysis.paired import paired
+from shufflelab.analysis.pairing import each_filtered, with_series
+from shufflelab.analysis.ranks import ranking
 from shufflelab.analysis.results import Results
-from shufflelab.common.errors import InputError
+from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.messages import ERROR, WARNING, say
 from shufflelab.language.strings import String
 from shufflelab.pipeline.experiments import EXPERIMENTS
@@ -86,6 +89,7 @@ class StudyResults(Results):
         ----------
         baseline : str, default=None
             A learner's id. By default it is the study's `baseline`, or else its first learner.
+            Among several folders, a study's name compares each learner with itself in that study.
         metric : str, default="test_error"
             A column of `runs`.
 
@@ -97,6 +101,52 @@ class StudyResults(Results):
         """
         return paired(self, baseline, metric)
 
+    def ranks(
+        self,
+        metric: str = "test_error",
+        *,
+        learners: Sequence[str] | None = None,
+        at: Mapping[str, Any] | None = None,
+        baseline: str | None = None,
+        prefer: str | None = None,
+        pairs: bool = False,
+    ) -> pd.DataFrame:
+        """Rank the learners over three or more corpora, as `tables/ranks.csv` does.
+
+        It warns if there are too few corpora for any difference to be significant.
+
+        Parameters
+        ----------
+        metric : str, default="test_error"
+            A column of `runs`, or "test_accuracy".
+        learners : list of str, default=None
+            Those to rank; by default all.
+        at : dict, default=None
+            The runs to use, as in `{"train_size": 1.0}`. Other axes are averaged over.
+        baseline : str, default=None
+            Whom wins are counted against; by default the study's baseline or first learner.
+        prefer : str, default=None
+            "higher" or "lower", where the metric's name does not say which is better.
+        pairs : bool, default=False
+            Give a row for each pair of learners instead, as `tables/ranks-pairs.csv` does.
+
+        Returns
+        -------
+        DataFrame
+            For each learner, the best first: `mean_rank`; the metric's `mean`; `wins`, `ties`,
+            `losses`, `p_holm` and `differs`, against the `baseline`; and `p_friedman`.
+        """
+        runs, axes = self.runs, self.provenance["axis_columns"]
+        for axis in sorted({*(at or ())} - {*axes}):
+            raise InputError(f"at: there is no axis {axis!r}. {suggestion(axis, axes)}")
+        if at and "learner" in runs:
+            chosen = {axis: np.atleast_1d(values).tolist() for axis, values in at.items()}
+            runs = each_filtered(with_series(runs), chosen)
+        found = ranking(self, runs, metric, learners, baseline, prefer)
+        if found.shortage:
+            warnings.warn(found.shortage, stacklevel=2)
+        return found.pairs if pairs else found.table
+
     def figure(self, name: str | None = None, **options: Any) -> "Figure":
         """Draw a figure, to look at, change or save.
 
@@ -104,6 +154,7 @@ class StudyResults(Results):
         ----------
         name : str, default=None
             One of the study's own figures, such as "main". Without it, the options describe one.
+            The figure "ranks" takes its measure as `y`.
         **options
             Those of `figures.custom` in a study file, such as `x`, `y`, `kind` and `width`.
 
@@ -112,8 +163,10 @@ class StudyResults(Results):
         matplotlib.figure.Figure
         """
         from shufflelab.reporting.figures import draw_figure
+        from shufflelab.reporting.ranks import by_measure
 
-        return draw_figure(self, EXPERIMENTS[self.study["kind"]].reporter(), name, **options)
+        results, name, given = by_measure(self, name, options)
+        return draw_figure(results, EXPERIMENTS[self.study["kind"]].reporter(), name, **given)
 
     def predictions(self, run_id: str) -> pd.DataFrame:
         """What a run on labelled strings answered for each of its test strings.
@@ -158,7 +211,8 @@ class StudyResults(Results):
 
         archive = os.fspath(nsf_source) if nsf_source else None
         files = Path(data_source) if data_source else None
-        with recovered_run(self, run_id, None, archive, files) as (settings, split):
+        origin = self.origins.get(run_id, (self, run_id))
+        with recovered_run(*origin, None, archive, files) as (settings, split):
             model = fit_on(settings, split).model
         train, test = (
             labels.astype(np.int64) for labels in (split.train_labels, split.test_labels)
@@ -166,13 +220,16 @@ class StudyResults(Results):
         return Replay(list(split.train), train, list(split.test), test, model, split.names)
 
 
-def load_results(folder: PathLike) -> StudyResults:
-    """Read a folder of results, of this release or an earlier one.
+def load_results(folder: PathLike, *others: PathLike) -> StudyResults:
+    """Read one or more folders of results, of this release or an earlier one.
 
     Parameters
     ----------
     folder : str or path
         A folder with `runs.csv` and `provenance.json`.
+    *others : str or path
+        More studies of learners. All runs are then one table, whose column `study` names their
+        folder, and runs on the same data are paired.
 
     Returns
     -------
@@ -184,7 +241,8 @@ def load_results(folder: PathLike) -> StudyResults:
     >>> len(results.runs), results.paired(baseline="kernel")["pairs"].max().item()
     (180, 10)
     """
-    return StudyResults.read(Path(folder).expanduser().absolute())
+    read = read_results([Path(each).expanduser().absolute() for each in (folder, *others)])
+    return StudyResults(read.runs, read.provenance, read.folder, read.origins)
 
 
 def _plain(value: object) -> object:

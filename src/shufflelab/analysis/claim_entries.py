@@ -39,6 +39,7 @@ class StatedClaim(Section):
     """Why the study cannot test the claim."""
 
     metric: str = "test_error"
+    """Any measure. `test_accuracy` need not be listed under `metrics`."""
     share: Annotated[float, Field(gt=0, lt=1)] | None = None
     """Claim it of at least this share of the targets, and not of their mean."""
     at: Filters = {}

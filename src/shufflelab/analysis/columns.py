@@ -12,6 +12,8 @@ CONFUSION_COUNTS = ("true_negatives", "false_positives", "false_negatives", "tru
 """The confusion matrix of two classes, row by row."""
 OWN_PREFIX = "model_"
 """Starts the name of each column that a learner adds."""
+STUDY = "study"
+"""The column that names each run's folder, where several are read as one."""
 
 _HIGHER_IS_BETTER = re.compile(
     r"recovered|precision|recall|true_(posi|nega)tives|.*(accuracy|f1|auc|score|likelihood).*"
@@ -29,6 +31,11 @@ def lower_is_better(column: str, study: Mapping[str, Any]) -> bool | None:
     if _LOWER_IS_BETTER.fullmatch(column):
         return True
     return False if _HIGHER_IS_BETTER.fullmatch(column) else None
+
+
+def is_of_learner(column: str) -> bool:
+    """Whether an axis tells a learner's variants apart, and has no bearing on their data."""
+    return column.startswith("param_") or column == STUDY
 
 
 def has_fixed_test_set(corpus: Mapping[str, Any]) -> bool:

@@ -22,7 +22,9 @@ Contrast = Callable[[Any, Any], Any]
 # a toric source, and a language of MLRegTest. The values of all other axes share theirs.
 _DRAWN_APART = ("n", "source", "alphabet_size", "width", "variant")
 _OF_TEST_STRINGS = ("test_", "true_", "false_", "precision", "recall", "majority_", "unseen_")
-_SHARES = ("test_error", "train_error", "exact_error", "long_error")
+MISTAKES = ("test_error", "test_accuracy")
+"""The measures that only count the test strings that are labelled wrongly."""
+_SHARES = (*MISTAKES, "train_error", "exact_error", "long_error")
 _UNITS = {
     "repeat": "The unit is a repeat.",
     "split": "The unit is a split of the file; splits share strings, so the uncertainty is "
@@ -125,7 +127,7 @@ def _of_design(
     sizes = runs.reindex(columns=["test_strings", "train_strings"])
     if not has_fixed_test_set(corpus):
         found = estimates.of_splits(values, (sizes["test_strings"] / sizes["train_strings"]).mean())
-        if found.standard_error != 0 or metric != "test_error":
+        if found.standard_error != 0 or metric not in MISTAKES:
             return found
         # Stratified splits can all agree by their construction. The strings still tell the spread.
         return _on_test_strings(results, runs, metric, values, contrast) or found
@@ -149,7 +151,7 @@ def _on_test_strings(
     seed_variance = float(np.nan_to_num(by_repeat.var() / len(by_repeat)))
     strings = pd.concat(map(_mistakes, predictions)).groupby("row").mean()
     is_paired = "rival_id" in runs
-    if metric in ("test_error", "test_accuracy") and contrast is np.subtract:
+    if metric in MISTAKES and contrast is np.subtract:
         per_string = strings["mistake"]
         if metric == "test_accuracy":
             per_string = -per_string if is_paired else 1 - per_string

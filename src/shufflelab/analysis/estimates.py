@@ -232,6 +232,23 @@ def signed_rank_test(differences: ArrayLike) -> float:
     return min(2 * float(chances.sum()), 1.0)
 
 
+def friedman_test(ranks: ArrayLike) -> tuple[float, float]:
+    """Friedman's chi-square, corrected for equal ranks, and its p-value.
+
+    There is a row for each data set and a column for each learner. Unlike scipy's, it takes a
+    table in which all are equal.
+
+    >>> [round(value, 3) for value in friedman_test([[1, 2, 3]] * 4)]
+    [8.0, 0.018]
+    """
+    from scipy.special import chdtrc
+
+    centred = np.asarray(ranks, float) - np.mean(np.asarray(ranks))
+    freedom, spread = centred.shape[1] - 1, float((centred**2).sum())
+    statistic = freedom * float((centred.sum(axis=0) ** 2).sum()) / spread if spread else 0.0
+    return statistic, float(chdtrc(freedom, statistic))
+
+
 def holm(p_values: ArrayLike) -> Floats:
     """Correct p-values for their number by Holm's method. A NaN stays, and counts as no test.
 

@@ -10,10 +10,12 @@ from shufflelab.analysis.designs import estimate, independent_values
 from shufflelab.analysis.estimates import DECIMALS, holm
 from shufflelab.analysis.pairing import (
     check_measure,
+    first_learner,
     pair,
     planned_runs,
     series_of,
     varying_axes,
+    with_accuracy,
     with_series,
 )
 from shufflelab.analysis.results import Results
@@ -66,6 +68,7 @@ def paired(
     baseline : str, optional
         A learner's id. By default it is the study's `baseline`, or else its first learner. Of a
         learner with a grid, the first setting serves, unless one is named as tables show it.
+        Among several studies, a study's name compares each learner with itself in that study.
     metric : str, default="test_error"
         Any column of numbers.
     by : sequence of str, optional
@@ -81,19 +84,21 @@ def paired(
     """
     if "learner" not in results.runs:
         raise InputError(f"The study {results.name} has no learners to compare.")
-    runs = with_series(planned_runs(results))
+    runs = with_series(with_accuracy(planned_runs(results)))
     check_measure(runs, metric)
-    named = baseline or results.study.get("baseline") or _first_learner(results)
-    reference = series_of(runs, [named], "baseline")[0]
+    named = baseline or results.study.get("baseline") or first_learner(results)
+    if named in {*runs.get(columns.STUDY, ())} - {*runs["learner"]}:
+        references = with_series(runs.assign(**{columns.STUDY: named}))["series"]
+    else:
+        references = pd.Series(series_of(runs, [named], "baseline")[0], runs.index)
     rivals = series_of(runs, learners, "learners") or list(runs["series"].unique())
-    is_reference = runs["series"] == reference
-    others = runs[runs["series"].isin(rivals) & ~is_reference]
+    others = runs[runs["series"].isin(rivals) & (runs["series"] != references)]
     axes = varying_axes(results) if by is None else list(by)
-    pairs = pair(results, others, runs[is_reference], metric)
-    rows = [
-        (*key, reference, *summarise(results, part, metric))
-        for key, part in pairs.groupby([*axes, "series"], sort=False, dropna=False)
-    ]
+    rows = []
+    for reference, own in others.groupby(references, sort=False):
+        pairs = pair(results, own, runs[runs["series"] == reference], metric)
+        for key, part in pairs.groupby([*axes, "series"], sort=False, dropna=False):
+            rows.append((*key, reference, *summarise(results, part, metric)))
     return with_holm(
         pd.DataFrame(rows, columns=[*axes, "learner", "baseline", *PairedSummary._fields])
     )
@@ -103,10 +108,3 @@ def with_holm(frame: pd.DataFrame) -> pd.DataFrame:
     """The frame with the column `p_holm` after `p_value`."""
     frame.insert(list(frame).index("p_value") + 1, "p_holm", holm(frame["p_value"]))
     return frame
-
-
-def _first_learner(results: Results) -> str:
-    """The first listed that has runs. With `up_to`, it need not be that of the first row."""
-    present = list(results.runs["learner"].unique())
-    listed = (entry.get("id") or entry["name"] for entry in results.study.get("learners", ()))
-    return next((name for name in listed if name in present), present[0])

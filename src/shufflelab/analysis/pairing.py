@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.analysis.claim_entries import Filters
+from shufflelab.analysis.columns import is_of_learner
 from shufflelab.analysis.designs import Contrast, values_of
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import series_labels
@@ -18,8 +19,8 @@ def method_column(runs: pd.DataFrame) -> str | None:
 
 
 def parameter_columns(runs: pd.DataFrame) -> list[str]:
-    """The columns of the learners' own grids."""
-    return [name for name in runs.columns if name.startswith("param_")]
+    """The columns of the learners' own grids, and the study where there are several."""
+    return list(filter(is_of_learner, runs.columns))
 
 
 def data_columns(results: Results) -> list[str]:
@@ -34,6 +35,20 @@ def planned_runs(results: Results) -> pd.DataFrame:
     if "target_kind" not in runs or "target" not in runs:
         return runs
     return runs.assign(target=runs["target"].where(runs["target_kind"] == "given"))
+
+
+def with_accuracy(runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs with `test_accuracy`, which follows from the error without being a listed metric."""
+    if "test_error" not in runs or "test_accuracy" in runs:
+        return runs
+    return runs.assign(test_accuracy=1 - runs["test_error"])
+
+
+def first_learner(results: Results) -> str:
+    """The first listed that has runs. With `up_to`, it need not be that of the first row."""
+    present = list(results.runs["learner"].unique())
+    listed = (entry.get("id") or entry["name"] for entry in results.study.get("learners", ()))
+    return next((name for name in listed if name in present), present[0])
 
 
 def with_series(runs: pd.DataFrame) -> pd.DataFrame:
@@ -87,6 +102,11 @@ def filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:
         if runs[axis].notna().any():
             runs = runs[runs[axis].isin(values)]
     return runs
+
+
+def each_filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:
+    """The same for runs of several learners, which have the column `series`."""
+    return pd.concat(filtered(part, at) for _, part in runs.groupby("series")).sort_index()
 
 
 def varying_axes(results: Results) -> list[str]:

@@ -3,8 +3,8 @@
 import json
 import lzma
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -34,6 +34,8 @@ class Results:
     runs: pd.DataFrame
     provenance: dict[str, Any]
     folder: Path = Path()
+    origins: Mapping[str, tuple["Results", str]] = field(default_factory=dict, repr=False)
+    """Where several folders are read as one: for each run, its own results and its id there."""
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -92,7 +94,7 @@ class Results:
         """The corpus of the runs with these cells in the columns `grid` and `corpus`."""
         own = self.study.get("grids", {}).get(grid, {}).get("corpus")
         listed = own or self.study["grid"].get("corpus") or [self.study["corpus"]]
-        return next((entry for entry in listed if _corpus_name(entry) == name), listed[0])
+        return next((entry for entry in listed if corpus_name(entry) == name), listed[0])
 
     def row_of(self, run_id: str) -> pd.Series:
         rows = self.runs[self.runs["run_id"] == run_id]
@@ -122,6 +124,8 @@ class Results:
             None if the run failed or its learner has no hypothesis. Releases before 0.3.0 kept no
             rule lists or scorecards.
         """
+        if run_id in self.origins:
+            return Results.model_of(*self.origins[run_id])
         if not isinstance(text := self.row_of(run_id).get("hypothesis"), str):
             return None
         if run_id in self._models:
@@ -139,6 +143,9 @@ class Results:
     @cached_property
     def predicted_runs(self) -> dict[str, list[str]]:
         """The ids of the runs whose predictions are kept, each with the parts that are."""
+        if self.origins:
+            kept = {run: of.predicted_runs.get(own) for run, (of, own) in self.origins.items()}
+            return {run_id: names for run_id, names in kept.items() if names}
         parts = defaultdict(list)
         for name in self._arrays:
             run_id, _, part = name.partition("/")
@@ -146,6 +153,8 @@ class Results:
         return dict(parts)
 
     def predictions_of(self, run_id: str) -> Predictions:
+        if run_id in self.origins:
+            return Results.predictions_of(*self.origins[run_id])
         if run_id not in self.predicted_runs:
             raise InputError(
                 f"{self.folder} has no predictions of a run {run_id!r}. They are kept for the "
@@ -178,7 +187,7 @@ def _corpus_entries(study: Section) -> Iterator[Section]:
         yield from grid.get("corpus") or ()
 
 
-def _corpus_name(entry: Section) -> str:
+def corpus_name(entry: Section) -> str:
     """As `CorpusSection.label` gives it."""
     file: Any = entry.get("file", entry["kind"])
     path = unquote(urlsplit(file["url"]).path) if isinstance(file, dict) else file

@@ -10,7 +10,14 @@ import pandas as pd
 from shufflelab.analysis import columns
 from shufflelab.analysis.claim_entries import StatedClaim
 from shufflelab.analysis.constant import constant_note
-from shufflelab.analysis.designs import Contrast, estimate, independent_values, log_ratio, values_of
+from shufflelab.analysis.designs import (
+    MISTAKES,
+    Contrast,
+    estimate,
+    independent_values,
+    log_ratio,
+    values_of,
+)
 from shufflelab.analysis.estimates import DECIMALS, Estimate
 from shufflelab.analysis.exponents import POINTS, exponents, largest_sizes
 from shufflelab.analysis.pairing import (
@@ -20,6 +27,7 @@ from shufflelab.analysis.pairing import (
     pair,
     parameter_columns,
     planned_runs,
+    with_accuracy,
 )
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import axis_text
@@ -69,9 +77,9 @@ class _Sample:
 
 def stated_claims(results: Results) -> Iterator[Claim]:
     """The claims under the study's `claims` key; one with `each` gives several."""
-    runs = planned_runs(results)
+    runs = with_accuracy(planned_runs(results))
     for claim in map(StatedClaim.model_validate, results.study.get("claims", ())):
-        has_table = claim.better and claim.metric == "test_error" and "learner" in runs
+        has_table = claim.better and claim.metric in MISTAKES and "learner" in runs
         see = claim.see or ("tables/paired" if has_table else "summary")
         for text, evidence in _cases(claim, runs, results):
             yield Claim(text, claim.source, results.name, evidence, claim.group, see)

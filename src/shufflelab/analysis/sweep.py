@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from shufflelab.analysis.columns import is_of_learner
 from shufflelab.analysis.designs import estimate_of, labelled_parts
 from shufflelab.analysis.results import Results
 
@@ -19,12 +20,19 @@ class Sweep:
     axes: list[str]
     """The grid's axes with more than one value."""
     parameters: list[str]
-    """The `param_` columns. Each applies to some learners only."""
+    """The `param_` columns, which apply to some learners only, and `study` if there are several."""
 
     @property
     def grid(self) -> str:
         """The grid's name as the study spells it; `name` is its spelling in paths."""
         return str(self.runs["grid"].iloc[0]) if self.name else ""
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """Words for the axes whose usual ones would mislead here."""
+        sizes = self.runs.reindex(columns=["train_size", "train_strings"]).max()
+        is_share = sizes["train_size"] <= 1 < sizes["train_strings"]
+        return {"train_size": "share of the training strings"} if is_share else {}
 
     def file_name(self, stem: str) -> str:
         return f"{stem}-{self.name}" if self.name else stem
@@ -40,7 +48,7 @@ def sweeps(results: Results) -> list[Sweep]:
     names = file_names(grid.lower().replace("_", "-") for grid in grids)
     for (grid, axes), name in zip(grids.items(), names, strict=True):
         runs = results.runs[results.runs["grid"] == grid] if grid else results.runs
-        parameters = [c for c in runs.columns if c.startswith("param_") and runs[c].notna().any()]
+        parameters = [c for c in runs.columns if is_of_learner(c) and runs[c].notna().any()]
         if len(runs):
             found.append(Sweep(name if grid else "", runs, axes, parameters))
     return found

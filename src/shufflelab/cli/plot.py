@@ -1,11 +1,12 @@
 """`shufflelab plot`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from shufflelab.cli.arguments import Overwrite, ResultsFolder
+from shufflelab.cli.arguments import Overwrite
 from shufflelab.common.errors import InputError
 from shufflelab.common.messages import warn
 
@@ -17,9 +18,12 @@ def _flag(text: str, *names: str, metavar: str | None = None) -> Any:
 
 
 def plot(
-    results: ResultsFolder,
+    results: Annotated[
+        list[Path],
+        typer.Argument(help="A result folder such as results/paper, several, or results/all."),
+    ],
     output: Annotated[
-        Path | None, typer.Option(help="The folder to write to; by default, RESULTS itself.")
+        Path | None, typer.Option(help="The folder to write to; by default RESULTS, or A-vs-B.")
     ] = None,
     name: Annotated[
         str | None,
@@ -88,24 +92,42 @@ def plot(
     """Draw figures from a study's result tables. No learner runs.
 
     By itself it redraws all figures, the tables and the report. With --kind or --y it adds one
-    figure of your own. The options are those of figures.custom in a study file.
+    figure of your own. The options are those of figures.custom in a study file. Several folders
+    are set side by side. For results/all it makes the index again.
     """
     given = _figure_options(dict(locals()))
 
-    from shufflelab.analysis.results import Results
+    from shufflelab.analysis.combining import read_results
     from shufflelab.pipeline.redrawing import redraw
     from shufflelab.reporting.contents import timing_warning
     from shufflelab.reporting.options import FORMATS
 
     if output and output.suffix[1:].lower() in FORMATS and not output.is_dir():
         raise InputError("--output is a folder. Name a figure with --name, and choose --format.")
-    read = Results.read(results)
-    figure = redraw(read, folder := output or read.folder, name, given, overwrite)
+    if len(results) == 1 and results[0].resolve().name == "all":
+        if name or given:
+            raise InputError("The index takes no options of figures. Name a study's folder.")
+        return _plot_index(results[0].resolve(), output or results[0], overwrite)
+    read = read_results(results)
+    folder, made = output or read.folder, "Figures, tables and report.html"
+    if read.origins:
+        joint = "-vs-".join(read.runs["study"].unique()).replace("/", "-")
+        folder = output or Path(os.path.normpath(read.folder / ".." / joint))
+        made = "Figures, tables and runs.csv"
+    figure = redraw(read, folder, name, given, overwrite)
     if warning := timing_warning(read.ok):
         warn(warning)
-    print(
-        f"The figure is {figure}" if figure else f"Figures, tables and report.html are in {folder}"
-    )
+    print(f"The figure is {figure}" if figure else f"{made} are in {folder}")
+
+
+def _plot_index(index: Path, destination: Path, overwrite: bool) -> None:
+    from shufflelab.common.receipts import OutputFolder
+    from shufflelab.experiments.claims import index_files
+    from shufflelab.pipeline.redrawing import drawn_studies
+
+    files = index_files(drawn_studies(index.parent, overwrite), destination.resolve())
+    OutputFolder(destination, overwrite).add("plot", files)
+    print(f"The index is {destination / 'report.html'}")
 
 
 def _figure_options(flags: dict[str, Any]) -> dict[str, Any]:

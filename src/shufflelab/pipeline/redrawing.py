@@ -15,17 +15,25 @@ from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.reporting.drawing import NEW_FIGURE, Given, draw_all, draw_one
 from shufflelab.reporting.figures import INDEX, figure_files
 from shufflelab.reporting.pages import indexes, render_report
-from shufflelab.reporting.tables import render_tables
+from shufflelab.reporting.ranks import by_measure
+from shufflelab.reporting.tables import frame_csv, render_tables
 
 
 def redraw(
     results: Results, folder: Path, name: str | None, given: Given, overwrite: bool
 ) -> Path | None:
-    """Draw all figures, or the one that is named or described, whose file is then returned."""
+    """Draw all figures, or the one that is named or described, whose file is then returned.
+
+    Several studies that are read as one get their joint `runs.csv` in place of a report, which
+    tells how to run and reproduce one study.
+    """
+    if results.origins and (folder / "provenance.json").exists():
+        raise InputError(f"--output: {folder} holds the results of one study. Name a new folder.")
     reporter, only = EXPERIMENTS[results.study["kind"]].reporter(), None
     with _readable(results):
         if name or given.keys() & set(NEW_FIGURE):
-            drawing = draw_one(results, reporter, name, given)
+            view, name, given = by_measure(results, name, given)
+            drawing = draw_one(view, reporter, name, given)
             listed = read_json(folder / INDEX) if (folder / INDEX).is_file() else []
             files = figure_files([drawing], listed)
             only = folder / "figures" / f"{drawing.plot.name}.{drawing.options.formats[0]}"
@@ -33,12 +41,30 @@ def redraw(
             files = figure_files(draw_all(results, reporter, given))
         files |= render_tables(results, reporter)
     destination, place = OutputFolder(folder, overwrite), folder.resolve()
+    if results.origins:
+        destination.add("plot", files | {"runs.csv": frame_csv(results.runs)})
+        return only
     destination.check([*files, "report.html"])
     destination.add("plot", files)
     has_index = place.name in shipped_studies() and (place.parent / "all/report.html").exists()
     page = render_report(results, reporter, *indexes(folder), has_index)
     destination.add("plot", {"report.html": page})
     return only
+
+
+def drawn_studies(output: Path, overwrite: bool) -> list[Path]:
+    """The result folders in `output` that an index lists. Those that have no page get one.
+
+    Beside shipped studies the user's own are left out, as the index is made to be sent on.
+    """
+    found = [path.parent for path in sorted(output.glob("*/provenance.json"))]
+    if not found:
+        raise InputError(f"{output} holds no result folders to make an index of.")
+    folders = [output / name for name in shipped_studies() if output / name in found] or found
+    for folder in folders:
+        if not all(path.is_file() for path in (folder / "report.html", *indexes(folder))):
+            redraw(Results.read(folder), folder, None, {}, overwrite)
+    return folders
 
 
 @contextmanager

@@ -33,6 +33,10 @@ class Study(Section):
         """The study's runs. Paths in the study are relative to `folder`."""
         raise NotImplementedError
 
+    def with_learners(self, learners: Any) -> dict[str, Any]:
+        """The keys that change when `--set` gives the study these learners, not yet validated."""
+        return {"learners": learners}
+
     def report_facts(self, folder: Path) -> dict[str, Any]:
         """JSON that reports need besides the runs; it is kept in the provenance."""
         return {}

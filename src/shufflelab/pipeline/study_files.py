@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -59,8 +60,12 @@ def load_study(path: Path, overrides: Sequence[str] = ()) -> Study:
         data = read_yaml(stream.read(MAX_BYTES + 1), str(path))
     if not overrides or not isinstance(data, dict):
         return parse_study(data, str(path))
-    changed = data
-    for key, value in read_assignments(overrides, "grid.n=[16,24]").items():
+    changed, assignments = data, read_assignments(overrides, "grid.n=[16,24]")
+    if "learners" in assignments:
+        with suppress(InputError):  # The changes may mend the file.
+            adjusted = parse_study(data, str(path)).with_learners(assignments["learners"])
+            changed, assignments["learners"] = data | adjusted, adjusted["learners"]
+    for key, value in assignments.items():
         keys = re.sub(r"\[(\d+)\]", r".\1", key).split(".")
         if not all(keys) or len(keys) > MAX_DEPTH:
             raise InputError(f"--set {shorten(key)}: write KEY=VALUE, as in grid.n=[16,24].")

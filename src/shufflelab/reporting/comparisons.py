@@ -17,12 +17,14 @@ from shufflelab.analysis.pairing import (
     planned_runs,
     series_of,
     varying_axes,
+    with_accuracy,
     with_series,
 )
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import averages, axis_text
 from shufflelab.common.words import number, sentences
 from shufflelab.reporting.contents import Table
+from shufflelab.reporting.latex import marked
 from shufflelab.reporting.table_options import TableOptions
 
 _MAX_LEARNER_COLUMNS = 10
@@ -57,6 +59,16 @@ def paired_table(
     yield Table("paired", "Paired differences from the baseline", caption, frame, headings=headings)
 
 
+def variants_table(results: Results) -> Iterator[Table]:
+    """`tables/variants`, if there are several studies and the first shares a learner with one."""
+    if columns.STUDY in results.runs:
+        first = results.runs[columns.STUDY].iloc[0]
+        title = f"Paired differences of each learner from itself in {first}"
+        for table in paired_table(results, baseline=first):
+            if len(table.frame):
+                yield replace(table, name="variants", title=title)
+
+
 def constant_table(results: Results) -> Iterator[Table]:
     """`tables/constant`, if some learner often predicts one class at some point of the grid."""
     runs, axes = with_series(informative_runs(planned_runs(results))), varying_axes(results)
@@ -78,7 +90,7 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
 
     The caller has applied `options.at` to the results.
     """
-    runs, metric = with_series(results.runs), options.metric
+    runs, metric = with_series(with_accuracy(results.runs)), options.metric
     check_measure(runs, metric)
     shown = series_of(runs, options.learners or runs["learner"].unique(), f"tables.{name}")
     runs = runs[runs["series"].isin(shown)].astype({metric: float})
@@ -132,7 +144,7 @@ def _laid_out(table: Table, axes: list[str], shown: list[str], options: TableOpt
     def where(flag: str) -> frozenset[tuple[int, int]]:
         return frozenset(zip(rows[data[flag]], places[data[flag]], strict=True))
 
-    headings |= options.labels
+    headings |= marked(options.labels)
     return replace(
         table, frame=frame, headings=headings, bold=where("bold"), starred=where("starred")
     )

@@ -9,11 +9,26 @@ from shufflelab.analysis.claim_entries import Filters
 from shufflelab.common.sections import Axis, Section
 
 _TAKEN_NAMES = ("claims", "constant", "corpus", "failed", "growth", "index", "paired", "patterns")
+MATHEMATICS = re.compile(r"\\\((.+?)\\\)", re.DOTALL)
+"""How a label marks LaTeX mathematics. Dollar signs would not do, as they are often just text."""
+
+
+def _closed(label: str) -> str:
+    for formula in MATHEMATICS.findall(label):
+        bare = re.sub(r"\\.", "", formula)
+        if bare.count("{") != bare.count("}") or re.search(r"[$%#&]", bare):
+            raise ValueError(
+                f"in the mathematics of {label!r}, close each brace, and put a backslash before "
+                "any of $ % # &"
+            )
+    return label
 
 
 class TableOptions(Section):
     """A table of one metric: a row for each point of the grid, and a column for each learner."""
 
+    kind: Literal["values", "ranks"] | None = None
+    """`ranks` ranks the learners over the corpora, and draws a figure of the same name too."""
     metric: str = "test_error"
     learners: Axis[str] | None = None
     """Which to show, in order. By default all."""
@@ -31,8 +46,8 @@ class TableOptions(Section):
     """By default the study's if it is shown, and otherwise the first learner shown."""
     prefer: Literal["higher", "lower"] | None = None
     """Needed only where the metric's name does not say which is better."""
-    labels: dict[str, str] = {}
-    """Headings for learners and axes."""
+    labels: dict[str, Annotated[str, AfterValidator(_closed)]] = {}
+    r"""Headings for learners and axes, in which \( and \) enclose LaTeX mathematics."""
 
 
 def _file_name(name: str) -> str:

@@ -9,7 +9,7 @@ from shufflelab.common.errors import suggestion
 from shufflelab.reporting.table_options import TableOptions
 
 MEASURES = (
-    *("test_error", "exact_error", "train_error", "majority_error", "recovered"),
+    *("test_error", "test_accuracy", "exact_error", "train_error", "majority_error", "recovered"),
     *("fit_seconds", "predict_seconds", "predicts_one_class", *CONFUSION_COUNTS),
     *("precision", "recall", "unseen_error", "seen_strings", "positive_rate", "target_redraws"),
 )
@@ -40,7 +40,8 @@ class Names:
     def check_table(self, key: str, table: TableOptions) -> None:
         self.check_learners(key, filter(None, [*(table.learners or ()), table.baseline]))
         self._check_axes(key, table.at)
-        self._check_measure(key, table.metric, table.bold and not table.prefer)
+        needs_direction = table.bold or table.kind == "ranks"
+        self._check_measure(key, table.metric, needs_direction and not table.prefer)
         for name in table.labels:
             if name not in (known := {*self.learners, *self.axes}) and name not in self.settings:
                 hint = suggestion(name, known)

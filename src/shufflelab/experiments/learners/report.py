@@ -8,16 +8,23 @@ import pandas as pd
 from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.metric_entries import Metric
-from shufflelab.analysis.pairing import filtered, with_series
+from shufflelab.analysis.pairing import each_filtered, with_accuracy, with_series
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, averages, axis_text, describe_data, sweeps
 from shufflelab.common.words import sentences
 from shufflelab.experiments.learners import tasks_report
+from shufflelab.experiments.learners.confusion import confusion_table
 from shufflelab.experiments.learners.growth import growth_table
 from shufflelab.experiments.learners.introduction import introduction
-from shufflelab.reporting.comparisons import constant_table, learner_table, paired_table
+from shufflelab.reporting.comparisons import (
+    constant_table,
+    learner_table,
+    paired_table,
+    variants_table,
+)
 from shufflelab.reporting.contents import Plot, Table, timing_warning
 from shufflelab.reporting.options import PlotOptions
+from shufflelab.reporting.ranks import rank_entries, rank_plots, rank_tables
 from shufflelab.reporting.table_options import TableOptions
 
 _MEASURES = ("test_error", "exact_error", "train_error", "fit_seconds", "predict_seconds")
@@ -44,15 +51,23 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     from shufflelab.reporting.curves import curve_plots
 
     options.check_learners({*results.runs["learner"], "majority"})
+    yield from rank_plots(results, options)
     yield from tasks_report.figures(results, options)
     for sweep in sweeps(results):
-        yield from curve_plots(results, sweep, options)
+        worded = options.model_copy(update={"labels": sweep.labels | options.labels})
+        yield from curve_plots(results, sweep, worded)
 
 
 def tables(results: Results) -> Iterator[Table]:
     own = {table.name: table for table in _own_tables(results)}
     # An own table takes the place of a standard one of its name.
-    for table in (*tasks_report.tables(results), *_standard_tables(results)):
+    for table in (
+        *tasks_report.tables(results),
+        *_standard_tables(results),
+        *rank_tables(results),
+        *variants_table(results),
+        *confusion_table(results),
+    ):
         yield own.pop(table.name, table)
     yield from own.values()
     yield from paired_table(results)
@@ -108,6 +123,8 @@ def _seen_note(runs: pd.DataFrame) -> str:
 def _own_tables(results: Results) -> Iterator[Table]:
     """Those under the study's `tables` key, for every grid that has some of their runs."""
     for name, keys in results.study.get("tables", {}).items():
+        if name in rank_entries(results):
+            continue
         options = TableOptions.model_validate(keys)
         made = [_own_table(results, sweep, name, options) for sweep in sweeps(results)]
         yield from filter(None, made)
@@ -117,10 +134,7 @@ def _own_tables(results: Results) -> Iterator[Table]:
 
 
 def _own_table(results: Results, sweep: Sweep, name: str, options: TableOptions) -> Table | None:
-    runs = with_series(sweep.runs)
-    if options.at:
-        runs = pd.concat(filtered(part, options.at) for _, part in runs.groupby("series"))
-        runs = runs.sort_index()
+    runs = each_filtered(with_series(with_accuracy(sweep.runs)), options.at)
     present = {*runs["learner"], *runs["series"]}
     wanted = options.learners or runs["learner"].unique()
     shown = [learner for learner in wanted if learner in present]
@@ -134,6 +148,7 @@ def _own_table(results: Results, sweep: Sweep, name: str, options: TableOptions)
 
 def _table(results: Results, sweep: Sweep, name: str, options: TableOptions, caption: str) -> Table:
     runs = sweep.runs
+    options = options.model_copy(update={"labels": sweep.labels | options.labels})
     fixed = {axis: values[0] for axis, values in options.at.items() if len(values) == 1}
     axes = [axis for axis in sweep.axes if axis not in fixed] or sweep.axes[:1]
     axes = axes or [axis for axis in ("n", "train_size", "noise") if axis in runs][:1]

@@ -28,6 +28,7 @@ from shufflelab.experiments.learners.grid import (
     GridPoint,
     points_of,
 )
+from shufflelab.experiments.learners.leaving_out import with_learners
 from shufflelab.experiments.learners.overlay import read_overlay
 from shufflelab.experiments.learners.references import Names
 from shufflelab.experiments.learners.settings import LearnerSettings, Point, splitter_module
@@ -148,6 +149,10 @@ class LearnersStudy(Study):
 
     def _corpora(self) -> list[CorpusSection]:
         return [corpus for corpora in self._corpora_by_grid().values() for corpus in corpora]
+
+    def with_learners(self, learners: Any) -> dict[str, Any]:
+        keys = self.model_dump(mode="json", exclude_unset=True)
+        return with_learners(keys, self.learners, learners)
 
     def report_facts(self, folder: Path) -> dict[str, Any]:
         grids = self._grids()

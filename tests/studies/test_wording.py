@@ -1,0 +1,63 @@
+"""Tables, claims and figures speak in the user's terms."""
+
+import pytest
+from matplotlib.text import Text
+
+from shufflelab.common.errors import InputError
+from shufflelab.experiments.learners import report
+from shufflelab.reporting.claims import study_claims
+from shufflelab.reporting.latex import typeset
+from shufflelab.reporting.style import blank_figure
+from shufflelab.reporting.tables import render_tables
+
+ALPHA = r"$5 at \(\alpha_1 = 2\)"
+
+
+def test_a_claim_in_accuracy_is_measured_in_accuracy(finished, labelled):
+    claim = {"text": "So.", "metric": "test_accuracy", "learner": "majority", "at_least": 0.4}
+    corpus = labelled(classes=("no", "no", "yes"), test_file="d.csv")
+    results = finished(corpus=corpus, learners="majority", claims=[claim])
+    [(measurement, verdict)] = study_claims(results, report)[["measurement", "verdict"]].to_numpy()
+    assert measurement.startswith("majority's test accuracy: 0.667 [0.5")
+    assert verdict == "holds"
+
+
+def test_confusions_and_shares_are_named(finished, labelled):
+    corpus = labelled(classes=("ham", "ham", "spam"), positive="spam")
+    results = finished(corpus=corpus, grid={"train_size": [0.5, 1.0]}, learners="majority")
+    tables = render_tables(results, report)
+    assert tables["tables/confusion.csv"].splitlines()[1:3] == [
+        "0.5,majority,ham,16,16,",
+        "0.5,majority,spam,8,0,ham (8)",
+    ]
+    assert "| share of the training strings |" in tables["tables/error.md"]
+    assert ",ham,spam," in tables["tables/corpus.csv"]
+
+
+def test_only_marked_mathematics_in_a_label_is_mathematics(finished, labelled):
+    keys = {
+        "grid": {"corpus": [labelled("a") | {"name": r"\(x\)"}, labelled("b")]},
+        "learners": "majority",
+    }
+    results = finished(tables={"t": {"labels": {"majority": ALPHA}}}, **keys)
+    latex = render_tables(results, report)["tables/t.tex"]
+    assert r"& \$5 at $\alpha_1 = 2$ \\" in latex
+    assert r"\textbackslash{}(x\textbackslash{})" in latex
+    with pytest.raises(InputError, match="close each brace"):
+        finished(tables={"t": {"labels": {"majority": r"\(\frac{1\)"}}}, **keys)
+
+
+def test_a_figure_sets_the_same_mathematics():
+    figure = blank_figure(3, 2)
+    axes = figure.subplots()
+    axes.set_yticks([0, 1], [ALPHA.replace(" =", "\n="), r"\(x\)"])
+    axes.set_title(ALPHA)
+    for _ in range(2):
+        typeset(figure, [ALPHA])
+    figure.draw_without_rendering()
+    shown = [text.get_text() for text in figure.findobj(Text) if "5 at" in text.get_text()]
+    assert set(shown) == {r"\$5 at $\alpha_1 = 2$"}
+    assert axes.get_yticklabels()[1].get_text() == r"\(x\)"
+    axes.set_title(r"\(\nonsense\)")
+    with pytest.raises(InputError, match="cannot set the mathematics"):
+        typeset(figure, [r"\(\nonsense\)"])
