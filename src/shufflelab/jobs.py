@@ -37,7 +37,7 @@ class Made:
 
 
 def download(stamp: Stamp, output: Path) -> Made:
-    from shufflelab.data.archive import fetch_part
+    from shufflelab.data.archive import fetch_members, fetch_part
     from shufflelab.data.download import as_origin, fetch_file
 
     request = requests.FetchRequest.model_validate(stamp.request)
@@ -47,7 +47,9 @@ def download(stamp: Stamp, output: Path) -> Made:
     def progress(done: int, total: int) -> None:
         bar(done // 10**6, total // 10**6)
 
-    if origin and request.sha256:
+    if origin and request.sha256 and request.members:
+        fetch_members(origin, request.members, request.sha256, output, progress)
+    elif origin and request.sha256:
         fetch_file(origin, request.sha256, output, progress)
     else:
         note(f"{output.name} came from {fetch_part(origin, output.name, output, progress)}")

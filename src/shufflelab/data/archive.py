@@ -1,5 +1,6 @@
-"""Fetching a part of the NSF archive from its public addresses, a mirror or a folder."""
+"""Fetching from zip archives: a part of the NSF abstracts, or files known by their content."""
 
+import hashlib
 import lzma
 import shutil
 import zipfile
@@ -12,7 +13,7 @@ from urllib.parse import urlsplit
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path
-from shufflelab.data.download import Progress, download
+from shufflelab.data.download import Progress, download, naming_the_source
 from shufflelab.data.nsf import AWARD
 from shufflelab.data.nsf_parts import PART_YEARS
 
@@ -57,6 +58,35 @@ def fetch_part(source: str | Path | None, part: str, destination: Path, progress
     raise InputError("\n".join(faults) + f" {way_out}")
 
 
+def fetch_members(
+    origin: str | Path, glob: str, sha256: str, destination: Path, progress: Progress
+) -> None:
+    """Copy the files of a zip archive whose paths end in `glob` into a zip file of their own.
+
+    A host may pack the same files anew, so `sha256` is the digest of what `sha256sum` prints for
+    them, without their folders and in the order of their names.
+    """
+    with (
+        naming_the_source(origin),
+        atomic_path(destination) as scratch,
+        TemporaryDirectory(dir=scratch.parent) as folder,
+        _opened(_local_copy(origin, Path(folder), progress)) as archive,
+        zipfile.ZipFile(scratch, "w") as copy,
+    ):
+        paths = ((PurePosixPath(member.filename), member) for member in archive.infolist())
+        members = {path.name: member for path, member in paths if path.match(glob)}
+        _check_size(list(members.values()))
+        listing = hashlib.sha256()
+        for name in sorted(members):
+            content = archive.read(members[name])
+            listing.update(f"{hashlib.sha256(content).hexdigest()}  {name}\n".encode())
+            copy.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+        if not members:
+            raise InputError(f"the zip file holds no {glob}")
+        if listing.hexdigest() != sha256:
+            raise InputError(f"its files {glob} are not those that the study expects")
+
+
 def verify(path: Path) -> None:
     """Raise `InputError`, with a clause for a message, unless this is a sound zip of awards."""
     with _opened(path) as archive:
@@ -81,15 +111,18 @@ def _address(source: str | Path, part: str) -> str | Path:
 
 def _fetch(origin: str | Path, part: str, destination: Path, progress: Progress) -> None:
     with atomic_path(destination) as scratch, TemporaryDirectory(dir=scratch.parent) as folder:
-        if isinstance(origin, str):
-            whole = Path(folder, "download.zip")
-            download(origin, whole, progress, MAX_ARCHIVE_BYTES, _is_cut_off)
-        elif origin.is_file():
-            whole = origin
-        else:
-            raise InputError("there is no such file")
+        whole = _local_copy(origin, Path(folder), progress)
         _extract_part(_inner_zip(whole, part, Path(folder)) or whole, part, scratch)
         verify(scratch)
+
+
+def _local_copy(origin: str | Path, folder: Path, progress: Progress) -> Path:
+    if isinstance(origin, str):
+        download(origin, folder / "download.zip", progress, MAX_ARCHIVE_BYTES, _is_cut_off)
+        return folder / "download.zip"
+    if not origin.is_file():
+        raise InputError("there is no such file")
+    return origin
 
 
 def _inner_zip(path: Path, part: str, folder: Path) -> Path | None:

@@ -3,7 +3,8 @@
 import hashlib
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import requests
@@ -53,18 +54,24 @@ def fetch_file(origin: str | Path, sha256: str, destination: Path, progress: Pro
     progress : callable
         Called with the bytes so far and the total.
     """
+    with naming_the_source(origin), atomic_path(destination) as scratch:
+        if isinstance(origin, str):
+            download(origin, scratch, progress, MAX_FILE_BYTES)
+        elif origin.is_file():
+            shutil.copyfile(origin, scratch)
+        else:
+            raise InputError("there is no such file")
+        with scratch.open("rb") as stream:
+            found = hashlib.file_digest(stream, "sha256").hexdigest()
+        if found != sha256.lower():
+            raise InputError(f"its SHA-256 is {found}, but the study expects {sha256}")
+
+
+@contextmanager
+def naming_the_source(origin: str | Path) -> Iterator[None]:
+    """Put the clause of an `InputError` in a sentence that says how to use another copy."""
     try:
-        with atomic_path(destination) as scratch:
-            if isinstance(origin, str):
-                download(origin, scratch, progress, MAX_FILE_BYTES)
-            elif origin.is_file():
-                shutil.copyfile(origin, scratch)
-            else:
-                raise InputError("there is no such file")
-            with scratch.open("rb") as stream:
-                found = hashlib.file_digest(stream, "sha256").hexdigest()
-            if found != sha256.lower():
-                raise InputError(f"its SHA-256 is {found}, but the study expects {sha256}")
+        yield
     except InputError as error:
         raise InputError(
             f"Cannot use {origin}: {error}. "

@@ -3,11 +3,12 @@
 import numpy as np
 
 from shufflelab.distributions.chains import stopping_weights, total_weight, walk
+from shufflelab.distributions.paths import PathCounts
 from shufflelab.distributions.sources import Number, Source
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion
-from shufflelab.language.product import MAX_STATES, TooLargeError, joint_automaton
+from shufflelab.language.product import MAX_STATES, TooLargeError, alike_symbols, joint_automaton
 
-__all__ = ["TooLargeError", "exact_error", "positive_rate"]
+__all__ = ["TooLargeError", "balanced_error", "exact_error", "positive_rate"]
 
 MAX_UPDATES = 200_000_000
 
@@ -50,6 +51,25 @@ def exact_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> N
             if length >= group[0]:
                 wrong += weights[differ].sum() * stopping[length]
     return source.ratio(wrong, total_weight(source))
+
+
+def balanced_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> float:
+    """The mean of the errors on the target's strings and on the others.
+
+    Lengths follow the source, among those at which the label occurs. Within a length and label,
+    strings are uniform.
+    """
+    groups = alike_symbols(source.alphabet, hypothesis, target)
+    most = min(MAX_STATES, MAX_UPDATES // (4 * source.n * len(groups)))
+    table, verdicts = joint_automaton(hypothesis, target, tuple(g[0] for g in groups), most)
+    said, truth = verdicts.T
+    ends = (~truth, truth, ~truth & said, truth & ~said)
+    counts, errors = PathCounts(table, list(map(len, groups)), ends, source.n), []
+    for label in (0, 1):
+        lengths = np.flatnonzero(source.lengths * counts.exists(label))
+        shares = counts.ratio(label + 2, label, lengths)
+        errors.append(np.average(shares, weights=source.lengths[lengths]))
+    return float(np.mean(errors))
 
 
 def positive_rate(source: Source, target: Hypothesis) -> Number:

@@ -14,6 +14,7 @@ class FetchRequest(Record):
     source: str | None
     """A URL or an absolute path; None for the default addresses of the NSF archive."""
     sha256: str | None = None
+    members: str | None = None
 
 
 class CorpusRequest(Record):

@@ -15,6 +15,8 @@ class Download:
 
     url: str
     sha256: str
+    members: str | None = field(default=None, repr=False)
+    """For a zip file: a glob of the files to keep. The SHA-256 is then that of their content."""
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ class Workflow:
             raise InputError(f"No study reads a file {file!r}.")
         mirror, path = self.settings.data_source, self._cache / "data" / file
         source = str(mirror / url_name(found)) if mirror else found.url
-        request = FetchRequest(source=source, sha256=found.sha256)
+        request = FetchRequest(source=source, sha256=found.sha256, members=found.members)
         return Job("download_data", path.parent, path.name, {}, request, None, found.sha256)
 
     def abstracts(self, year: str) -> Job:

@@ -5,50 +5,66 @@ from functools import lru_cache
 from typing import Any
 
 from shufflelab.common.records import Row
-from shufflelab.data.mlregtest import LONG, SHORT, Labelled, Language
+from shufflelab.data.mlregtest import (
+    LONG,
+    SHORT,
+    Labelled,
+    Language,
+    RegularLanguage,
+    published_language,
+)
 from shufflelab.experiments.learners.estimators import check_learner, warm_up_learner
 from shufflelab.experiments.learners.fitting import Examples, Fit, fit_learner, predict
-from shufflelab.experiments.learners.recovery import is_recovered
-from shufflelab.experiments.mlregtest.settings import LanguageSettings
+from shufflelab.experiments.learners.recovery import is_reversed, judgement
+from shufflelab.experiments.mlregtest.catalogue import COMPLEMENTS
+from shufflelab.experiments.mlregtest.settings import LanguagePoint, LanguageSettings
 from shufflelab.learners.base import PatternLearner
 from shufflelab.pipeline.seeds import derive_seed, generator
 
 SETTINGS = LanguageSettings
 
+Automata = dict[str, str] | None
+"""The published automata by name, where the run needs one."""
+
 # These learners find out for themselves which label goes with a pattern.
 _UNDIRECTED = "shufflelab.learners.rules."
 
 
-def check(settings: LanguageSettings, corpus: None) -> None:
+def check(settings: LanguageSettings, corpus: Automata) -> None:
     check_learner(settings)
 
 
-def warm_up(settings: LanguageSettings, corpus: None) -> None:
+def warm_up(settings: LanguageSettings, corpus: Automata) -> None:
     warm_up_learner(settings)
-    _draw(**settings.point.as_json())
+    _data(settings.point, corpus)
 
 
-def execute(settings: LanguageSettings, corpus: None) -> Row:
-    language, drawn = _draw(**settings.point.as_json())
-    is_complement = settings.point.family == "SP"
+def execute(settings: LanguageSettings, corpus: Automata) -> Row:
+    language, drawn = _data(settings.point, corpus)
+    is_complement = settings.point.family in COMPLEMENTS
     sets = {name: (strings, inside ^ is_complement) for name, (strings, inside) in drawn.items()}
     fit = _fit(settings, Examples(*sets["train"]))
     tests = {name: predict(fit.model, Examples(*each)) for name, each in sets.items()}
     errors = {f"{name}_error": predictions.error for name, predictions in tests.items()}
-    is_reversed = getattr(fit.model, "positive_label", None) == 0
-    recovered = is_recovered(
+    judged = judgement(
         fit.model,
-        language.hypothesis,
+        language.automaton,
         language.alphabet,
         errs=any(errors.values()),
-        complement=is_complement != is_reversed,
+        complement=is_complement,
     )
-    row: Row = {"target": str(language), **fit.columns, "recovered": recovered, **errors}
+    row: Row = {"target": _target(language), **fit.columns, **judged, **errors}
     if isinstance(fit.model, PatternLearner):
-        row["pattern_label"] = int(not is_reversed)
+        row["pattern_label"] = int(not is_reversed(fit.model))
     for name in sets:
         row |= tests[name].columns(f"{name}_") if name != "train" else {}
     return row | {"fit_seconds": fit.seconds}
+
+
+def _target(language: RegularLanguage) -> str:
+    if isinstance(language, Language):
+        return str(language)
+    return f"an automaton of {language.automaton.size} states"
 
 
 def _fit(settings: LanguageSettings, training: Examples) -> Fit:
@@ -64,22 +80,29 @@ def _fit(settings: LanguageSettings, training: Examples) -> Fit:
 
     # It is the strings outside an SP language that contain a pattern.
     fit = fit_learner(settings, seed, training, reverse if point.family == "SP" else None)
-    if point.family == "PT" and may_tell and isinstance(fit.model, PatternLearner):
-        # Neither direction is right for a PT language, so the training strings choose.
+    if point.family not in ("SP", "coSP") and may_tell and isinstance(fit.model, PatternLearner):
+        # Neither direction is right for the other families, so the training strings choose.
         other = fit_learner(settings, seed, training, reverse)
         better = min(fit, other, key=lambda option: predict(option.model, training).error)
         return replace(better, seconds=round(fit.seconds + other.seconds, 7))
     return fit
 
 
+def _data(point: LanguagePoint, corpus: Automata) -> tuple[RegularLanguage, dict[str, Labelled]]:
+    """The language and each set of strings. A family in `COMPLEMENTS` gets its complement."""
+    if corpus is None or point.language is None:
+        return _draw(None, **point.as_json())
+    name = point.language.replace(point.family, COMPLEMENTS.get(point.family, point.family))
+    return _draw(corpus[name], **point.as_json())
+
+
 # The settings of one learner at one point follow each other.
 @lru_cache(maxsize=1)
 def _draw(
-    seed: int, train_size: int, test_size: int, **axes: Any
-) -> tuple[Language, dict[str, Labelled]]:
-    """The language and each set of strings. An SP point gets its complement, the coSP language."""
+    text: str | None, seed: int, train_size: int, test_size: int, **axes: Any
+) -> tuple[RegularLanguage, dict[str, Labelled]]:
     shape = axes["alphabet_size"], axes["width"], axes["variant"]
-    language = Language(*shape, piecewise_testable=axes["family"] == "PT")
+    language = published_language(text) if text else Language(*shape, axes["family"] == "PT")
     sets = {"train": language.balanced(train_size, SHORT, generator(seed, "train", **axes))}
     seen = set(sets["train"][0])
     for suffix, draw in (("", language.balanced), ("_adversarial", language.adversarial)):

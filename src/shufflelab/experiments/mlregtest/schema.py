@@ -1,6 +1,8 @@
-"""Studies on MLRegTest's subsequence languages: the coSP, SP and PT families."""
+"""Studies on the languages of MLRegTest."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -8,8 +10,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from shufflelab.common.fingerprint import digest
-from shufflelab.common.sections import Axis, Count, Section
+from shufflelab.common.sections import Axis, Count, Section, as_list
 from shufflelab.experiments.learners.entries import LearnerEntry, Learners
+from shufflelab.experiments.mlregtest.catalogue import AUTOMATA, BUILT, Family, names_at, widths_of
 from shufflelab.experiments.mlregtest.settings import LanguagePoint, LanguageSettings
 from shufflelab.pipeline.runs import Run
 from shufflelab.pipeline.study import Study, check_run_count, grid_points
@@ -18,10 +21,12 @@ _LONGEST_TRAINING_STRING = 29
 # Drawing the five sets of strings, and what a union costs beyond a single pattern.
 _OVERHEAD_SECONDS = 0.25
 
-Families = Axis[Literal["coSP", "SP", "PT"]]
+Families = Axis[Family]
 AlphabetSizes = Axis[Literal[4, 16, 64]]
-Widths = Axis[Literal[2, 4, 6]]
+Widths = Axis[Literal[0, 2, 3, 4, 5, 6]]
 Variants = Axis[Annotated[int, Field(ge=0, le=9)]]
+Languages = dict[str, dict[str, Any]]
+"""By name, the value of each axis."""
 
 
 class LanguageGrid(Section):
@@ -30,9 +35,18 @@ class LanguageGrid(Section):
     family: Families = ["coSP", "SP"]
     alphabet_size: AlphabetSizes = [4, 16, 64]
     width: Widths = [2, 4, 6]
-    """The length of a language's patterns."""
+    """The length of a language's patterns, the modulus in Zp, and 0 in SF and Reg."""
     variant: Variants = list(range(10))
     train_size: Axis[Annotated[int, Field(ge=2, le=100_000)]] = [1000]
+    per_family: Count | None = None
+    """Keep this many languages of each family, drawn by the study's seed."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _every_width(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "family" in data and "width" not in data:
+            return data | {"width": widths_of(as_list(data["family"]))}
+        return data
 
 
 class LanguageSubset(Section):
@@ -42,9 +56,11 @@ class LanguageSubset(Section):
     alphabet_size: AlphabetSizes | None = None
     width: Widths | None = None
     variant: Variants | None = None
+    per_family: Count | None = None
+    """Of the languages that are left, this many of each family, drawn by the study's seed."""
 
-    def holds(self, point: dict[str, Any]) -> bool:
-        return all(values is None or point[axis] in values for axis, values in self)
+    def axes(self) -> dict[str, list[Any]]:
+        return self.model_dump(exclude={"per_family"}, exclude_none=True)
 
 
 class LanguageEntry(LearnerEntry):
@@ -65,29 +81,53 @@ class MLRegTestStudy(Study):
 
     @model_validator(mode="after")
     def _every_learner_has_a_language(self) -> Self:
+        languages = self._languages()
+        for family in sorted(set(self.grid.family) - {at["family"] for at in languages.values()}):
+            raise ValueError(f"grid: no {family} language has these widths and variants")
         for entry in self.learners:
-            for axis, values in entry.only:
-                if values and not set(values) & set(getattr(self.grid, axis)):
+            for axis, values in entry.only.axes().items():
+                if not set(values) & set(getattr(self.grid, axis)):
                     raise ValueError(
                         f"{entry.label} runs only at {axis} {values}, which the grid lacks; "
                         f"add it to grid.{axis}"
                     )
+            if not self._subset(languages, entry.only):
+                raise ValueError(f"{entry.label}: none of the study's languages fits its `only`")
         return self
 
-    def plan(self, folder: Path) -> Iterator[Run]:
-        axes = dict(self.grid)
-        variants = sum(prod(map(len, entry.grid.values())) for entry in self.learners)
-        check_run_count(prod(map(len, axes.values())) * variants * self.repeats)
-        for point in grid_points(axes):
-            for repeat in range(self.repeats):
-                yield from self._runs_at(point | {"repeat": repeat})
+    def _languages(self) -> Languages:
+        points = grid_points(self.grid.model_dump(exclude={"train_size", "per_family"}))
+        every = {name: point for point in points for name in names_at(**point)}
+        return self._subset(every, LanguageSubset(per_family=self.grid.per_family))
 
-    def _runs_at(self, point: dict[str, Any]) -> Iterator[Run]:
-        name = "{alphabet_size:02}.{alphabet_size:02}.{family}.{width}.1.{variant}".format(**point)
+    def _subset(self, languages: Languages, only: LanguageSubset) -> Languages:
+        """The seed puts all languages in one order, so a smaller sample is part of a larger one."""
+        axes, by_family = only.axes(), defaultdict(list)
+        for name in sorted(languages, key=lambda name: digest([self.seed, "sample", name])):
+            if all(languages[name][axis] in values for axis, values in axes.items()):
+                by_family[languages[name]["family"]].append(name)
+        kept = {name for names in by_family.values() for name in names[: only.per_family]}
+        return {name: point for name, point in languages.items() if name in kept}
+
+    def plan(self, folder: Path) -> Iterator[Run]:
+        languages, sizes = self._languages(), self.grid.train_size
+        variants = sum(prod(map(len, entry.grid.values())) for entry in self.learners)
+        check_run_count(len(languages) * len(sizes) * variants * self.repeats)
+        subsets = [(entry, self._subset(languages, entry.only)) for entry in self.learners]
+        for name, size, repeat in product(languages, sizes, range(self.repeats)):
+            entries = [entry for entry, subset in subsets if name in subset]
+            point = languages[name] | {"train_size": size, "repeat": repeat}
+            yield from self._runs_at(name, point, entries)
+
+    def _runs_at(
+        self, name: str, point: dict[str, Any], entries: list[LanguageEntry]
+    ) -> Iterator[Run]:
+        is_built = point["family"] in BUILT
         data = point | {"seed": self.seed, "test_size": self.test_size}
+        data |= {} if is_built else {"language": name}
         shape = _LONGEST_TRAINING_STRING, point["train_size"]
-        for entry in self.learners:
-            if not (entry.only.holds(point) and entry.runs_at(*shape)):
+        for entry in entries:
+            if not entry.runs_at(*shape):
                 continue
             for variant in entry.variants():
                 yield Run(
@@ -96,6 +136,7 @@ class MLRegTestStudy(Study):
                         point=LanguagePoint.model_validate(data), **variant.settings
                     ),
                     modules=(variant.module,),
+                    recipe=None if is_built else AUTOMATA,
                     cost=entry.learner.cost(*shape) * variant.cost_factor + _OVERHEAD_SECONDS,
                     group=digest(data),
                 )

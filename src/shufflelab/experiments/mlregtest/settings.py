@@ -15,6 +15,8 @@ class LanguagePoint(Record):
     seed: int
     train_size: int
     test_size: int
+    language: str | None = None
+    """Its name, if it is read from the published automata."""
 
 
 class LanguageSettings(FitSettings):

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from shufflelab.experiments.learners.corpora.automaton import AutomatonCorpus
 from shufflelab.experiments.learners.corpora.drawn import DrawnCorpus
 from shufflelab.experiments.learners.corpora.labelled import LabelledCorpus
 from shufflelab.experiments.learners.corpora.text import BuiltinCorpus, NsfCorpus, TextCorpus
 
 AnyCorpus = Annotated[
-    NsfCorpus | BuiltinCorpus | TextCorpus | DrawnCorpus | LabelledCorpus,
+    NsfCorpus | BuiltinCorpus | TextCorpus | DrawnCorpus | AutomatonCorpus | LabelledCorpus,
     Field(discriminator="kind"),
 ]
