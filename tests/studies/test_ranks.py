@@ -56,6 +56,9 @@ def test_the_published_example():
     assert statistic * ((ranks - 2.5) ** 2).sum() / (14 * 5) == pytest.approx(9.28, abs=0.01)
     assert (statistic, p_value) == pytest.approx(stats.friedmanchisquare(*DEMSAR.values()))
     assert table["p_friedman"].tolist() == pytest.approx([p_value] * 4)
+    [axes] = results.figure("ranks").axes
+    [dotted] = (line.get_xdata() for line in axes.lines if line.get_linestyle() == ":")
+    assert np.round(dotted, 3).tolist() == [published["m+cf"], published["plain"]]
     for metric in ("test_auc", "test_accuracy"):
         assert results.ranks(metric)["mean_rank"].tolist() == table["mean_rank"].tolist()
 

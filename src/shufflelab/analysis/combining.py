@@ -99,6 +99,7 @@ def _data_digest(results: Results, entry: Section) -> str:
     for about in results.provenance["corpora"].values():
         for file in about["files"]:
             files[file["name"]].add(file["sha256"])
+    every = sorted(sha256 for digests in files.values() for sha256 in digests)
 
     def content(value: Any) -> Any:
         if isinstance(value, list):
@@ -110,6 +111,10 @@ def _data_digest(results: Results, entry: Section) -> str:
 
     # A key that a later release added has a default of false or null.
     keys = {k: content(v) for k, v in entry.items() if v and k not in ("name", "credit")}
+    for key in keys.keys() & {"file", "test_file"}:
+        # No file has the name of a folder of classes, so all of the study's stand for it.
+        if isinstance(entry[key], str) and PurePath(entry[key]).name not in files:
+            keys[key] = [entry[key], *every]
     return digest([keys, [results.study.get(k) for k in ("seed", "test_size", "positive_rate")]])
 
 

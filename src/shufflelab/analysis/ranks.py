@@ -121,6 +121,12 @@ class Ranking:
         return groups
 
     @property
+    def ungrouped(self) -> list[list[str]]:
+        """The pairs that do not differ, though a pair between them in rank does."""
+        alike = self.pairs.loc[~self.pairs["differ"], ["learner", "other"]].to_numpy().tolist()
+        return [pair for pair in alike if not any({*pair} <= {*group} for group in self.groups)]
+
+    @property
     def shortage(self) -> str:
         """Why no two learners can be told apart, whatever their values. Empty if they can."""
         size, learners = self._losses.shape

@@ -190,6 +190,8 @@ def _corpus_entries(study: Section) -> Iterator[Section]:
 def corpus_name(entry: Section) -> str:
     """As `CorpusSection.label` gives it."""
     file: Any = entry.get("file", entry["kind"])
+    if isinstance(file, list):
+        file = f"{len(file)} files"
     path = unquote(urlsplit(file["url"]).path) if isinstance(file, dict) else file
     return entry.get("name") or PurePosixPath(path).stem
 

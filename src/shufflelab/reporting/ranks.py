@@ -161,14 +161,9 @@ def rank_plots(results: Results, given: PlotOptions) -> Iterator[Plot]:
             continue
         labels = options.labels | given.labels
         figure = _diagram(found, labels, f"mean rank by {in_words(options.metric)}")
-        unjoined = [
-            f"{labels.get(a, a)} from {labels.get(b, b)}"
-            for a, b in found.pairs.loc[~found.pairs["differ"], ["learner", "other"]].to_numpy()
-            if not any(a in group and b in group for group in found.groups)
-        ]
         bars = sentences(
             f"A bar joins learners that do not differ at p < {ALPHA} by {_TEST}.",
-            f"Nor does the test tell {in_a_row(unjoined, 'or')}." if unjoined else "",
+            "A dotted line says so of its two ends alone." if found.ungrouped else "",
         )
         footnote(figure, sentences(bars, found.shortage))
         caption = sentences(_what(found, options.metric), bars, found.note)
@@ -183,7 +178,7 @@ def _diagram(found: Ranking, labels: Mapping[str, str], axis_label: str) -> "Fig
     ranks, count = found.mean_ranks, len(found.mean_ranks)
     names = [_wrapped(labels.get(name, name), rank) for name, rank in ranks.items()]
     left, spacing = ceil(count / 2), 0.3 + 0.7 * max(name.count("\n") + 1 for name in names)
-    top = 0.4 + 0.4 * len(found.groups) + spacing / 2
+    top = 0.4 + 0.4 * (len(found.groups) + len(found.ungrouped)) + spacing / 2
     depths = [top + spacing * (at if at < left else count - 1 - at) for at in range(count)]
     bottom = max(depths) + spacing / 2
     figure = blank_figure(5.0 if count < 7 else 6.5, 0.6 + 0.2 * bottom)
@@ -193,6 +188,8 @@ def _diagram(found: Ranking, labels: Mapping[str, str], axis_label: str) -> "Fig
     for level, group in enumerate(found.groups, 1):
         span = [ranks[group[0]] - 0.01 * count, ranks[group[-1]] + 0.01 * count]
         axes.plot(span, [0.4 * level] * 2, color="black", linewidth=3, solid_capstyle="butt")
+    for level, pair in enumerate(found.ungrouped, len(found.groups) + 1):
+        axes.plot(ranks[pair], [0.4 * level] * 2, ":o", color="black", markersize=3)
     axes.set(xlim=ends, ylim=(bottom, 0), xticks=range(1, count + 1, ceil(count / 15)))
     axes.set_xlabel(axis_label)
     axes.xaxis.set(ticks_position="top", label_position="top")

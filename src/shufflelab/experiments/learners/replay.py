@@ -19,7 +19,8 @@ from shufflelab.experiments.learners.run import split_of
 from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.pipeline.corpora import build_corpus
-from shufflelab.pipeline.plan import copy_name, corpus_request, corpus_sources, url_name
+from shufflelab.pipeline.mirrors import copy_in
+from shufflelab.pipeline.plan import copy_name, corpus_request, corpus_sources
 from shufflelab.pipeline.restoring import restore
 from shufflelab.pipeline.runs import Download, Recipe
 from shufflelab.pipeline.study_files import load_study
@@ -72,7 +73,7 @@ def _filled(
             fetch_part(as_origin(str(nsf_source)), archive.name, archive, lambda *_: None)
         write_text(scratch / "nsf" / f"{year}.json", year_json(archive, year))
     for file in downloads:
-        mirrored = Path(str(data_source), url_name(file))
+        mirrored = copy_in(Path(str(data_source)), file)
         fetch_file(mirrored, file.sha256, scratch / "data" / copy_name(file), lambda *_: None)
     return scratch
 
