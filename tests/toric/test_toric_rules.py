@@ -101,7 +101,7 @@ def test_any_word_survives_as_a_rule(words):
         ("B -> b [0.5] | c", "has none"),
         ("A -> b B -> c", "two arrows"),
         ("A -> (A) b", "shorthand"),
-        ("B -> B b", "label B never ends"),
+        ("B -> B b\nS -> B", "label B never ends"),
         ("A -> A", "A -> A goes round"),
     ],
 )

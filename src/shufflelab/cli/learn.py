@@ -15,7 +15,10 @@ from shufflelab.common.outputs import refuse_foreign, refuse_unwritable
 def learn(
     file: Annotated[
         Path,
-        typer.Argument(help="Strings with their labels, such as a CSV file or an event log."),
+        typer.Argument(
+            help="Strings with their labels, such as a CSV file or an event log, or a folder "
+            "with a file for each class."
+        ),
     ],
     negatives: Annotated[
         Path | None,
@@ -61,7 +64,9 @@ def learn(
     overwrite: Overwrite = False,
     file_format: reading.Format = None,
     string_column: reading.StringColumn = None,
+    step_columns: reading.StepColumns = None,
     label_column: reading.LabelColumn = None,
+    keep_label: reading.KeepLabels = None,
     case_column: reading.CaseColumn = None,
     event_column: reading.EventColumn = None,
     order_column: reading.OrderColumns = None,
@@ -74,6 +79,7 @@ def learn(
     sheet: reading.Sheet = None,
     strip: reading.Strip = None,
     lists: reading.Lists = None,
+    quotes: reading.Quotes = None,
 ) -> None:
     """Find patterns that explain the labels of your strings.
 
@@ -104,6 +110,9 @@ def learn(
         sheet=sheet,
         strip=strip,
         lists=lists,
+        step_columns=step_columns,
+        quotes=quotes,
+        keep_label=keep_label,
         group_column=group_column,
         time_column=time_column,
     )

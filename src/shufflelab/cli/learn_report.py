@@ -55,7 +55,7 @@ def _about(model: Model, train: LabelledStrings) -> Iterator[str]:
     if model.classes != train.classes:
         yield f"  The strings that hold it are labelled {printable(model.classes.names[1])}."
     if model.hypothesis in (ShuffleIdeal(), IdealUnion()):
-        other = "swap the files" if len(train.files) > 1 else "name that class with --positive"
+        other = "swap the files" if _is_pair(train) else "name that class with --positive"
         matched = "every" if "" in model.hypothesis else "no"
         yield f"  It matches {matched} string. If the other class may hold a pattern, {other}."
 
@@ -100,8 +100,12 @@ def _title(trial: Evaluation) -> str:
     return f"{title}, with each {layout.group_column} on one side" if layout.group_column else title
 
 
+def _is_pair(sample: LabelledStrings) -> bool:
+    return len(sample.files) > 1 and not sample.folder
+
+
 def _names(sample: LabelledStrings) -> str:
-    return printable(" and ".join(str(file.path) for file in sample.files))
+    return printable(sample.name)
 
 
 def _description(sample: LabelledStrings) -> str:
@@ -109,7 +113,7 @@ def _description(sample: LabelledStrings) -> str:
     span = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
     classes = f"in {len(set(sample.codes)):,} classes"
     if (positive := sample.classes.positive) is not None:
-        label = f" ({printable(positive)})" if len(sample.files) == 1 else ""
+        label = f" ({printable(positive)})" if not _is_pair(sample) else ""
         classes = f"{sum(sample.codes):,} of them positive{label}"
     return (
         f"{_names(sample)}: {len(lengths):,} strings of length {span} over "

@@ -33,13 +33,12 @@ _Example = tuple[str, int, Sequence[int]]
 
 def example_lines(model: Model, sample: LabelledStrings) -> list[str]:
     """A few strings that the model labels rightly and wrongly, and where they are."""
-    places = [(file.path.name, line) for file in sample.files for line in file.lines]
-    rows = []
+    places, rows = sample.places, []
     truth = np.array(list(map(model.classes.names.index, sample.labels)))
     for kind, index, marks in _examples(model.hypothesis, sample.strings, truth):
-        name, line = places[index]
-        place = printable(f"{name}:{line}" if len(sample.files) > 1 else f"line {line}")
-        rows.append((printable(kind), place, marked(sample.strings[index], marks)))
+        rows.append(
+            (printable(kind), printable(places[index]), marked(sample.strings[index], marks))
+        )
     kinds, names = (max(len(row[column]) for row in rows) for column in (0, 1))
     return [f"  {kind:{kinds}}  {place:{names}}  {text}" for kind, place, text in rows]
 

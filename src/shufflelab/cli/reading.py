@@ -28,8 +28,32 @@ Format = Annotated[
 StringColumn = Annotated[
     str | None, _column("The column of strings, by name or number. By default `string`.")
 ]
+StepColumns = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FIRST:LAST", help="In a table with a column for each step, those columns."
+    ),
+]
+Quotes = Annotated[
+    bool | None,
+    typer.Option(
+        "--quotes/--no-quotes",
+        help="Whether a table's cells may be quoted, as in CSV. With --no-quotes, a quote is a "
+        "character like any other.",
+    ),
+]
+KeepLabels = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="LABEL", help="A class that looks like a missing value, such as NA. Repeatable."
+    ),
+]
 LabelColumn = Annotated[
-    str | None, _column("The column of labels or, in XES, the case attribute. By default `label`.")
+    str | None,
+    _column(
+        "The column of labels, by default `label`. In XES it is an attribute of the case, "
+        "and in FASTA the number of a field of the header."
+    ),
 ]
 CaseColumn = Annotated[
     str | None, _column("In an event log, the column that says which case an event belongs to.")

@@ -10,13 +10,17 @@ _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
 def guard(cell: str) -> str:
-    """Put an apostrophe before text that starts like a formula. Numbers stay as they are."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+    """Put an apostrophe before text that starts like a formula. A number or lone sign is none."""
+    return f"'{cell}" if _starts_like_formula(cell) and cell not in ("+", "-") else cell
 
 
 def unguard(cell: str) -> str:
     """The inverse of `guard`."""
-    return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
+    return cell[1:] if cell.startswith("'") and _starts_like_formula(cell[1:]) else cell
+
+
+def _starts_like_formula(cell: str) -> bool:
+    return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

@@ -3,9 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, pairwise, takewhile
 from pathlib import Path
 from statistics import median_high
@@ -27,6 +27,18 @@ class SheetRow(NamedTuple):
     cells: list[str]
 
 
+class Flaw(NamedTuple):
+    """A cell that a workbook or Parquet file has spoilt for some uses of its column."""
+
+    line: int
+    cause: str
+    roles: tuple[str, ...]
+
+
+class QuoteError(InputError):
+    """The text does not follow CSV's rules for quotes."""
+
+
 @dataclass(frozen=True)
 class Sheet:
     path: Path
@@ -36,6 +48,9 @@ class Sheet:
     """The rows below the header that are not empty, all of one width."""
     title: Sequence[SheetRow] = ()
     """The rows above the header."""
+    flaws: Mapping[int, Flaw] = field(default_factory=dict)
+    """The first of each column that has one."""
+    warnings: Sequence[str] = ()
 
     def find(self, name: str) -> int | None:
         """The index of the column of this name, in any case, if there is one."""
@@ -96,20 +111,23 @@ def decode(content: bytes, path: Path, encoding: str, option: str) -> str:
 
 
 def parse_sheet(
-    text: str, path: Path, columns: Sequence[str], separators: str = SEPARATORS
+    text: str, path: Path, columns: Sequence[str], separators: str = SEPARATORS, quotes: bool = True
 ) -> Sheet:
-    """The header is the early row that names most of `columns`; if none does, there is none."""
+    """The header is the early row that names most of `columns`; if none does, there is none.
+
+    Without `quotes`, a quote is a character like any other.
+    """
     csv.field_size_limit(MAX_FILE_BYTES)
     if (declared := _DECLARATION.match(text)) and declared[1] != '"':
         separators, text = declared[1], text[declared.end() :]
-    layouts = [_layout(text, path, separator, columns) for separator in separators]
+    layouts = [_layout(text, path, separator, columns, quotes) for separator in separators]
     _, separator, header = max(layouts, key=lambda layout: layout[0])
     # Spaces round the header's names show that spaces round cells are only for the eye.
     names = header.cells if header else []
     padded = [i for i, name in enumerate(names) if name.strip() and name != name.strip()]
     is_spaced = any(name.startswith(" ") for name in names[1:])
     first_line = header.line if header else 0
-    rows = list(_records(text, path, separator, first_line, is_spaced, keep_quoted=True))
+    rows = list(_records(text, path, separator, quotes, first_line, is_spaced, keep_quoted=True))
     if any(len(row.cells) > 1 for row in rows):
         rows = [row for row in rows if len(row.cells) > 1 or row.cells[0].strip()]
     if header:
@@ -129,18 +147,18 @@ def parse_sheet(
             cells[:] = cells[:width] + [""] * (width - len(cells))
         for index in padded:
             cells[index] = cells[index].strip()
-    early = _records(text, path, separator) if header and header.line > 1 else ()
+    early = _records(text, path, separator, quotes) if header and header.line > 1 else ()
     title = list(takewhile(lambda row: header and row.line < header.line, early))
     return Sheet(path, separator, header, rows, title)
 
 
 def _layout(
-    text: str, path: Path, separator: str, columns: Sequence[str]
+    text: str, path: Path, separator: str, columns: Sequence[str], quotes: bool
 ) -> tuple[tuple[float, ...], str, SheetRow | None]:
     """How well the first rows fit this separator, and their header."""
     rows: list[SheetRow] = []
     with suppress(InputError):
-        for row in islice(_records(text, path, separator), _ROWS_SEARCHED):
+        for row in islice(_records(text, path, separator, quotes), _ROWS_SEARCHED):
             rows.append(row)
     wanted = set(map(_key, columns))
 
@@ -168,6 +186,7 @@ def _records(
     text: str,
     path: Path,
     separator: str,
+    quotes: bool,
     first_line: int = 0,
     is_spaced: bool = False,
     keep_quoted: bool = False,
@@ -185,7 +204,11 @@ def _records(
 
     skipped = max(first_line - 1, 0)
     reader = csv.reader(
-        islice(lines(), skipped, None), delimiter=separator, skipinitialspace=is_spaced, strict=True
+        islice(lines(), skipped, None),
+        delimiter=separator,
+        skipinitialspace=is_spaced,
+        strict=True,
+        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
     )
     line = skipped + 1
     try:
@@ -195,7 +218,7 @@ def _records(
             line = skipped + reader.line_num + 1
     except csv.Error:
         cause = 'a quoted cell does not end properly. Write a quote in a cell twice: "a""b".'
-        raise line_error(path, line, cause) from None
+        raise QuoteError(line_error(path, line, cause)) from None
 
 
 def _without_repeats(header: SheetRow, rows: list[SheetRow]) -> list[SheetRow]:

@@ -1,19 +1,36 @@
 """Reading a user's strings: bytes, a format's reader, records, symbols, and then classes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.folders import class_files, class_name
 from shufflelab.common.sheets import shorten
-from shufflelab.common.unpacking import read_bytes
+from shufflelab.common.unpacking import check_size, read_bytes
+from shufflelab.common.words import in_a_row
 from shufflelab.data.formats import read_records
-from shufflelab.data.inputs.labels import Classes, class_codes, find_classes, listed
+from shufflelab.data.inputs.labels import (
+    Classes,
+    class_codes,
+    find_classes,
+    listed,
+    named_classes,
+    spell,
+)
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.inputs.records import Records, Symbols
 from shufflelab.data.inputs.source import Source
-from shufflelab.data.inputs.symbols import case_hint, separator_hint, settle, with_symbols
+from shufflelab.data.inputs.symbols import (
+    case_hint,
+    normalised,
+    separator_hint,
+    settle,
+    with_symbols,
+)
 from shufflelab.language.columns import is_column_of_strings
+
+_NOTES = ("readme", "license", "licence")
 
 
 @dataclass(frozen=True)
@@ -29,11 +46,13 @@ class LabelledStrings:
     classes : Classes
         The classes, as the user spells them.
     files : list of Records
-        The file or the two files that the strings come from, in order.
+        The files that the strings come from, in order.
     layout : Layout
         The given layout with what the strings decided. Read test strings with this one.
     warnings : list of str
         What the user should be told of how the files were read.
+    folder : Path or None
+        The folder, if the files are those of one.
     """
 
     strings: list[Symbols]
@@ -42,6 +61,19 @@ class LabelledStrings:
     files: list[Records]
     layout: Layout
     warnings: list[str]
+    folder: Path | None = None
+
+    @property
+    def name(self) -> str:
+        """What to call the files in a message."""
+        return str(self.folder or in_a_row(str(file.path) for file in self.files))
+
+    @property
+    def places(self) -> list[str]:
+        """Where each string is: its line and, if there are several, its file."""
+        if len(self.files) == 1:
+            return [f"line {line}" for line in self.files[0].lines]
+        return [f"{file.path.name}:{line}" for file in self.files for line in file.lines]
 
     @property
     def labels(self) -> list[str]:
@@ -55,19 +87,18 @@ class LabelledStrings:
 
     def error(self, index: int, cause: str) -> InputError:
         """An error that names the file and the line of this string."""
-        first = len(self.files[0].strings)
-        return (
-            self.files[0].error(index, cause)
-            if index < first
-            else self.files[1].error(index - first, cause)
-        )
+        for file in self.files:
+            if index < len(file.strings):
+                break
+            index -= len(file.strings)
+        return file.error(index, cause)
 
     @property
     def positive(self) -> list[bool]:
         """Whether each string is positive. Without a positive class this raises `InputError`."""
         if self.classes.positive is None:
             raise InputError(
-                f"{self.files[0].path}: the labels are {listed(self.classes.names)}. "
+                f"{self.name}: the labels are {listed(self.classes.names)}. "
                 "Name the one whose strings hold the pattern with "
                 f"{self.layout.option('positive')}."
             )
@@ -75,18 +106,19 @@ class LabelledStrings:
 
 
 def read_sample(
-    path: Path,
+    path: Path | Sequence[Path],
     negatives: Path | None,
     layout: Layout,
     positive: str | None = None,
     classes: Classes | None = None,
 ) -> LabelledStrings:
-    """Read a labelled file, or a file for each of two classes.
+    """Read a labelled file, or a file for each class.
 
     Parameters
     ----------
-    path : Path
-        The labelled strings or, with `negatives`, the positive ones.
+    path : Path or sequence of Path
+        The labelled strings or, with `negatives`, the positive ones. In a folder or a list, each
+        file is a class that is named like it.
     negatives : Path or None
         The negative strings.
     layout : Layout
@@ -96,35 +128,84 @@ def read_sample(
     classes : Classes, optional
         For a test set, the classes of the training set.
     """
-    if negatives is None:
-        expected = classes.typed if classes else [positive] if positive else []
-        files = [read_records(Source(path, read_bytes(path), layout, True, expected))]
-        if not files[0].labels:
-            option = layout.option("test_negatives" if classes else "negatives")
-            raise InputError(f"{path} has no labels. Give the other class's file with {option}.")
-    else:
-        _check_pair(path, negatives, layout, positive, classes)
-        files = [read_records(Source(p, read_bytes(p), layout, False)) for p in (path, negatives)]
-    layout, warnings = settle(files, layout)
-    files = [with_symbols(file, layout) for file in files]
+    folder = path if isinstance(path, Path) and path.is_dir() else None
+    paths = class_files(folder) if folder else [path] if isinstance(path, Path) else list(path)
+    is_by_name, is_training = bool(folder) or not isinstance(path, Path), classes is None
+    if negatives is not None:
+        _check_pair(paths[0], negatives, layout, positive, classes, is_by_name)
+        paths, classes = [*paths, negatives], classes or Classes.pair("0", "1")
+    elif is_by_name and classes is None:
+        classes = _classes_by_name(paths, positive, layout)
+    needs_labels = negatives is None and not is_by_name
+    expected = classes.typed if classes else [positive] if positive else []
+    files, layout, warnings = _read_files(paths, layout, expected if needs_labels else None)
+    if needs_labels and not files[0].labels:
+        raise InputError(f"{path} has no labels. {_where_labels_go(files[0], layout, is_training)}")
     strings = [string for file in files for string in file.strings]
-    if is_training := classes is None:
+    if not any(strings):
+        raise files[0].error(0, "the string is empty, and so are all the others.")
+    if is_training:
         warnings += [hint for file in files for hint in separator_hint(file, layout)][:1]
         warnings += case_hint(files, layout)
+    if classes is None:
+        classes, about_classes = find_classes(files[0], positive, layout)
+        warnings += about_classes
+    if is_by_name:
+        files = [replace(f, labels=[class_name(f.path)] * len(f.strings)) for f in files]
     if negatives is not None:
-        classes = classes or Classes.pair("0", "1")
         codes = [1] * len(files[0].strings) + [0] * len(files[1].strings)
     else:
-        if not any(strings):
-            raise files[0].error(0, "the string is empty, and so are all the others.")
-        if classes is None:
-            classes, about_classes = find_classes(files[0], positive, layout)
-            warnings += about_classes
-        codes = class_codes(files[0], classes)
+        codes = [code for file in files for code in class_codes(file, classes)]
     if is_training:
         _refuse_single_tokens(strings, files[0], layout)
     warnings = [warning for file in files for warning in file.warnings] + warnings
-    return LabelledStrings(strings, codes, classes, files, layout, warnings)
+    return LabelledStrings(strings, codes, classes, files, layout, warnings, folder)
+
+
+def _read_files(
+    paths: list[Path], layout: Layout, expected: Collection[str] | None
+) -> tuple[list[Records], Layout, list[str]]:
+    """The files' symbols, the layout as they settle it, and warnings about that.
+
+    `expected` has the labels that may occur, and is None if the files need none.
+    """
+    files, size = [], 0
+    for path in paths:
+        content = read_bytes(path)
+        size += len(content)
+        if len(paths) > 2:
+            check_size(path.parent, size)
+        files.append(
+            read_records(Source(path, content, layout, expected is not None, expected or ()))
+        )
+        layout = replace(layout, **files[-1].settled)
+    layout, warnings = settle(files, layout)
+    files = [with_symbols(file, layout) for file in files]
+    return [replace(f, strings=list(map(normalised, f.strings))) for f in files], layout, warnings
+
+
+def _classes_by_name(paths: list[Path], positive: str | None, layout: Layout) -> Classes:
+    files: dict[str, Path] = {}
+    for path in paths:
+        name = class_name(path)
+        if (other := files.setdefault(spell(name), path)) is not path:
+            raise InputError(f"{other} and {path} name one class. Join them, or rename one.")
+        if spell(name) in _NOTES and name not in (layout.keep_label or ()):
+            remedy = f"Move it or, if it is a class, set {layout.setting('keep_label', name)}."
+            raise InputError(f"{path} would be read as a class of strings. {remedy}")
+    if len(files) == 1:
+        raise InputError(f"{paths[0]} is the only file, so there is one class. Learning needs two.")
+    typed = {spelt: class_name(path) for spelt, path in files.items()}
+    return named_classes(typed, positive, paths[0].parent, layout)
+
+
+def _where_labels_go(file: Records, layout: Layout, is_training: bool) -> str:
+    option = layout.option("negatives" if is_training else "test_negatives")
+    remedy = f"Give the other class's file with {option}, or a folder with a file for each class."
+    if file.format in ("fasta", "fastq"):
+        field = layout.option("label_column")
+        return f"{remedy} If a field of each header is the label, give its number with {field}."
+    return remedy
 
 
 def read_strings(
@@ -141,14 +222,24 @@ def read_strings(
     classes : collection of str, default=()
         The labels that the file may hold, to tell them from strings where it has no header.
     learned_from : Layout, optional
-        How a model's training file was read. Its `strip` and `lists` serve where `layout` leaves
-        them open, and so do its columns if the file has them.
+        How a model's training file was read. It serves where `layout` leaves a choice open, and
+        so do its columns if the file has them.
     """
     if learned_from:
+        if layout.is_event_log:
+            layout = replace(
+                layout,
+                case_column=layout.case_column or learned_from.case_column,
+                event_column=layout.event_column or learned_from.event_column,
+                order_column=layout.order_column or learned_from.order_column,
+            )
         layout = replace(
             layout,
             strip=learned_from.strip if layout.strip is None else layout.strip,
             lists=learned_from.lists if layout.lists is None else layout.lists,
+            token_separator=layout.token_separator or learned_from.token_separator,
+            upper_case=learned_from.upper_case,
+            symbol_data=learned_from.symbol_data,
         )
     records = read_records(Source(path, read_bytes(path), layout, False, classes, learned_from))
     layout, warnings = settle([records], layout)
@@ -160,16 +251,25 @@ def read_strings(
 
 def _refuse_single_tokens(strings: list[Symbols], file: Records, layout: Layout) -> None:
     if is_column_of_strings(strings):
-        remedy = (
-            f"Check {layout.option('case_column' if layout.is_event_log else 'token_separator')}."
-        )
+        key = "step_columns" if layout.step_columns else "token_separator"
+        remedy = f"Check {layout.option('case_column' if layout.is_event_log else key)}."
         cause = f"the string is the one token {shorten(strings[0][0])}, and no string has two."
         raise file.error(0, f"{cause} {remedy}")
 
 
 def _check_pair(
-    path: Path, negatives: Path, layout: Layout, positive: str | None, classes: Classes | None
+    path: Path,
+    negatives: Path,
+    layout: Layout,
+    positive: str | None,
+    classes: Classes | None,
+    is_by_name: bool,
 ) -> None:
+    if is_by_name or negatives.is_dir():
+        option = layout.option("test_negatives" if classes else "negatives")
+        raise InputError(
+            f"A folder or list has a file for each class, so it cannot go with {option}."
+        )
     if positive is not None:
         raise InputError(f"The first file holds the positives; remove {layout.option('positive')}.")
     if path.samefile(negatives):

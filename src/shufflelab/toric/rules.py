@@ -2,22 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
 from shufflelab.common.errors import InputError
-from shufflelab.toric.notation import NAME, Names, Piece, content_lines, is_piece
+from shufflelab.toric.notation import NAME, Names, Piece, content_lines, is_piece, slots_of
 from shufflelab.toric.text import words_of
 
 _ARROW = re.compile(r"-{1,2}>|→")
 # A quoted word, an escaped one, a bar, a weight, a comment, or anything else up to a space or bar.
 _TOKEN = re.compile(
-    r"""(?P<quoted>"[^"]+"|'[^']+'|“[^”]+”|‘[^’]+’)(?![^\s|\[])|\\(?P<escaped>\S+)|(?P<bar>\|)"""
+    r"""(?P<quoted>"(?:[^"\\]|\\.)+"|'(?:[^'\\]|\\.)+'|"[^"]+"|'[^']+'|“[^”]+”|‘[^’]+’)"""
+    r"(?![^\s|\[])|\\(?P<escaped>\S+)|(?P<bar>\|)"
     r"|(?P<weight>\[\s*[-+]?[0-9.][^\]\s]*\s*\]|\([0-9.]*[0-9]\))"
     r"|(?P<comment>#.*)|(?P<bare>\[|[^\s|\[]+)"
 )
+_ESCAPE = re.compile(r"""\\(['"\\])""")
+_START = re.compile(rf"\s*%\s*start\s+({NAME.pattern})\s*(?:#.*)?")
 _WEIGHT = re.compile(r"[0-9]{0,18}\.?[0-9]{0,17}(?:[eE]-?[01]?[0-9])?")
 _SPECIAL = re.compile(r"^[\"'“‘#\\]|[|\[]|^[(){}*+].|.[(){}*+]$")
 _EMPTY = ("ε", "''", '""')
@@ -37,21 +40,32 @@ class _Rule(NamedTuple):
 
 def are_rules(text: str) -> bool:
     """The first line decides."""
-    return any(_ARROW.search(line) and not is_piece(line) for _, line in content_lines(text)[:1])
+    first = next((line for _, line in content_lines(text)), "")
+    return first.lstrip().startswith("%") or bool(_ARROW.search(first) and not is_piece(first))
 
 
 def parse_rules(text: str, source: str) -> tuple[list[tuple[int, Piece, int]], Names]:
     """Each alternative's line, piece and whole weight; and the names of labels.
 
-    A symbol is a label if it stands left of an arrow, and the first is that of sentences.
+    A symbol is a label if it stands left of an arrow. That of sentences is the first, unless a line
+    such as `% start S` names it, as in NLTK's grammars.
     """
     rules: list[_Rule] = []
+    declared: tuple[int, str] | None = None
     for number, line in content_lines(unicodedata.normalize("NFC", text)):
         try:
-            rules += _parse_line(number, line, rules[-1].name if rules else "")
+            if not line.lstrip().startswith("%"):
+                rules += _parse_line(number, line, rules[-1].name if rules else "")
+            elif (directive := _START.fullmatch(line)) and not declared:
+                declared = number, directive[1]
+            else:
+                raise InputError("only one line may start with %, and it reads `% start S`.")
         except InputError as error:
             raise InputError(f"{source}, line {number}: {error}") from None
-    start = rules[0].name
+    line_of_start, start = declared or (rules[0].line, rules[0].name)
+    if all(rule.name != start for rule in rules):
+        raise InputError(f"{source}, line {line_of_start}: no rule has {start} left of its arrow.")
+    rules.sort(key=lambda rule: rule.name != start)
     # A frame fills no slot, so sentences that recur inside others get a label besides.
     recurs = any(_Symbol(start, False) in rule.body for rule in rules)
     labels = {name: n for n, name in enumerate(dict.fromkeys(r.name for r in rules), int(recurs))}
@@ -69,7 +83,26 @@ def parse_rules(text: str, source: str) -> tuple[list[tuple[int, Piece, int]], N
                 )
         body = tuple(s.text if s.is_literal else labels.get(s.text, s.text) for s in rule.body)
         found.append((rule.line, (labels[rule.name], body), weight))
+    reached = _reached(piece for _, piece, _ in found)
+    for rule in () if declared else rules:
+        if labels[rule.name] not in reached:
+            raise InputError(
+                f"{source}, line {rule.line}: no sentence can reach {rule.name}, since sentences "
+                f"start from {start}, the first name. Use or remove the rule, or name the start "
+                f"on a line of its own, as in `% start {rule.name}`."
+            )
     return found, {number: name for name, number in labels.items()}
+
+
+def _reached(pieces: Iterable[Piece]) -> set[int]:
+    """The labels that a sentence can use."""
+    slots: dict[int, set[int]] = {}
+    for label, body in pieces:
+        slots.setdefault(label, set()).update(slots_of(body))
+    reached = [0]
+    for label in reached:
+        reached += slots.pop(label, ())
+    return set(reached)
 
 
 def _parse_line(number: int, line: str, previous: str) -> Iterator[_Rule]:
@@ -106,7 +139,7 @@ def _parse_line(number: int, line: str, previous: str) -> Iterator[_Rule]:
         elif kind == "escaped":
             body.append(_Symbol(text, True))
         else:
-            words = text[1:-1].split() if kind == "quoted" else words_of(text)
+            words = _ESCAPE.sub(r"\1", text[1:-1]).split() if kind == "quoted" else words_of(text)
             body += [_Symbol(word, kind == "quoted") for word in words]
 
 
@@ -163,7 +196,8 @@ def format_rules(pieces: Mapping[Piece, int], names: Names) -> str:
     for (label, body), weight in pieces.items():
         if label or not top:
             alternatives.setdefault(label, []).append(f"{' '.join(map(written, body))} [{weight}]")
-    lines = []
+    # Rules that no sentence can reach are read back only if the start is named.
+    lines = [] if alternatives.keys() <= _reached(pieces) else [f"% start {full[top]}"]
     for label, each in alternatives.items():
         is_short = sum(map(len, each)) + 3 * len(each) < 80
         bar = " | " if is_short else f"\n{' ' * len(full[label])}  | "

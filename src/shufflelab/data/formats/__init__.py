@@ -66,7 +66,7 @@ def read_records(source: Source) -> Records:
     if source.layout.is_event_log and name not in _WITH_COLUMNS:
         option = source.layout.option("format")
         raise InputError(f"An event log is a table with a row per event; remove {option}.")
-    for key in _SPLITTING:
+    for key in (*_SPLITTING, "step_columns"):
         if getattr(source.layout, key) and name not in _WITH_COLUMNS:
             raise InputError(
                 f"The format {name} has no columns; remove {source.layout.option(key)}."
@@ -78,9 +78,11 @@ def read_records(source: Source) -> Records:
 
 
 def _detect(source: Source) -> str:
-    has_columns = any(getattr(source.layout, key) for key in (*COLUMNS, *_SPLITTING))
+    named = {key for key in (*COLUMNS, *_SPLITTING) if getattr(source.layout, key)}
     for mark, description in _UNSUPPORTED.items():
         if re.match(mark, source.content) and not xlsx.recognises(source):
             raise InputError(f"{source.path} is {description}.")
-    names = _WITH_COLUMNS if has_columns else FORMATS
+    # A FASTA header has fields, of which one may be the label.
+    with_headers = ("fastq", "fasta") if named == {"label_column"} else ()
+    names = [name for name in FORMATS if not named or name in (*_WITH_COLUMNS, *with_headers)]
     return next((name for name in names if FORMATS[name].recognises(source)), "table")

@@ -3,9 +3,12 @@
 import re
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.sheets import shorten
 from shufflelab.data.formats import table
+from shufflelab.data.inputs.labels import spell
 from shufflelab.data.inputs.records import Records
 from shufflelab.data.inputs.source import Source
+from shufflelab.learners.labels import known_positive
 
 _SUFFIXES = (".fa", ".faa", ".fas", ".fasta", ".fna")
 # A position stands alone, or is stuck to the end of a whole block of letters.
@@ -39,7 +42,32 @@ def read(source: Source) -> Records:
     if separator is None:
         sequences = _without_positions(sequences)
     texts = [(" " if separator == " " else "").join(words) for words in sequences]
-    return Records(source.path, texts, numbers, columns=[("id", names), ("string", texts)])
+    return named_records(source, texts, numbers, names)
+
+
+def named_records(source: Source, texts: list[str], lines: list[int], names: list[str]) -> Records:
+    """Sequences with their headers, and the labels that the headers hold."""
+    labels = _labels(source, lines, names) if source.needs_labels else []
+    return Records(source.path, texts, lines, labels, [("id", names), ("string", texts)])
+
+
+def _labels(source: Source, lines: list[int], names: list[str]) -> list[str]:
+    """A numbered field of each header or, if the headers are known labels, all of it."""
+    field, option = source.layout.label_column, source.layout.option("label_column")
+    if field is None:
+        spelt = set(map(spell, names))
+        is_named = not spelt.isdisjoint(map(spell, source.classes))
+        return names if is_named or known_positive(list(spelt)) else []
+    if not re.fullmatch(r"[1-9][0-9]{0,3}", field):
+        raise InputError(
+            f"{option}: give the number of the header's field, such as 2 for >id|label."
+        )
+    fields = [re.split(r"\s*\|\s*|\s+", name) for name in names]
+    for line, name, own in zip(lines, names, fields, strict=True):
+        if len(own) < int(field):
+            cause = f"{option} is {field}, but {shorten(name)} has fewer fields."
+            raise source.error(line, f"{cause} They are parted by | or spaces.")
+    return [own[int(field) - 1] for own in fields]
 
 
 def _without_positions(sequences: list[list[str]]) -> list[list[str]]:

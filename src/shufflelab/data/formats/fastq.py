@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shufflelab.common.sheets import shorten
-from shufflelab.data.formats import table
+from shufflelab.data.formats import fasta, table
 from shufflelab.data.inputs.records import Records
 from shufflelab.data.inputs.source import Source
 
@@ -31,7 +31,7 @@ def read(source: Source) -> Records:
             texts.append(_sequence(lines, number, source))
         elif numbers and not line.startswith("#"):
             raise source.error(number, f"a FASTQ record starts with @, not {shorten(line)}.")
-    return Records(source.path, texts, numbers, columns=[("id", names), ("string", texts)])
+    return fasta.named_records(source, texts, numbers, names)
 
 
 def _sequence(lines: Iterator[tuple[int, str]], start: int, source: Source) -> str:

@@ -1,7 +1,13 @@
 """Plain text with a string on each line."""
 
+from itertools import pairwise
+
+from shufflelab.common.sheets import SEPARATORS, shorten
 from shufflelab.data.inputs.records import Records
 from shufflelab.data.inputs.source import Source
+
+_TITLE_LINES = 10
+_FEWEST_ROWS = 3
 
 
 def recognises(source: Source) -> bool:
@@ -11,4 +17,47 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Records:
     numbered = dict(source.lines())
     texts = list(numbered.values())
+    is_detected = texts and source.layout.format is None
+    if is_detected and (doubt := _as_records(texts, source) or _as_table(texts, source)):
+        remedy = f"To read each line as a string, set {source.layout.setting('format', 'lines')}."
+        raise source.error(min(numbered), f"{doubt} {remedy}")
     return Records(source.path, texts, list(numbered), columns=[("string", texts)])
+
+
+def _as_records(texts: list[str], source: Source) -> str:
+    """What to say if the lines could as well be FASTA or FASTQ under a title."""
+    for start in range(1, min(_TITLE_LINES, len(texts) - 1)):
+        if texts[start][0] not in ">@":
+            continue
+        rest = texts[start:]
+        is_fasta = rest[0][0] == ">" and all(
+            after[0] != ">" if line[0] == ">" else ">" not in line for line, after in pairwise(rest)
+        )
+        is_fastq = [{line[0] for line in rest[i::4]} for i in (0, 2)] == [{"@"}, {"+"}]
+        if is_fasta or is_fastq:
+            name = "fasta" if is_fasta else "fastq"
+            return (
+                f"{shorten(texts[0])} stands above what looks like {name.upper()}. If it is a "
+                f"title, remove it or set {source.layout.setting('format', name)}."
+            )
+    return ""
+
+
+def _as_table(texts: list[str], source: Source) -> str:
+    """What to say if the lines could as well be rows, such as an id and then a string."""
+    layout, between_tokens = source.layout, source.layout.separator or ""
+    if between_tokens == " " and not any(" " in text for text in texts):
+        between_tokens = "\t"
+    for separator in SEPARATORS if len(texts) >= _FEWEST_ROWS else ():
+        count = texts[0].count(separator)
+        if (
+            count
+            and separator not in between_tokens
+            and all(t.count(separator) == count for t in texts)
+        ):
+            return (
+                f"{separator!r} parts every line into {count + 1} cells. If this is a table, give "
+                f"the number of the strings' column with {layout.option('string_column')}; if the "
+                f"cells are tokens, set {layout.option('token_separator')}."
+            )
+    return ""

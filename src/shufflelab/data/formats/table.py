@@ -1,21 +1,29 @@
 """CSV and TSV, with a row for each string or, in an event log, for each event."""
 
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from shufflelab.common.cells import unguard
 from shufflelab.common.errors import InputError
-from shufflelab.common.sheets import Sheet, shorten
-from shufflelab.data.inputs.columns import cells_of, filled_column, locate, sheet_for, times_of
+from shufflelab.common.sheets import QuoteError, Sheet, shorten
+from shufflelab.data.inputs.columns import TSV, cells_of, filled_column, locate, sheet_for, times_of
 from shufflelab.data.inputs.events import read_events
 from shufflelab.data.inputs.labels import KNOWN_LABELS, spell
 from shufflelab.data.inputs.layout import COLUMNS, Layout
-from shufflelab.data.inputs.records import Records
+from shufflelab.data.inputs.records import Records, Symbols
 from shufflelab.data.inputs.source import Source
+from shufflelab.data.inputs.steps import (
+    named_steps,
+    read_steps,
+    step_ends,
+    step_range,
+    with_numbered_header,
+)
 
-SUFFIXES = (".csv", ".tsv", ".tab")
+SUFFIXES = (".csv", *TSV)
 _MAX_TITLE_ROWS = 4
 
 
@@ -26,38 +34,53 @@ def recognises(source: Source) -> bool:
     first_number, first_line = source.first_lines[0]
     try:
         sheet = sheet_for(source, ["string", "label"])
-    except InputError:
-        return first_line.lower().startswith(("string,", "string;"))
+    except InputError as error:
+        first_cells = set(re.split("[\t,;]", first_line.lower()))
+        is_header = "string" in first_cells and len(first_cells) > 1
+        # Stray quotes must not turn a labelled TSV file into lines of plain text.
+        return is_header or (isinstance(error, QuoteError) and _is_labelled_tsv(source))
     if sheet.header:
         is_first = sheet.header.line == first_number
         return sheet.find("string") is not None and (is_first or sheet.find("label") is not None)
     if not source.classes or sheet.separator == source.layout.separator:
         return False
-    guess = _guess_columns(sheet, source.expected_labels, with_labels=False)
-    return guess is not None and guess[1] is not None
+    evident = _evident_columns(sheet, source)
+    return evident is not None and evident[1] is not None
+
+
+def _is_labelled_tsv(source: Source) -> bool:
+    rows = (line.split("\t") for _, line in source.first_lines)
+    return all(row[1:] and not source.expected_labels.isdisjoint(map(spell, row)) for row in rows)
 
 
 def read(source: Source) -> Records:
     layout = source.layout
     if source.learned_from and _has_learned_columns(source):
         columns = {key: getattr(source.learned_from, key) for key in COLUMNS}
-        layout = replace(layout, **columns)
+        layout = replace(layout, **columns, keep_label=source.learned_from.keep_label)
     return read_events(source, layout) if layout.is_event_log else _read_rows(source, layout)
 
 
 def _has_learned_columns(source: Source) -> bool:
     """Whether no flag names the columns, and the header has those that a model was learned from."""
     learned, layout = source.learned_from, source.layout
-    if learned is None or layout.string_column or layout.is_event_log:
+    if learned is None or layout.string_column or layout.step_columns or layout.is_event_log:
         return False
-    if learned.string_column or learned.case_column:
+    if learned.string_column or learned.case_column or learned.step_columns:
         names = [learned.string_column, learned.case_column, learned.event_column]
         with suppress(InputError):
+            names += _step_names(learned)
             sheet = sheet_for(source, names)
+            if learned.step_columns and with_numbered_header(sheet, source, learned).header:
+                return True
             if all(name is None or name.isdecimal() for name in names):
                 return _fits_positions(sheet, learned, source)
             return sheet.header is not None
     return False
+
+
+def _step_names(layout: Layout) -> list[str]:
+    return [name for ends in step_ends(layout) for name in ends] if layout.step_columns else []
 
 
 def _fits_positions(sheet: Sheet, learned: Layout, source: Source) -> bool:
@@ -69,49 +92,80 @@ def _fits_positions(sheet: Sheet, learned: Layout, source: Source) -> bool:
 
 
 def _read_rows(source: Source, layout: Layout) -> Records:
-    string_name, label_name = layout.string_column or "string", layout.label_column or "label"
-    group_name, expected = layout.group_column, source.expected_labels
-    sheet = sheet_for(source, [string_name, label_name, group_name, layout.time_column])
-    if sheet.header and _is_data(sheet.header.cells, expected):
+    names = [layout.label_column or "label", layout.group_column, layout.time_column]
+    sheet = sheet_for(
+        source, [*(_step_names(layout) or [layout.string_column or "string"]), *names]
+    )
+    if sheet.header and _is_data(sheet.header.cells, source.expected_labels):
         sheet = sheet_for(source, [])
-    _refuse_data_above_header(sheet, expected)
-    string, label = _string_and_label(sheet, layout, source)
+    _refuse_data_above_header(sheet, source.expected_labels)
+    strings: Sequence[Symbols]
+    if layout.step_columns:
+        sheet = with_numbered_header(sheet, source, layout)
+        steps = step_range(sheet, layout)
+        label = _label_column(sheet, steps, layout, source)
+        strings, settled = read_steps(sheet, steps, layout), named_steps(sheet, steps)
+        roles = {label: "label"}
+    else:
+        string, label = _string_and_label(sheet, layout, source)
+        texts, settled = cells_of(sheet, string, "string"), {}
+        strings = texts if sheet.header or layout.strip is False else _unpadded(texts)
+        roles = {string: "string", label: "label"}
+    group_name = layout.group_column
+    return Records(
+        source.path,
+        strings,
+        [row.line for row in sheet.rows],
+        [] if label is None else cells_of(sheet, label, "label"),
+        _named_columns(sheet, roles),
+        list(sheet.warnings),
+        groups=filled_column(sheet, group_name, layout, "group") if group_name else [],
+        times=[[time] for time in times_of(sheet, layout)],
+        has_decimal_comma=sheet.separator == ";",
+        settled=settled,
+    )
+
+
+def _named_columns(sheet: Sheet, roles: dict[int | None, str]) -> list[tuple[str, Sequence[str]]]:
+    """All but the empty, nameless columns. Without a header they are named for their roles."""
     cells = [cells_of(sheet, index) for index in range(len(sheet.rows[0].cells))]
     if sheet.header:
         names = [unguard(name.strip()) for name in sheet.header.cells]
     else:
-        roles = {string: "string", label: "label"}
-        names = [roles.get(i, f"column_{i + 1}" * any(cells[i])) for i in range(len(cells))]
-    return Records(
-        source.path,
-        cells[string] if sheet.header or layout.strip is False else _unpadded(cells[string]),
-        [row.line for row in sheet.rows],
-        [] if label is None else cells[label],
-        [(name, column) for name, column in zip(names, cells, strict=True) if name or any(column)],
-        groups=filled_column(sheet, group_name, layout, "group") if group_name else [],
-        times=[[time] for time in times_of(sheet, layout)],
-        has_decimal_comma=sheet.separator == ";",
-    )
+        names = [roles.get(i, f"column_{i + 1}" if any(c) else "") for i, c in enumerate(cells)]
+    return [
+        (name, column) for name, column in zip(names, cells, strict=True) if name or any(column)
+    ]
 
 
 def _string_and_label(sheet: Sheet, layout: Layout, source: Source) -> tuple[int, int | None]:
-    is_named = sheet.header or layout.string_column or layout.label_column
-    guess = None if is_named else _guess_columns(sheet, source.expected_labels, source.needs_labels)
-    if guess:
-        string, label = guess
-        if source.needs_labels and label is not None and not sheet.rows[0].cells[label].strip():
-            remedy = "If this is a title, put the header string,label below it."
-            raise sheet.error(sheet.rows[0], f"the label is missing. {remedy}")
-        return guess
-    string = locate(sheet, layout.string_column or "string", layout.option("string_column"))
+    if sheet.header or layout.string_column or layout.label_column:
+        string = locate(sheet, layout.string_column or "string", layout.option("string_column"))
+        return string, _label_column(sheet, [string], layout, source)
+    if (evident := _evident_columns(sheet, source)) is None:
+        options = layout.option("string_column")
+        if source.needs_labels:
+            options += f", and that of the labels with {layout.option('label_column')}"
+        remedy = f"Give the name or number of the strings' column with {options}."
+        return sheet.column("string", remedy), None
+    label = evident[1]
+    if source.needs_labels and label is not None and not sheet.rows[0].cells[label].strip():
+        remedy = "If this is a title, put the header string,label below it."
+        raise sheet.error(sheet.rows[0], f"the label is missing. {remedy}")
+    return evident
+
+
+def _label_column(
+    sheet: Sheet, taken: Collection[int], layout: Layout, source: Source
+) -> int | None:
     if not source.needs_labels:
-        return string, None
+        return None
     label = locate(sheet, layout.label_column or "label", layout.option("label_column"))
-    if string == label:
+    if label in taken:
         raise sheet.error(sheet.rows[0], "the strings and the labels need a column each.")
     if sheet.header is None:
         _refuse_header_as_data(sheet, label, source.expected_labels)
-    return string, label
+    return label
 
 
 def _refuse_header_as_data(sheet: Sheet, label: int, expected: Collection[str]) -> None:
@@ -123,13 +177,11 @@ def _refuse_header_as_data(sheet: Sheet, label: int, expected: Collection[str]) 
         raise sheet.error(sheet.rows[0], f"{cause} Give the columns by name, not by number.")
 
 
-def _guess_columns(
-    sheet: Sheet, expected: Collection[str], with_labels: bool
-) -> tuple[int, int | None] | None:
-    """The strings' and the labels' columns in a table without a header, if that is clear."""
-    width = len(sheet.rows[0].cells)
+def _evident_columns(sheet: Sheet, source: Source) -> tuple[int, int | None] | None:
+    """The strings' and the labels' columns in a table without a header, if there is no doubt."""
+    width, expected = len(sheet.rows[0].cells), source.expected_labels
     used = [i for i in range(width) if any(row.cells[i].strip() for row in sheet.rows)]
-    if len(used) == 1 and with_labels:
+    if len(used) == 1 and source.needs_labels:
         cause = (
             f"{shorten(sheet.rows[0].cells[used[0]])} is in one column, with no label beside it."
         )
@@ -138,21 +190,27 @@ def _guess_columns(
     if len(used) != 2:
         return (used[0], None) if len(used) == 1 else None
     counts = {i: Counter(spell(c) for c in cells_of(sheet, i) if c.strip()) for i in used}
-
-    def likeness_to_labels(index: int) -> tuple[int, ...]:
-        commonest = sum(count for _, count in counts[index].most_common(2))
-        return commonest, sum(counts[index][label] for label in expected), index
-
-    string, label = sorted(used, key=likeness_to_labels)
+    named, separator = set(map(spell, source.classes)), source.layout.separator
+    # Each of these is true of labels. The first that is true of just one column decides.
+    signs: list[Callable[[Counter[str]], bool]] = [lambda cells: cells.keys() <= expected]
+    if source.needs_labels:
+        signs += [
+            lambda cells: not (separator and any(separator.lower() in cell for cell in cells)),
+            lambda cells: not all(cell[:1] + cell[-1:] == "[]" for cell in cells),
+            lambda cells: not named.isdisjoint(cells),
+            lambda cells: 2 * list(cells.values()).count(1) <= cells.total(),
+        ]
+    fitting = ([i for i in used if sign(counts[i])] for sign in signs)
+    if (label := next((columns[0] for columns in fitting if len(columns) == 1), None)) is None:
+        return None
     found = counts[label]
-    if not with_labels:
-        return (string, label) if found.keys() <= set(expected) else None
     first = next(iter(found))
     # A first label that fits none of the rest is a header with other names.
     is_odd = found[first] == 1 and first not in expected
     if is_odd and (len(found) > 2 or any(other in KNOWN_LABELS for other in found)):
         return None
-    return string, label
+    used.remove(label)
+    return used[0], label
 
 
 def _refuse_data_above_header(sheet: Sheet, expected: Collection[str]) -> None:

@@ -1,4 +1,4 @@
-"""XES event logs (IEEE 1849): each trace is a string, and its events' names are the symbols."""
+"""XES event logs (IEEE 1849): each trace is a string, and its events are the symbols."""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from shufflelab.data.inputs.source import Source
 from shufflelab.data.inputs.xml_safety import safe_parser
 
 _NAME = "concept:name"
+_KEY = re.compile(r"'[^']+'|\S+")
 _START = re.compile(
     r"\s*(?:<\?xml\s|<!--|<!DOCTYPE\s+log|<(?:\w+:)?log[\s>].*<(?:\w+:)?trace)", re.S
 )
@@ -38,9 +39,11 @@ def read(source: Source) -> Records:
     # A model that was learned from a table names that table's columns, not attributes.
     if learned and not layout.is_event_log and not learned.case_column:
         layout = Layout(event_column=learned.event_column, order_column=learned.order_column)
-    traces = _parse(source)
+    traces, classifiers = _parse(source)
     events = [event for trace in traces for event in trace.events]
-    symbols = _values(events, layout.event_column or _NAME, "event", "event_column", source)
+    classifier = _classifier(events, classifiers, layout.event_column, source)
+    parts = (_values(events, key, "event", "event_column", source) for key in classifier)
+    symbols = list(map("+".join, zip(*parts, strict=True)))
     rows = iter(range(len(events)))
     cases = [[next(rows) for _ in trace.events] for trace in traces]
     if layout.order_column and events:
@@ -66,7 +69,24 @@ def read(source: Source) -> Records:
         )
     times = _times(traces, layout.time_column, source) if layout.time_column else []
     lines = [trace.line for trace in traces]
-    return Records(source.path, strings, lines, labels, columns, groups=groups, times=times)
+    settled = {"classifier": classifier}
+    return Records(
+        source.path, strings, lines, labels, columns, groups=groups, times=times, settled=settled
+    )
+
+
+def _classifier(
+    events: list[_Element], declared: dict[str, str], named: str | None, source: Source
+) -> Sequence[str]:
+    """The attributes that make up a symbol: as named, as in training, or as first declared."""
+    present = {key for event in events for key in event.attributes}
+    if named and (named in present or named not in declared):
+        return [named]
+    if not named and (source.learned_from or source.layout.classifier):
+        return (source.learned_from or source.layout).classifier or [_NAME]
+    keys = declared[named] if named else next(iter(declared.values()), _NAME)
+    # A key with a space belongs in single quotes, which some programs leave out.
+    return [keys] if keys in present else [key.strip("'") for key in _KEY.findall(keys)]
 
 
 def _case_key(traces: list[_Element], name: str) -> str:
@@ -85,7 +105,9 @@ def _times(traces: list[_Element], name: str, source: Source) -> list[list[Time]
     return times
 
 
-def _parse(source: Source) -> list[_Element]:
+def _parse(source: Source) -> tuple[list[_Element], dict[str, str]]:
+    """The traces, and the keys of each classifier of events by its name."""
+    classifiers: dict[str, str] = {}
     parser = safe_parser(source.path)
     traces: list[_Element] = []
     # For each open tag, its trace or event. Attributes nested in other attributes have neither.
@@ -98,6 +120,10 @@ def _parse(source: Source) -> list[_Element]:
             raise source.error(parser.CurrentLineNumber, cause)
         if tag == "trace" and len(owners) == 1:
             traces.append(element := _Element(parser.CurrentLineNumber))
+        elif tag == "classifier" and len(owners) == 1:
+            keys = attributes.get("keys", "").strip()
+            if keys and attributes.get("scope", "event") == "event":
+                classifiers.setdefault(attributes.get("name", keys), keys)
         elif tag == "event" and len(owners) == 1:
             cause = "the event is outside any trace, which is not supported."
             raise source.error(parser.CurrentLineNumber, cause)
@@ -118,7 +144,7 @@ def _parse(source: Source) -> list[_Element]:
         raise source.error(error.lineno, cause) from None
     except (LookupError, ValueError):
         raise source.error(1, "the XML's encoding is not supported. Save it as UTF-8.") from None
-    return traces
+    return traces, classifiers
 
 
 def _values(
@@ -130,9 +156,8 @@ def _values(
         return values
     line = elements[values.index("")].line
     if any(values):
-        raise source.error(
-            line, f"the {kind} lacks the attribute {key!r}. Add it, or remove the {kind}."
-        )
+        remedy = f"Add it, remove the {kind}, or name another with {source.layout.option(option)}."
+        raise source.error(line, f"the {kind} lacks the attribute {key!r}. {remedy}")
     present = {name for element in elements for name in element.attributes}
     hint = suggestion(key, sorted(present)[:40]) if present else ""
     remedy = f"Name the right one with {source.layout.option(option)}. {hint}"

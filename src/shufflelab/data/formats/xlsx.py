@@ -4,15 +4,18 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 from typing import Any
+from xml.etree.ElementTree import fromstring
 from xml.parsers import expat
 
 from shufflelab.common.cells import csv_text
 from shufflelab.common.errors import InputError
+from shufflelab.common.sheets import Flaw
 from shufflelab.common.unpacking import check_size
 from shufflelab.data.formats import table
 from shufflelab.data.inputs.labels import listed
@@ -21,6 +24,11 @@ from shufflelab.data.inputs.source import Source
 from shufflelab.data.inputs.xml_safety import safe_parser
 
 _MAX_ROWS = 1 << 20  # Excel's own limit.
+_LEAST_ROUNDED = 10**15  # A workbook keeps 15 digits of a number.
+_NEED_EVERY_DIGIT = ("string", "step", "label", "case", "event", "group")
+_SHARED_STRINGS = "xl/sharedStrings.xml"
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _FORMULA_WITHOUT_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 
@@ -35,6 +43,7 @@ def read(source: Source) -> Records:
         import openpyxl
     except ImportError:
         raise source.missing_extra("an Excel workbook", "excel") from None
+    flaws: dict[int, Flaw] = {}
     try:
         notes = _check_members(source)
         # openpyxl warns of styles and extensions that it drops, which hold no cells.
@@ -44,7 +53,8 @@ def read(source: Source) -> Records:
             )
             sheet, about_sheets = _choose(book.worksheets, source)
             notes += about_sheets
-            text = "".join(_lines(sheet, source))
+            _restore_escapes(sheet, source)
+            text = "".join(_lines(sheet, source, flaws))
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file.
@@ -56,7 +66,7 @@ def read(source: Source) -> Records:
             f"{source.path}: the sheet {sheet.title!r} is empty. Name another with {option}."
         )
     try:
-        records = table.read(source.as_csv(text))
+        records = table.read(source.as_csv(text, flaws))
     except InputError as error:
         raise InputError(" ".join([str(error), *notes])) from None
     return replace(records, warnings=[f"{source.path}: {note}" for note in notes])
@@ -112,16 +122,60 @@ def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
     return sheet.iter_rows(max_row=_MAX_ROWS)
 
 
-def _lines(sheet: Any, source: Source) -> Iterator[str]:
+def _restore_escapes(sheet: Any, source: Source) -> None:
+    """openpyxl undoes `_x005F_` alone, after which the text `_x000D_` looks like an escape."""
+    from openpyxl.cell.text import Text
+
+    with zipfile.ZipFile(io.BytesIO(source.content)) as archive:
+        shared = archive.read(_SHARED_STRINGS) if _SHARED_STRINGS in archive.namelist() else b""
+    if b"x005F_" in shared:
+        items = fromstring(shared).iterfind("{*}si")
+        sheet._shared_strings = [Text.from_tree(item).content for item in items]
+
+
+def _lines(sheet: Any, source: Source, flaws: dict[int, Flaw]) -> Iterator[str]:
+    """The sheet as CSV. Each column's first rounded number is noted in `flaws`."""
     size = 0
-    for row in _rows(sheet):
+    for number, row in enumerate(_unmerged_rows(sheet, source), 1):
+        for index, cell in enumerate(row):
+            if type(cell.value) in (int, float) and abs(cell.value) >= _LEAST_ROUNDED:
+                cause = (
+                    f"{cell.coordinate} is a number of over 15 digits, and a workbook rounds "
+                    "those. Store the column as text, and enter the digits again."
+                )
+                flaws.setdefault(index, Flaw(number, cause, _NEED_EVERY_DIGIT))
         line = "\n" if _is_blank(row) else csv_text([map(_text, row)])
         size += max(len(line), len(row))
         check_size(source.path, size)
         yield line
 
 
-def _is_blank(row: tuple[Any, ...]) -> bool:
+def _unmerged_rows(sheet: Any, source: Source) -> Iterator[Sequence[Any]]:
+    """A merged cell holds its value in each of its rows, and for each step that it spans."""
+    from openpyxl.cell.read_only import EMPTY_CELL
+    from openpyxl.utils import range_boundaries
+
+    starting = defaultdict(list)
+    with sheet._get_source() as stream:  # A sheet that is only read does not list its merges.
+        for reference in _MERGED.findall(stream.read()):
+            left, top, right, bottom = range_boundaries(reference.decode())
+            starting[top].append((left - 1, right, bottom))
+    has_steps = any(each and each.step_columns for each in (source.layout, source.learned_from))
+    held: dict[int, tuple[Any, int]] = {}
+    for number, row in enumerate(_rows(sheet), 1):
+        held = {index: entry for index, entry in held.items() if entry[1] >= number}
+        for start, end, bottom in starting.get(number, ()):
+            if start < len(row):
+                held |= dict.fromkeys(
+                    range(start, end) if has_steps else [start], (row[start], bottom)
+                )
+        cells = [*row, *[EMPTY_CELL] * (max(held, default=-1) + 1 - len(row))]
+        for index, (cell, _) in held.items():
+            cells[index] = cell
+        yield cells
+
+
+def _is_blank(row: Sequence[Any]) -> bool:
     return all(cell.value is None for cell in row)
 
 
@@ -129,11 +183,14 @@ def _text(cell: Any) -> str:
     match value := cell.value:
         case None:
             return ""
+        case str() if "_x" in value:
+            units = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
+            return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         case bool():
             return str(value).upper()
         case int() if set(cell.number_format) == {"0"}:
             return str(value).zfill(len(cell.number_format))  # Shown with leading zeros.
-        case float() if value.is_integer() and abs(value) < 1e15:
+        case float() if value.is_integer() and abs(value) < _LEAST_ROUNDED:
             return str(int(value))
         case datetime() if value.time() == time():
             return str(value.date())

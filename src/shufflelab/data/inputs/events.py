@@ -51,6 +51,7 @@ def read_events(source: Source, layout: Layout) -> Records:
         first_lines,
         labels,
         columns,
+        list(sheet.warnings),
         format="events",
         groups=_of_cases(sheet, "group", group_name, rows_by_case, layout) if group_name else [],
         times=[[times[row] for row in rows] for rows in cases] if times else [],
@@ -62,7 +63,7 @@ def _of_cases(
     sheet: Sheet, role: str, name: str, rows_by_case: dict[str, list[int]], layout: Layout
 ) -> list[str]:
     """Each case's label or group, which may be on any of its rows."""
-    cells = cells_of(sheet, locate(sheet, name, layout.option(f"{role}_column")))
+    cells = cells_of(sheet, locate(sheet, name, layout.option(f"{role}_column")), role)
     is_group, values = role == "group", []
     key = str.strip if is_group else spell
     for case, rows in rows_by_case.items():

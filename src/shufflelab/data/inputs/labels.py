@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from pathlib import Path
 from typing import Self
 
 from shufflelab.common.errors import InputError
@@ -96,28 +97,34 @@ def find_classes(
             f"{records.path}, lines {records.lines[0]} to {records.lines[-1]}: every label is "
             f"{shorten(typed[spelt[0]])}, so there is only one class. Learning needs two."
         )
+    kept = {spell(label) for label in (positive, *(layout.keep_label or ())) if label}
     if len(counts) > 2 or positive is None:
-        _refuse_missing_values(records, spelt, counts)
+        _refuse_missing_values(records, spelt, counts, kept, layout)
     warnings = _merged_spellings(records, typed) + _possible_totals(records)
     if len(counts) > 2:
-        _refuse_totals(records, spelt, counts)
-        warnings += _check_strays(records, spelt, counts, typed, layout)
-    ranked = sorted(counts, key=_natural_order)
+        _refuse_totals(records, spelt, counts, kept)
+        warnings += _check_strays(records, spelt, counts, typed, kept, layout)
+    return named_classes(typed, positive, records.path, layout), warnings
+
+
+def named_classes(
+    typed: dict[str, str], positive: str | None, path: Path, layout: Layout
+) -> Classes:
+    """`typed` has each class as the user spells it, under its `spell`."""
+    ranked = sorted(typed, key=_natural_order)
     if positive is not None:
         chosen = spell(positive)
-        if chosen not in counts:
+        if chosen not in typed:
             option, labels = layout.option("positive"), listed(typed[label] for label in ranked)
-            raise InputError(
-                f"{records.path}: {option} is {positive!r}, but the labels are {labels}."
-            )
+            raise InputError(f"{path}: {option} is {positive!r}, but the labels are {labels}.")
     elif flags := known_positive(ranked):
         chosen = ranked[flags.index(True)]
     else:
-        return Classes(tuple(typed[label] for label in ranked)), warnings
+        return Classes(tuple(typed[label] for label in ranked))
     name, rest = typed[chosen], tuple(typed[label] for label in ranked if label != chosen)
     if len(rest) == 1:
-        return Classes.pair(rest[0], name), warnings
-    return Classes((f"not {name}", name), name, rest), warnings
+        return Classes.pair(rest[0], name)
+    return Classes((f"not {name}", name), name, rest)
 
 
 def class_codes(records: Records, classes: Classes) -> list[int]:
@@ -160,23 +167,28 @@ def _spelt(records: Records) -> list[str]:
     return spelt
 
 
-def _refuse_missing_values(records: Records, spelt: list[str], counts: Counter[str]) -> None:
+def _refuse_missing_values(
+    records: Records, spelt: list[str], counts: Counter[str], kept: set[str], layout: Layout
+) -> None:
     has_pair = bool(known_positive([label for label in counts if label not in _DOUBTFUL]))
-    for label in counts:
+    for label in (label for label in counts if label not in kept):
         is_dash = label in ("-", "–", "—") and "+" not in counts
         is_doubtful = label in _DOUBTFUL and has_pair and len(counts) > 2
         if label in _NO_VALUE or is_spreadsheet_error(label) or is_dash or is_doubtful:
             index = spelt.index(label)
+            typed = records.labels[index].strip()
             raise records.error(
                 index,
-                f"the label {shorten(records.labels[index])} marks a missing value, and is no "
-                "class. Fill it in or remove the row; if it is a class, rename it.",
+                f"the label {shorten(typed)} marks a missing value, and is no class. Fill it in or "
+                f"remove the row; if it is a class, set {layout.setting('keep_label', typed)}.",
             )
 
 
-def _refuse_totals(records: Records, spelt: list[str], counts: Counter[str]) -> None:
+def _refuse_totals(
+    records: Records, spelt: list[str], counts: Counter[str], kept: set[str]
+) -> None:
     for index, label in enumerate(spelt):
-        if counts[label] > 1:
+        if counts[label] > 1 or label in kept:
             continue
         cells = [label, *(column[index].strip() for _, column in records.columns)]
         is_named = any(map(_TOTAL.fullmatch, cells))
@@ -205,7 +217,12 @@ def _is_sum(label: str, others: list[str]) -> bool:
 
 
 def _check_strays(
-    records: Records, spelt: list[str], counts: Counter[str], typed: dict[str, str], layout: Layout
+    records: Records,
+    spelt: list[str],
+    counts: Counter[str],
+    typed: dict[str, str],
+    kept: set[str],
+    layout: Layout,
 ) -> list[str]:
     """Refuse labels that are slips, not further classes; warn of classes with a single string."""
     lone = [label for label, count in counts.items() if count == 1]
@@ -224,13 +241,14 @@ def _check_strays(
     slips = [label for label in lone if label.endswith(".") and label[:-1] in counts]
     if is_mixed or (pair and counts[rest[0]] == 1):
         slips = rest if pair else ranked[2:]
-    if slips:
+    if slips := [label for label in slips if label not in kept]:
         place = "a third" if len(counts) == 3 else "one more"
         found = ", ".join(f"{shorten(typed[s])} ({counts[s]:,})" for s in ranked[:_LISTED])
         raise records.error(
             spelt.index(slips[0]),
             f"the label {shorten(typed[slips[0]])} makes {place} class, but looks like a slip. "
-            f"The labels are {found}. Correct it, or remove the row.",
+            f"The labels are {found}. Correct it or remove the row; if it is a class, set "
+            f"{layout.setting('keep_label', typed[slips[0]])}.",
         )
     if not lone:
         return []

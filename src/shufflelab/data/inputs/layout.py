@@ -6,7 +6,15 @@ from dataclasses import dataclass
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import DEFAULT_ENCODING
 
-COLUMNS = ("string_column", "label_column", "case_column", "event_column", "order_column")
+COLUMNS = (
+    "string_column",
+    "step_columns",
+    "label_column",
+    "case_column",
+    "event_column",
+    "order_column",
+)
+LISTS = ("order_column", "keep_label", "classifier")
 _SPELT_OUT = {"space": " ", "tab": "\t", r"\t": "\t"}
 
 
@@ -42,8 +50,18 @@ class Layout:
         The column, or in XES the case attribute, that says which strings belong together.
     time_column : str, optional
         The column or XES attribute with each string's time. A case's is that of its first event.
-    in_study : bool, default=False
-        Messages then name the keys of a study in place of flags.
+    step_columns : str, optional
+        `FIRST:LAST`, in a table that has a column for each step of the string.
+    quotes : bool, optional
+        Whether cells may be quoted as in CSV. By default they may, unless that joins rows of a TSV.
+    keep_label : str or sequence of str, default=()
+        Labels that are classes, though they look like slips or marks for a missing value.
+    classifier : sequence of str, default=()
+        In XES, the attributes that make up an event's symbol. The training file settles them.
+    symbol_data : bool, optional
+        Whether `a/1` in an Abbadingo file is the symbol `a` with data. Training settles it too.
+    in_study, in_python : bool, default=False
+        Messages then name the keys of a study, or keyword arguments, in place of flags.
 
     Examples
     --------
@@ -66,15 +84,25 @@ class Layout:
     lists: bool | None = None
     group_column: str | None = None
     time_column: str | None = None
+    step_columns: str | None = None
+    quotes: bool | None = None
+    keep_label: Sequence[str] | None = ()
+    classifier: Sequence[str] | None = ()
+    symbol_data: bool | None = None
     in_study: bool = False
+    in_python: bool = False
 
     def __post_init__(self) -> None:
-        names = self.order_column or ()
-        object.__setattr__(self, "order_column", (names,) if isinstance(names, str) else (*names,))
+        for key in LISTS:
+            names = getattr(self, key) or ()
+            object.__setattr__(self, key, (names,) if isinstance(names, str) else (*names,))
         if self.token_separator == "":
             raise InputError(f"{self.option('token_separator')} is empty; omit it for characters.")
-        if self.is_event_log and self.string_column:
-            clash = self.option("string_column")
+        if self.string_column and self.step_columns:
+            both = f"{self.option('string_column')} and {self.option('step_columns')}"
+            raise InputError(f"{both} each say where the strings are; remove one.")
+        if self.is_event_log and (self.string_column or self.step_columns):
+            clash = self.option("string_column" if self.string_column else "step_columns")
             raise InputError(
                 f"An event log has a row for each event, not a string; remove {clash}."
             )
@@ -90,11 +118,23 @@ class Layout:
         return typed and _SPELT_OUT.get(typed.lower(), typed)
 
     def option(self, name: str) -> str:
-        """How this user sets a field: by a flag, or by a key of the study."""
+        """How this user sets a field: by a flag, a key of the study, or a keyword."""
+        if self.in_python:
+            return name
         return f"corpus.{name}" if self.in_study else f"--{name.replace('_', '-')}"
 
     def switch(self, name: str, on: bool) -> str:
         """Like `option`, with the value of a field that is on or off."""
+        if self.in_python:
+            return f"{name}={on}"
         if self.in_study:
             return f"corpus.{name}: {str(on).lower()}"
         return self.option(name if on else f"no_{name}")
+
+    def setting(self, name: str, value: str) -> str:
+        """Like `option`, with a value that can be typed as it stands."""
+        if self.in_python:
+            return f"{name}={value!r}"
+        typed = value if value.isalnum() or (value == "-" and not self.in_study) else repr(value)
+        joint = ": " if self.in_study else "=" if value.startswith("-") else " "
+        return self.option(name) + joint + typed

@@ -13,6 +13,10 @@ _ITEM = re.compile(rf"{_QUOTED}|{_NUMPY_SCALAR}|{_WORD}")
 _ARRAY_ITEM = re.compile(rf"{_QUOTED}|{_NUMBER}|\.\.\.")
 _WITH_COMMAS = re.compile(rf"\s*+(?:(?:{_ITEM.pattern})\s*+(?:,\s*+|$))*+")
 _WITH_SPACES = re.compile(rf"\s*+(?:{_ARRAY_ITEM.pattern})(?:\s++(?:{_ARRAY_ITEM.pattern}))++")
+# The start of an array that is shortened or nested, and so is no flat list.
+_BROKEN_ARRAY = re.compile(
+    rf"\[\s*+(?:(?:{_QUOTED}|{_NUMBER})\s++)++[-\d]*+\.\.\.|\[\[\s*+{_NUMBER}\s++{_NUMBER}"
+)
 _SIGN_OF_A_LIST = re.compile(r"""[\w'"][\])]?,\s*[\[(]?[-\w'"]|\d\.?\s+[-\d]|^.['"].*['"],?.$""")
 
 
@@ -21,6 +25,8 @@ def resembles_list(cell: str) -> bool:
     text = cell.strip()
     if not text.startswith(("[", "(")):
         return False
+    if _BROKEN_ARRAY.match(text):
+        return True
     if list_items(text) is None:
         return bool(re.search(r"""[\w'"][\])]?, [\[(]?[-\w'"]|^\[\[[\d"].*,.*\]\]$""", text))
     return bool(_SIGN_OF_A_LIST.search(text) or "' '" in text)

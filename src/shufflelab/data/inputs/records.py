@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import line_error
@@ -43,6 +43,8 @@ class Records:
         The cells of the time column, if one is named. A case has one for each event.
     has_decimal_comma : bool
         Whether the file may come from where 1.234 is over a thousand.
+    settled : dict
+        Fields of the layout that this file decided. Files that are read after it follow them.
     """
 
     path: Path
@@ -55,6 +57,7 @@ class Records:
     groups: list[str] = field(default_factory=list)
     times: list[list[Time]] = field(default_factory=list)
     has_decimal_comma: bool = False
+    settled: dict[str, Any] = field(default_factory=dict)
 
     def error(self, index: int, cause: str) -> InputError:
         """An error that names the file and the line of this string."""

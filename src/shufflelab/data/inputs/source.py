@@ -1,15 +1,15 @@
 """What a format's reader is given."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from shufflelab.common.errors import InputError
-from shufflelab.common.sheets import SEPARATORS, decode, line_error
+from shufflelab.common.sheets import SEPARATORS, Flaw, decode, line_error
 from shufflelab.common.unpacking import COMPRESSED_SUFFIXES
 from shufflelab.data.inputs.labels import KNOWN_LABELS, spell
 from shufflelab.data.inputs.layout import Layout
@@ -32,6 +32,8 @@ class Source:
         How the training file of the model was read, if these strings are to be predicted.
     separators : str
         The characters that may divide a table's cells.
+    flaws : mapping of int to Flaw
+        For a table that was converted to CSV, the first spoilt cell of each column.
     """
 
     path: Path
@@ -41,6 +43,7 @@ class Source:
     classes: Collection[str] = ()
     learned_from: Layout | None = None
     separators: str = SEPARATORS
+    flaws: Mapping[int, Flaw] = field(default_factory=dict)
 
     @property
     def suffix(self) -> str:
@@ -68,10 +71,11 @@ class Source:
             if line := match[1].removeprefix("\ufeff").strip():
                 yield number, line
 
-    def as_csv(self, text: str) -> Self:
+    def as_csv(self, text: str, flaws: Mapping[int, Flaw]) -> Self:
         """The same file, with its content converted to CSV."""
-        layout = replace(self.layout, encoding="utf-8")
-        return replace(self, content=text.encode(errors="replace"), layout=layout, separators=",")
+        layout = replace(self.layout, encoding="utf-8", quotes=True)
+        content = text.encode(errors="replace")
+        return replace(self, content=content, layout=layout, separators=",", flaws=flaws)
 
     def error(self, line: int, cause: str) -> InputError:
         return line_error(self.path, line, cause)

@@ -1,8 +1,10 @@
 """From the text of each string to its symbols: characters, tokens or the items of a list."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.common.sheets import shorten
@@ -11,8 +13,9 @@ from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.inputs.lists import list_items, resembles_list
 from shufflelab.data.inputs.records import Records, Symbols
 
-_LIKELY_SEPARATORS = {" ": "space", ",": "','", ";": "';'", "|": "'|'", "\t": "tab"}
+LIKELY_SEPARATORS = {" ": "space", ",": ",", ";": ";", "|": "|", "\t": "tab"}
 _HINTED_FROM = 1000
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+[1-9]\d+")
 
 
 def settle(files: Sequence[Records], layout: Layout) -> tuple[Layout, list[str]]:
@@ -47,6 +50,7 @@ def with_symbols(records: Records, layout: Layout) -> Records:
     strings = list(records.strings)
     if isinstance(strings[0], str):
         texts = list(map(str, strings))
+        _refuse_rounded(records, texts)
         if layout.lists and any(text.lstrip().startswith(("[", "(")) for text in texts):
             strings = [_items(records, index, text, layout) for index, text in enumerate(texts)]
         elif separator := layout.separator:
@@ -63,11 +67,18 @@ def with_symbols(records: Records, layout: Layout) -> Records:
     return replace(records, strings=strings, warnings=records.warnings + _damaged_cells(records))
 
 
+def normalised(string: Symbols, form: Literal["NFC", "NFD"] = "NFC") -> Symbols:
+    """One spelling for text that Unicode holds to be the same, such as é and e with an accent."""
+    if isinstance(string, str):
+        return unicodedata.normalize(form, string)
+    return string if "".join(string).isascii() else [unicodedata.normalize(form, s) for s in string]
+
+
 def separator_hint(records: Records, layout: Layout) -> list[str]:
     """A warning if the strings are read as characters, but look like tokens."""
     texts = [text.strip() for text in records.strings[:_HINTED_FROM] if isinstance(text, str)]
     texts = list(filter(None, texts))
-    for separator, name in _LIKELY_SEPARATORS.items():
+    for separator, name in LIKELY_SEPARATORS.items():
         divided = [text for text in texts if separator in text]
         if 2 * len(divided) < len(texts) or not divided:
             continue
@@ -75,7 +86,7 @@ def separator_hint(records: Records, layout: Layout) -> list[str]:
         are_numbers = all(re.fullmatch(r"(-?\d+(\.\d+)?)?", token) for token in set(tokens))
         are_names = all(re.fullmatch(r"[\w.:/ -]+", token) for token in set(tokens))
         if any(tokens) and (are_numbers or (are_names and 2 * len(set(tokens)) <= len(tokens))):
-            setting = f"{layout.option('token_separator')}{':' * layout.in_study} {name}"
+            setting = layout.setting("token_separator", name)
             return [
                 f"{records.path}: each character of {shorten(divided[0])} is read as a symbol. "
                 f"If these are tokens, set {setting}."
@@ -138,6 +149,17 @@ def _is_padding(padded: list[str], filled: list[str]) -> bool:
 
 def _edges(text: str) -> tuple[str, str]:
     return text[: len(text) - len(text.lstrip())], text[len(text.rstrip()) :]
+
+
+def _refuse_rounded(records: Records, texts: list[str]) -> None:
+    """A spreadsheet that takes strings of digits for numbers saves the long ones as 1.01E+19."""
+    if all(not text or text.isdecimal() or _ROUNDED.fullmatch(text) for text in texts):
+        for index, text in enumerate(texts):
+            if "+" in text:
+                cause = f"{shorten(text)} is a number whose digits a spreadsheet has rounded."
+                raise records.error(
+                    index, f"{cause} Store the column as text, and enter them again."
+                )
 
 
 def _damaged_cells(records: Records) -> list[str]:

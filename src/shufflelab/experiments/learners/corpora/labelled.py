@@ -14,7 +14,9 @@ from pydantic import (
     model_validator,
 )
 
-from shufflelab.common.sections import Encoding, Section, existing_file
+from shufflelab.common.errors import InputError
+from shufflelab.common.folders import class_files
+from shufflelab.common.sections import Encoding, Section, as_list, existing_file
 from shufflelab.experiments.learners.corpora.base import CorpusSection
 from shufflelab.pipeline.runs import Download, Recipe
 
@@ -77,16 +79,25 @@ DataFile = Annotated[
     Annotated[str, AfterValidator(_local), Tag("local")] | Annotated[RemoteFile, Tag("remote")],
     Discriminator(_shape),
 ]
+DataFiles = Annotated[
+    Annotated[DataFile, Tag("one")]
+    | Annotated[list[DataFile], Field(min_length=1), Tag("several")],
+    Discriminator(_count),
+]
+Labels = Annotated[
+    Annotated[Label, Tag("one")] | Annotated[list[Label], Tag("several")], Discriminator(_count)
+]
 
 
 class LabelledCorpus(CorpusSection):
     """Any file that `shufflelab learn` reads. The keys are named like its flags."""
 
     kind: Literal["labelled"]
-    file: DataFile
+    file: DataFiles
+    """A labelled file. Or a folder or list of files, each a class that is named like it."""
     negatives: DataFile | None = None
     """The negative strings, if `file` holds only the positive ones."""
-    test_file: DataFile | None = None
+    test_file: DataFiles | None = None
     """A fixed test set. Without it, each repeat holds out part of the strings."""
     test_negatives: DataFile | None = None
     folds: Annotated[int, Field(ge=2)] | None = None
@@ -104,6 +115,8 @@ class LabelledCorpus(CorpusSection):
     positive: Label | None = None
     format: str | None = None
     string_column: Column | None = None
+    step_columns: Annotated[str, Field(min_length=3)] | None = None
+    """FIRST:LAST, in a table with a column for each step."""
     label_column: Column | None = None
     case_column: Column | None = None
     event_column: Column | None = None
@@ -115,6 +128,10 @@ class LabelledCorpus(CorpusSection):
     sheet: Column | None = None
     strip: bool | None = None
     lists: bool | None = None
+    quotes: bool | None = None
+    """With false, a quote in a table is a character like any other."""
+    keep_label: Labels | None = None
+    """Labels that are classes, though they look like marks for a missing value."""
     splitter = "labelled"
 
     @model_validator(mode="after")
@@ -153,9 +170,24 @@ class LabelledCorpus(CorpusSection):
     def settings(self, alphabet: str, n: int) -> dict[str, JsonValue]:
         return {"folds": self.folds} if self.folds else {}
 
+    def files(self) -> dict[str, Any]:
+        """The keys that name files, where they are set."""
+        return {key: getattr(self, key) for key in _FILES if getattr(self, key) is not None}
+
+    def layout(self) -> dict[str, Any]:
+        """The keys that say how to read the files."""
+        return self.model_dump(exclude=_NOT_LAYOUT, exclude_none=True)
+
     def recipe(self, alphabet: str, folder: Path) -> Recipe:
-        roles = [role for role in _FILES if getattr(self, role) is not None]
-        layout = self.model_dump(exclude=_NOT_LAYOUT, exclude_none=True)
+        roles, files, layout = [], [], self.layout()
+        for key, given in self.files().items():
+            if isinstance(given, str) and (path := folder / Path(given).expanduser()).is_dir():
+                given = [str(file.absolute()) for file in class_files(path)]
+            for file in as_list(given):
+                roles.append(f"{key}/" if isinstance(given, list) else key)
+                files.append(_source(file, folder))
+        if {"negatives/", "test_negatives/"} & set(roles):
+            raise InputError("corpus: the negatives must be one file, not a folder.")
         arguments: dict[str, Any] = {"roles": roles, "positive": self.positive, "layout": layout}
         arguments |= {key: True for key in ("distinct", "split_copies") if getattr(self, key)}
         if self.group_column and not self.test_file:
@@ -163,12 +195,14 @@ class LabelledCorpus(CorpusSection):
         return Recipe(
             "shufflelab.data.labelled_corpus:labelled_strings",
             arguments,
-            files=tuple(_source(getattr(self, role), folder) for role in roles),
+            files=tuple(files),
             name=f"labelled-{_file_name(self.file).stem}",
         )
 
 
-def _file_name(file: str | RemoteFile) -> Path:
+def _file_name(file: str | RemoteFile | list[str | RemoteFile]) -> Path:
+    if isinstance(file, list):
+        return Path(f"{len(file)} files")
     return Path(file.name if isinstance(file, RemoteFile) else Path(file).name)
 
 
