@@ -27,15 +27,32 @@ _FAMILIES = {
     "SP": "Strictly piecewise: the strings that contain none of those patterns.",
     "PT": "Piecewise testable: the strings that have some patterns or lack others, which one "
     "union of shuffle ideals cannot express.",
+    "SL": "Strictly local: the strings that contain none of a few runs of adjacent symbols.",
+    "coSL": "The strings that contain at least one of a few runs of adjacent symbols.",
+    "LT": "Locally testable: the label depends on which runs of adjacent symbols a string has.",
+    "LTT": "Locally threshold testable: like LT, but runs are counted, up to a threshold.",
+    "PLT": "Piecewise locally testable: the label depends on which runs occur in which order.",
+    "TSL": "Strictly local on a tier, which is the string with some symbols deleted.",
+    "TcoSL": "The complement of a language that is strictly local on a tier.",
+    "TLT": "Locally testable on a tier.",
+    "TLTT": "Locally threshold testable on a tier.",
+    "TPLT": "Piecewise locally testable on a tier.",
+    "SF": "Star-free: the most general family that needs no counting modulo a number.",
+    "Zp": "The label depends on a count modulo a prime, which no pattern can express.",
+    "Reg": "Regular languages that are in none of the other families.",
 }
+_NOT_STAR_FREE = ("Zp", "Reg")
+# With more families, a figure for each would bury the rest.
+_MAX_FAMILY_FIGURES = 3
 _GLOSSARY = {
     "pattern": "Symbols that a string must contain in this order, with any gaps between them.",
-    "alphabet size": "The number of different symbols in the strings. Patterns use four of them.",
-    "width": "The length of a language's patterns.",
+    "alphabet size": "The number of different symbols in the strings.",
+    "width": "The length of a language's patterns. In Zp it is the prime, and in SF and Reg 0.",
     "short, long": "Tests on strings as long as the training strings (20 to 29 symbols), and on "
     "longer ones (31 to 50).",
     "adversarial": "A test on pairs of strings that differ by one edit and have opposite labels.",
     "recovered": "The learned language equals the target, on strings of every length.",
+    "counterexample": "A shortest string that the learned language labels wrongly.",
     "majority": "Always the same answer. Each test is half positive, so its error is 0.5.",
 }
 
@@ -66,6 +83,11 @@ def tables(results: Results) -> Iterator[Table]:
     about = "The share of test strings labelled wrongly; guessing gives 0.5."
     caption = " ".join(filter(None, [about, _subsets(runs), _SOURCE]))
     headings = {"alphabet_size": "alphabet size", "train_size": "training strings"}
+    if "mean_error" in runs:
+        caption_of_means = " ".join(
+            filter(None, ["The mean of four tests.", _subsets(runs), _SOURCE])
+        )
+        yield Table("accuracy", "Accuracy", caption_of_means, _accuracies(runs), headings)
     yield Table("error", "Mean test error", caption, _means(results, runs, ["family"]), headings)
     title = "Mean test error by alphabet and width"
     yield Table(
@@ -85,9 +107,13 @@ def tables(results: Results) -> Iterator[Table]:
         )
     yield from paired_table(results, "long_error", by=["family"])
     shown = ["language", "train_size", "learner", "target", "hypothesis", "long_error"]
+    shown += ["counterexample"] if "counterexample" in runs else []
     learned = runs.dropna(subset="hypothesis")[[*shown, *_recovered(runs)]]
     if len(learned):
-        caption = "An SP language holds the strings that contain none of the patterns."
+        caption = (
+            "An SP language holds the strings that contain none of the patterns. "
+            "An automaton is shown by its size."
+        )
         headings |= {"long_error": "error on the long test"}
         yield Table("patterns", "Learned patterns beside their targets", caption, learned, headings)
 
@@ -115,6 +141,8 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
             yield draw(
                 runs=known, name="recovered", title="Targets recovered", x="family", y="recovered"
             )
+    if runs["family"].nunique() > _MAX_FAMILY_FIGURES:
+        return
     for family, part in by_test.groupby("family", sort=False):
         if not options.learners or part["learner"].isin(options.learners).any():
             title = f"Error on the {family} languages"
@@ -140,6 +168,14 @@ def _subsets(runs: pd.DataFrame) -> str:
         f"Some learners ran on only a part of the {total} languages ({counts}), so their means "
         "cover other languages than the rest."
     )
+
+
+def _accuracies(runs: pd.DataFrame) -> pd.DataFrame:
+    """A row for each family, one for all that are star-free, and a column for each learner."""
+    star_free = runs[~runs["family"].isin(_NOT_STAR_FREE)].assign(family="all star-free")
+    keys = ["family", *(["train_size"] if runs["train_size"].nunique() > 1 else [])]
+    errors = pd.concat([runs, star_free]).pivot_table("mean_error", keys, "learner", sort=False)
+    return (1 - errors).map("{:.3f}".format, "ignore").rename_axis(columns=None).reset_index()
 
 
 def _means(results: Results, runs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from statistics import fmean
 from typing import Any
 
 from shufflelab.common.records import Row
@@ -46,6 +47,7 @@ def execute(settings: LanguageSettings, corpus: Automata) -> Row:
     fit = _fit(settings, Examples(*sets["train"]))
     tests = {name: predict(fit.model, Examples(*each)) for name, each in sets.items()}
     errors = {f"{name}_error": predictions.error for name, predictions in tests.items()}
+    errors["mean_error"] = fmean(tests[name].error for name in tests if name != "train")
     judged = judgement(
         fit.model,
         language.automaton,
