@@ -149,6 +149,18 @@ def test_a_download_holds_the_runs_that_the_filters_show(browser, site, tmp_path
     assert browser.value(f"csvRows({text!r}, [1, 0])") == 'a,b\n2,z\n1,"x\n""y"\n'
 
 
+def test_a_runs_id_opens_its_model(browser, site):
+    browser.open(site / "paper/report.html")
+    assert "repeat 0" in browser.each("#models h3")[0]
+    browser.press("#table-runs tbody button")
+    browser.send("Runtime.evaluate", expression="keptModels", awaitPromise=True)
+    assert browser.each("#models h3") == ["Run run000001199: n = 24, greedy-cv, repeat 299"]
+    assert "</script><i>" in browser.each(".whole-model")[0]
+    assert not browser.each(".whole-model i")
+    browser.send("Runtime.evaluate", expression="showModel('later')", awaitPromise=True)
+    assert "model_of('later')" in browser.each(".whole-model pre")[0]
+
+
 def test_a_row_of_means_stays_last(browser, site):
     browser.open(site / "paper/report.html")
     for expected in ["b", "a", "mean"], ["a", "b", "mean"]:

@@ -9,6 +9,7 @@ import pytest
 from shufflelab.analysis.results import Results
 from shufflelab.experiments.learners import report
 from shufflelab.reporting.drawing import draw_one
+from shufflelab.reporting.figures import figure_files
 from shufflelab.reporting.options import Figures
 from shufflelab.reporting.style import learner_styles
 
@@ -93,3 +94,16 @@ def test_long_names_are_whole_and_do_not_overlap(options):
 def test_thirty_learners_all_look_different():
     looks = learner_styles([f"mine{number}" for number in range(30)]).values()
     assert all(a != b for a, b in combinations(looks, 2))
+
+
+def test_marked_mathematics_is_set_in_labels_on_paper_and_on_a_phone():
+    labels = {"taskL0": r"$5, \(\alpha_1 = 2\)", "task1": r"\(\beta\)", "test_error": r"\(\ell\)"}
+    drawing = draw_one(tasks(2), report, None, {"labels": labels})
+    for _ in "paper", "phone":
+        figure = drawing.plot.figure
+        entry, row = figure.legends[0].get_texts()[0], figure.axes[0].get_yticklabels()[1]
+        shown = [
+            (t.get_text(), t.get_parse_math()) for t in (entry, row, figure.axes[0].xaxis.label)
+        ]
+        assert shown == [(r"\$5, $\alpha_1 = 2$", True), (r"$\beta$", True), (r"$\ell$", True)]
+        figure_files([drawing])

@@ -17,6 +17,7 @@ from shufflelab.reporting.complexity import complexity_plot
 from shufflelab.reporting.contents import Plot, Reporter, missing_note
 from shufflelab.reporting.curves import measure_plot
 from shufflelab.reporting.heatmaps import heatmap_plot
+from shufflelab.reporting.latex import typeset
 from shufflelab.reporting.marks import set_limits
 from shufflelab.reporting.options import APPEARANCE, STYLES, PlotOptions, no_such, read_style
 from shufflelab.reporting.selection import choose_sweep, narrowed
@@ -85,8 +86,9 @@ def draw_one(results: Results, reporter: Reporter, name: str | None, given: Give
     return _finished(results, drawing)
 
 
-def lay_out(figure: Figure) -> bool:
+def lay_out(figure: Figure, options: PlotOptions) -> bool:
     """Place the panels between their labels. False if the labels leave them no room."""
+    typeset(figure, [*options.labels.values(), options.title or ""])
     # The space between rows of panels is a share of the height, which a tall figure cannot spare.
     share = mpl.rcParams["figure.constrained_layout.hspace"]
     figure.set_layout_engine("constrained", hspace=share * min(1, TALL / figure.get_figheight()))
@@ -198,7 +200,7 @@ def _finished(results: Results, drawing: Drawing) -> Drawing:
         if "figure.figsize" in drawing.settings and not (width or height):
             width, height = mpl.rcParams["figure.figsize"]
         layout.resize(figure, figure.get_figheight(), width, height, options.columns)
-        if not lay_out(figure) and (width or height):
+        if not lay_out(figure, options) and (width or height):
             raise InputError(
                 f"width and height: {figure.get_figwidth():.3g} by {figure.get_figheight():.3g} "
                 "inches leave no room for the data. Raise them, or lower font_size."

@@ -90,7 +90,7 @@ def _files(drawing: Drawing) -> dict[str, str | bytes]:
         files[f"figures/{name}.csv"] = frame_csv(drawing.plot.data)
         if figure.get_figwidth() > (width := layout.phone_width(figure)):
             layout.resize(figure, figure.get_figheight() - layout.margins(figure), width)
-            lay_out(figure)
+            lay_out(figure, drawing.options)
             _freeze(figure)
         dpi = min(_PHONE_DPI, _MOST_WEBP_PIXELS / max(figure.get_size_inches()))
         files[f"figures/{name}.phone.webp"] = figure_bytes(

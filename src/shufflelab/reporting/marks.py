@@ -145,7 +145,8 @@ def _label_rows(axes: Axes, labels: list[str]) -> None:
     axes.grid(visible=mpl.rcParams["axes.grid"], axis="x")
     for row in range(1, len(labels), 2):
         axes.axhspan(row - 0.5, row + 0.5, color=_STRIPE, linewidth=0, zorder=0)
-    if axes.figure.bbox.height / axes.figure.dpi > TALL * type_scale():
+    cell: Any = axes.get_subplotspec()
+    if axes.figure.bbox.height / axes.figure.dpi / cell.get_gridspec().nrows > TALL * type_scale():
         axes.tick_params(axis="x", top=True, labeltop=True)
 
 

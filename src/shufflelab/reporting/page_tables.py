@@ -19,7 +19,7 @@ from shufflelab.reporting.tables import IndexEntry, cell_text, header_of, text_r
 
 ROWS_AT_FIRST = 200
 LONG_CELL = 32
-_LONGEST_IN_RUNS = 400
+_LONGEST_MODEL, _LONG_MODEL = 160, "(too long for a cell)"
 _MOST_TARGETS = 100
 # What makes a run the worst: the first of these that it has.
 _MAIN_MEASURES = ("test_error", "long_error", "total_variation", "error")
@@ -46,6 +46,8 @@ class PageTable:
     closing_rows: int = 0
     records: list[int] | None = None
     """Each row's place in the CSV file, if that has another order."""
+    models_column: int | None = None
+    """A row with an entry here has a model, which its first cell opens."""
 
     @property
     def anchor(self) -> str:
@@ -117,13 +119,12 @@ def runs_table(results: Results, patterns: PageTable | None) -> PageTable:
     frame = runs[[name for name in dict.fromkeys(names) if name in runs]]
     frame = frame.sort_values(main, ascending=False, kind="stable")
     notes = [f"The run with the largest {in_words(name)} comes first." for name in main]
-    for name in frame.columns.intersection(["target", "hypothesis"]):
-        text = frame[name].fillna("").astype(str)
-        is_long = text.str.len() > _LONGEST_IN_RUNS
-        frame = frame.assign(**{name: text.mask(is_long, text.str[:_LONGEST_IN_RUNS] + "…")})
+    is_long = frame.get("hypothesis", pd.Series()).fillna("").astype(str).str.len() > _LONGEST_MODEL
     if "hypothesis" in frame:
-        notes.append("The hypothesis is what the learner found, where it can be written down.")
-    notes += [patterns.caption] if patterns else []
+        frame = frame.assign(hypothesis=frame["hypothesis"].mask(is_long, _LONG_MODEL))
+        notes.append("Choose a run's id to read its hypothesis in words, below the table.")
+    # The caption of a table that cuts long models short would not be true of this one.
+    notes += [patterns.caption] if patterns and not is_long.any() else []
     notes.append("The CSV file has more columns, and the runs that failed.")
     table = Table("runs", "Finished runs", " ".join(notes), frame)
     shown = _from_frame(table, results.folder / "runs.csv")
@@ -133,6 +134,7 @@ def runs_table(results: Results, patterns: PageTable | None) -> PageTable:
         shown,
         descending=1 if main else None,
         choices={list(frame).index(name): _values(frame[name].sort_index()) for name in menus},
+        models_column=list(frame).index("hypothesis") if "hypothesis" in frame else None,
         records=results.runs.index.get_indexer(frame.index).tolist(),
     )
 

@@ -14,6 +14,7 @@ from shufflelab.reporting.contents import Reporter, missing_note, timing_warning
 from shufflelab.reporting.downloads import downloads
 from shufflelab.reporting.page_claims import SUMMARY, EvidenceFinder, PageClaim, grouped, tally
 from shufflelab.reporting.page_figures import page_figures
+from shufflelab.reporting.page_models import page_models
 from shufflelab.reporting.terms import glossary
 
 TEMPLATES = Environment(
@@ -81,6 +82,7 @@ def render_report(
         log_shown=_LOG_SHOWN,
         log_files=downloads({"The whole log": log}),
         runs=runs,
+        models=page_models(results, render_model),
         macros=downloads({"LaTeX macros": listed.parent / macros.FILE}),
         commands=commands(results),
         facts=origins.facts(results),
@@ -89,6 +91,10 @@ def render_report(
             results.study, sort_keys=False, default_flow_style=None, allow_unicode=True
         ),
     )
+
+
+def render_model(**model: object) -> str:
+    return TEMPLATES.get_template("run_model.html").render(**model)
 
 
 def warnings_of(results: Results) -> list[str]:

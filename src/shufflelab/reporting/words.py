@@ -8,6 +8,7 @@ import pandas as pd
 
 from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.sweep import axis_text
+from shufflelab.reporting.table_options import MATHEMATICS
 
 # An axis has room for more words than a table's heading.
 _COLUMNS = {
@@ -90,7 +91,11 @@ class Words:
 
 def in_lines(text: str) -> str:
     """A name in lines that suit a row's label or a panel's title. Mathematics stays whole."""
-    return text if text.count("$") > 1 else "\n".join(textwrap.wrap(text, _LINE))
+    return (
+        text
+        if text.count("$") > 1 or MATHEMATICS.search(text)
+        else "\n".join(textwrap.wrap(text, _LINE))
+    )
 
 
 def sentence_case(text: str) -> str:

@@ -12,6 +12,8 @@ from shufflelab.reporting.contents import Plot, Table, missing_note
 from shufflelab.reporting.options import PlotOptions
 
 _MEAN = "mean"
+_TASKS_PER_FIGURE = 12
+_OVER_REPEATS = "means over repeats"
 _SIZE = "patterns or n-grams in the model"
 _READING = "Each point is a setting of a learner. Higher and further left is better and shorter."
 
@@ -44,7 +46,6 @@ def mean_accuracies(results: Results) -> pd.Series:
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    from shufflelab.reporting.facets import MAX_PANELS
     from shufflelab.reporting.presets import preset_plot
 
     names = {entry.get("id") or entry["name"]: entry["name"] for entry in results.study["learners"]}
@@ -63,14 +64,13 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
         if means["size"].nunique() > 1:
             name, title = sweep.file_name("size"), sweep.title("Accuracy against model size")
             yield draw(runs=means, name=name, title=title, data="means over the tasks")
-        if by_task["size"].nunique() > 1 and by_task["task"].nunique() <= MAX_PANELS:
-            name, title = (
-                sweep.file_name("size-by-task"),
-                sweep.title("Accuracy against model size, by task"),
-            )
-            yield draw(
-                runs=by_task, name=name, title=title, data="means over repeats", facet="task"
-            )
+        tasks = list(by_task["task"].unique())
+        for page, first in enumerate(range(0, len(tasks), _TASKS_PER_FIGURE), 1):
+            part = by_task[by_task["task"].isin(tasks[first : first + _TASKS_PER_FIGURE])]
+            name = sweep.file_name("size-by-task" + (f"-{page}" if page > 1 else ""))
+            title = sweep.title("Accuracy against model size, by task")
+            if part["size"].nunique() > 1:
+                yield draw(runs=part, name=name, title=title, data=_OVER_REPEATS, facet="task")
 
 
 def _task_sweeps(results: Results) -> list[Sweep]:

@@ -47,6 +47,8 @@ class SortableTable {
     this.records = table.dataset.records?.split(" ");
     this.headings = [...table.tHead.rows[0].cells];
     this.limit = this.body.rows.length;
+    this.modelsColumn = table.dataset.modelsColumn;
+    for (const row of this.body.rows) this.offerModel(row);
     const section = table.closest("details");
     [this.data, this.controls, this.status, this.more, this.box] =
       ["script", ".controls", "[role=status]", ".more", ".scroll"].map(s => section?.querySelector(s));
@@ -124,7 +126,7 @@ class SortableTable {
 
   // The rows are picked from the embedded file, so that they are escaped just as they are there.
   async save(link, rows) {
-    const text = await (await unpacked(link)).text(), name = fileName(link);
+    const text = await (await unpacked(link.href)).text(), name = fileName(link);
     const kept = name.endsWith(".csv")
       ? csvRows(text, rows.map(row => this.records?.[row.down] ?? row.down))
       : latexRows(text, rows.map(row => row.down));
@@ -138,8 +140,33 @@ class SortableTable {
       cell.classList.toggle("long", text.length > this.data.dataset.longCell);
       (bold.includes(across) ? cell.appendChild(document.createElement("b")) : cell).textContent = text;
     });
+    this.offerModel(row);
     return row;
   }
+
+  offerModel(row) {
+    if (!row.cells[this.modelsColumn]?.textContent) return;
+    const cell = row.cells[0], runId = cell.textContent;
+    const onclick = async () => (await showModel(runId)).focus();
+    cell.replaceChildren(Object.assign(document.createElement("button"), {type: "button", textContent: runId, onclick}));
+  }
+}
+
+let keptModels;
+
+// Returns the model's heading.
+async function showModel(runId) {
+  const section = document.getElementById("models");
+  const [menu, heading, box, absent] = ["select", "h3", ".whole-model", "template"].map(s => section.querySelector(s));
+  keptModels ??= unpacked(section.dataset.address).then(content => content.text()).then(JSON.parse);
+  const {models, runs} = await keptModels, [words, place] = runs[runId] ?? [];
+  heading.textContent = words ? `Run ${runId}: ${words}` : `Run ${runId}`;
+  menu.value = runId;
+  box.innerHTML = words ? models[place] : absent.innerHTML;
+  if (!words) box.querySelector("span").textContent = runId;
+  box.scrollTo({top: 0});
+  section.scrollIntoView();
+  return heading;
 }
 
 function unfold(fragment) {
@@ -147,9 +174,9 @@ function unfold(fragment) {
 }
 
 // Large files are embedded compressed, and saved as they were.
-async function unpacked(link) {
-  const content = new Blob([Uint8Array.from(atob(link.href.split(",")[1]), letter => letter.charCodeAt(0))]);
-  if (!link.download.endsWith(".gz")) return content;
+async function unpacked(address) {
+  const content = new Blob([Uint8Array.from(atob(address.split(",")[1]), letter => letter.charCodeAt(0))]);
+  if (!address.startsWith("data:application/gzip")) return content;
   return new Response(content.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
 }
 
@@ -178,6 +205,10 @@ function unlinkIfAlone(notice) {
 }
 
 document.querySelectorAll("table.sortable").forEach(table => new SortableTable(table));
+for (const controls of document.querySelectorAll("#models .controls")) {
+  controls.hidden = false;
+  controls.addEventListener("change", event => showModel(event.target.value));
+}
 document.querySelectorAll("#back").forEach(removeIfDead);
 document.querySelectorAll("#alone").forEach(unlinkIfAlone);
 addEventListener("click", event => {
@@ -185,7 +216,7 @@ addEventListener("click", event => {
   if (link?.getAttribute("href").startsWith("#")) unfold(link.hash);
   if (link?.download.endsWith(".gz") && window.DecompressionStream) {
     event.preventDefault();
-    unpacked(link).then(content => save(content, fileName(link)));
+    unpacked(link.href).then(content => save(content, fileName(link)));
   }
 });
 addEventListener("hashchange", () => unfold(location.hash));
