@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,9 @@ from shufflelab.common.fingerprint import file_digest
 from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.labelled_corpus import labelled_strings
 from shufflelab.experiments.learners import tasks_report
+from shufflelab.experiments.learners.splits.labelled import check
+from shufflelab.pipeline.mirrors import copy_in
+from shufflelab.pipeline.runs import Download
 from shufflelab.pipeline.study_files import load_study
 from shufflelab.reporting.options import PlotOptions
 
@@ -25,19 +29,43 @@ SIZES = {
     "context": [(240, 5)],
     "unix": [(5472, 4)],
 }
+UNSEEN_SIZES = {
+    "CTCF": [(2000, 2), (2000, 2)],
+    "SIN3A": [(2000, 2), (2000, 2)],
+    "BBBP": [(2050, 2)],
+    "SMS": [(5574, 2)],
+    "HemoPI-3": [(1298, 2), (325, 2)],
+    "aslgt": [(3464, 40)],
+    "webkb": [(4199, 4)],
+    "surnames": [(20050, 18)],
+}
 
 
-def test_the_study_reads_its_ten_pinned_files_unchanged(shared):
-    study, sizes = load_study(BUNDLE / "config" / "studies" / "real-labels.yaml"), {}
-    for corpus in study.grid.corpus:
-        recipe = corpus.recipe("", Path())
-        files = [shared("real") / file.url.rpartition("/")[2] for file in recipe.files]
-        assert list(map(file_digest, files)) == [file.sha256 for file in recipe.files]
-        built = labelled_strings(CorpusSources({}, files), **recipe.arguments)
+def shipped(name):
+    return load_study(BUNDLE / "config" / "studies" / f"{name}.yaml")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "expected"), [("real-labels", SIZES), ("unseen-tasks", UNSEEN_SIZES)]
+)
+def test_a_study_reads_its_pinned_files_unchanged_and_can_split_them(shared, name, expected):
+    study, sizes = shipped(name), {}
+    runs = {run.columns["corpus"]: run for run in study.plan(Path())}
+    for task, run in runs.items():
+        files = [copy_in(shared("real"), file) for file in run.recipe.files]
+        assert list(map(file_digest, files)) == [file.sha256 for file in run.recipe.files]
+        built = labelled_strings(CorpusSources({}, files), **run.recipe.arguments)
         assert not any(row["warning"] for row in built.statistics)
+        check(run.settings.point, built.content)
         parts = (list(part.values())[:2] for part in built.content.values())
-        sizes[corpus.label] = [(len(strings), len(set(labels))) for strings, labels in parts]
-    assert sizes == SIZES
+        sizes[task] = [(len(strings), len(set(labels))) for strings, labels in parts]
+    assert sizes == expected
+
+
+def test_the_unseen_tasks_get_one_pass_of_folds_or_their_test_file_once():
+    runs = Counter(run.columns["corpus"] for run in shipped("unseen-tasks").plan(Path()))
+    assert runs == {task: 5 if len(parts) == 2 else 25 for task, parts in UNSEEN_SIZES.items()}
 
 
 def results_of(*rows):
@@ -74,3 +102,11 @@ def test_the_settings_of_one_learner_make_one_line():
     (line,) = overall.figure.axes[0].lines
     assert line.get_xydata().ravel() == pytest.approx([4, 0.8, 30, 0.95])
     assert [axes.get_title() for axes in by_task.figure.axes] == ["z", "a"]
+
+
+def test_a_copy_is_found_by_its_name_or_in_the_folders_of_its_url(tmp_path):
+    download = Download("http://127.0.0.1:9/data/names/Greek.txt", "0" * 64)
+    assert copy_in(tmp_path, download) == tmp_path / "Greek.txt"
+    (tmp_path / "names").mkdir()
+    (tmp_path / "names" / "Greek.txt").touch()
+    assert copy_in(tmp_path, download) == tmp_path / "names" / "Greek.txt"

@@ -166,7 +166,8 @@ def _distinct(entries: Iterable[Section]) -> list[Section]:
 
 def _varying_axes(results: Results, parts: list[Results]) -> dict[str, list[str]]:
     """For each grid: the axes that any study varies, and those in which the studies differ."""
-    swept, runs = defaultdict(list), planned_runs(results)
+    swept: dict[str, list[str]] = defaultdict(list)
+    runs = planned_runs(results)
     for part in parts:
         for grid, axes in part.provenance["notes"]["axes"].items():
             swept[grid] += [axis for axis in axes if axis not in swept[grid] and axis in runs]

@@ -15,6 +15,7 @@ from shufflelab.analysis.pairing import each_filtered, with_accuracy, with_serie
 from shufflelab.analysis.ranks import MIN_DATA_SETS, Ranking, data_set_count, ranking
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, file_names, sweeps
+from shufflelab.common.errors import InputError
 from shufflelab.common.words import counted, in_a_row, sentences
 from shufflelab.reporting.contents import Plot, Table
 from shufflelab.reporting.latex import marked
@@ -52,7 +53,9 @@ def by_measure(
     """Make a request for the figure `ranks` with a `y` into one for `ranks-Y`."""
     if name != NAME or not given.get("y") or data_set_count(results.runs) < MIN_DATA_SETS:
         return results, name, given
-    [measure, *_] = PlotOptions.parse({"y": given["y"]}).y or ()
+    measure, *more = PlotOptions.parse({"y": given["y"]}).y or [""]
+    if more:
+        raise InputError("y: the figure ranks takes one measure.")
     ranking(results, results.runs, measure)  # It refuses a measure that cannot be ranked.
     first, name = rank_entries(results).get(NAME, TableOptions()), _name_of(measure)
     entry = first.model_dump() | {"kind": NAME, "metric": measure, "prefer": None}

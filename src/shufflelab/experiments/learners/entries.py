@@ -44,7 +44,7 @@ class Variant:
     @property
     def modules(self) -> list[str]:
         """All that fitting imports by name."""
-        return list(filter(None, [self.module, self.tune_metric and self.tune_metric.module]))
+        return [self.module, *filter(None, [self.tune_metric.module if self.tune_metric else None])]
 
     @property
     def settings(self) -> _FitKeys:
