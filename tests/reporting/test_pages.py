@@ -1,6 +1,7 @@
 """What the pages say: the index's answer, the commands, and results of the first release."""
 
 import json
+import re
 import shlex
 import shutil
 from dataclasses import replace
@@ -161,3 +162,19 @@ def test_the_origin_of_real_tasks_is_told_in_words():
     assert not set("{}[]") & set(text)
     assert origins.downloaded_files(results) >= results.runs["corpus"].nunique()
     assert not origins.downloaded_files(Results.read(ROOT / "results/reference/paper"))
+
+
+def test_the_answer_gives_our_own_learners_results_whatever_they_are():
+    def text(name, errors):
+        results = Results.read(ROOT / "results/reference" / name)
+        runs = results.runs.assign(test_error=results.runs["learner"].map(errors).fillna(0.5))
+        (paragraph,) = answer([replace(results, runs=runs)], claims_of(name))
+        return paragraph.text
+
+    said = text("search", {"search": 0.25, "greedy": 0.125})
+    assert re.findall(r"[\d.]+%", said) == ["25.0%", "12.5%", "50.0%"]
+    said = text("real-labels", {"scorecard": 0.3, "ngram-logistic": 0.2})
+    assert (
+        "accuracy of 0.700. The best model of adjacent symbols, ngram-logistic, has 0.800" in said
+    )
+    assert "chose the scorecard's defaults on these tasks" in said
