@@ -11,8 +11,8 @@ test_size: 1000
 learners:
   - rules
   - {name: rules, id: rules-tight, params: {tighten: true}}
-  - {name: "shufflelab.learners.rpni:RPNILearner", id: rpni, only: {per_family: 4}}
-# Each claim is about the languages that were run, so none has an interval.
+  - {name: "shufflelab.learners.rpni:RPNILearner", id: rpni, only: {per_family: 3}}
+# Each claim is about the languages that were run, which count alike, so none has an interval.
 claims:
   - text: >-
       From 1,000 strings, rules with tighten has a mean accuracy of at least 0.97 over the four tests,
@@ -21,6 +21,7 @@ claims:
     metric: mean_error
     at_most: 0.03
     at: {family: [SL, coSL, SP, coSP, TSL, TcoSL, LT, PT, TLT, LTT, TLTT, PLT, TPLT, SF]}
+    draws: [language]
     interval: false
     see: tables/accuracy
   - text: On the study's star-free languages, rules errs less with tighten than without.
@@ -28,11 +29,13 @@ claims:
     than: rules
     metric: mean_error
     at: {family: [SL, coSL, SP, coSP, TSL, TcoSL, LT, PT, TLT, LTT, TLTT, PLT, TPLT, SF]}
+    draws: [language]
     interval: false
     see: tables/accuracy
   - text: On the languages that both were given, rules errs less than state merging.
     better: rules
     than: rpni
     metric: mean_error
+    draws: [language]
     interval: false
     see: tables/error-shared

@@ -8,5 +8,5 @@ def own_automaton(sources: CorpusSources, symbols: list[str]) -> Corpus:
     """The smallest automaton of its language over these symbols."""
     given = Automaton.read(sources.files[0])
     smallest = Automaton.of(given, symbols)
-    statistics = {"symbols": len(symbols), "states": given.size, "fewest_states": smallest.size}
+    statistics = {"symbols": len(symbols), "states": given.size}
     return Corpus(smallest.to_json(), [statistics])

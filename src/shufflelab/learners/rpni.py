@@ -50,7 +50,7 @@ class RPNILearner(Acceptor):
         for (start, end), label in zip(pairwise(strings.offsets.tolist()), positive, strict=True):
             votes[tuple(codes[start:end])] += 1 if label else -1
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Automaton is not input-complete")
+            warnings.filterwarnings("ignore", "Automaton (is not input-complete|has unknown)")
             # On MLRegTest this finds smaller automata than run_RPNI, and errs a little less.
             machine = _state_merging()(
                 [(string, lead > 0) for string, lead in sorted(votes.items())],
