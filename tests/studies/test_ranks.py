@@ -114,6 +114,12 @@ def test_a_study_chooses_the_measure_the_learners_and_their_names():
     assert (table.bold, table.starred, pairs.name) == ({(0, 1)}, {(0, 1)}, "ranks-pairs")
 
 
+def test_the_diagram_sets_the_mathematics_of_its_tables_labels():
+    results = results_of(ladder(2, 6), tables={"ranks": {"labels": {"l1": r"\(\ell_1\)"}}})
+    [name] = results.figure("ranks").axes[0].get_yticklabels(minor=True)
+    assert (name.get_text(), name.get_parse_math()) == (r"$\ell_1$ (2.00)", True)
+
+
 def test_the_diagram_joins_just_those_that_do_not_differ():
     errors = ladder(4, 12)
     errors["l1"] = errors["l0"] + np.resize([0.01, -0.01, 0.01], 12)

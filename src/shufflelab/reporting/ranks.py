@@ -18,7 +18,7 @@ from shufflelab.analysis.sweep import Sweep, file_names, sweeps
 from shufflelab.common.errors import InputError
 from shufflelab.common.words import counted, in_a_row, sentences
 from shufflelab.reporting.contents import Plot, Table
-from shufflelab.reporting.latex import marked
+from shufflelab.reporting.latex import marked, typeset
 from shufflelab.reporting.options import PlotOptions
 from shufflelab.reporting.table_options import TableOptions
 
@@ -164,6 +164,7 @@ def rank_plots(results: Results, given: PlotOptions) -> Iterator[Plot]:
             continue
         labels = options.labels | given.labels
         figure = _diagram(found, labels, f"mean rank by {in_words(options.metric)}")
+        typeset(figure, options.labels.values())
         bars = sentences(
             f"A bar joins learners that do not differ at p < {ALPHA} by {_TEST}.",
             "A dotted line says so of its two ends alone." if found.ungrouped else "",
