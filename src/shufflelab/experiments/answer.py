@@ -14,7 +14,10 @@ from shufflelab.reporting.index_page import Paragraph
 from shufflelab.reporting.page_claims import tally
 
 MAIN_STUDY = "paper"
-_TUNED_ON = "real-labels"
+_TUNING = {
+    "real-labels": "We chose the scorecard's defaults on these tasks.",
+    "unseen-tasks": "No setting was chosen on these tasks.",
+}
 _JUDGEMENTS = {
     "holds": "confirms that",
     "fails": "contradicts the claim that",
@@ -135,5 +138,5 @@ def _real_labels(results: Results, claims: pd.DataFrame) -> str:
         f"On {counted(results.runs['corpus'].nunique(), 'task')} with real labels, our scorecards "
         f"of weighted patterns have a mean accuracy of {means['scorecard']:.3f}. The best model of "
         f"adjacent symbols, {rivals.idxmax()}, has {rivals.max():.3f}.",
-        "We chose the scorecard's defaults on these tasks." if results.name == _TUNED_ON else "",
+        _TUNING.get(results.name, ""),
     )

@@ -125,6 +125,8 @@ class YAxis:
         """`name` is matplotlib's for this axis."""
         axis = getattr(axes, f"{name}axis")
         axis.set_label_text(self.selection.words.column(self.measure))
+        if name == "x":
+            _repeat_on_top(axes)
         if self.foot:
             log_axis(axis)
             top = max(10 ** np.ceil(np.log10(max(highest, self.foot))), 10 * self.foot)
@@ -145,9 +147,14 @@ def _label_rows(axes: Axes, labels: list[str]) -> None:
     axes.grid(visible=mpl.rcParams["axes.grid"], axis="x")
     for row in range(1, len(labels), 2):
         axes.axhspan(row - 0.5, row + 0.5, color=_STRIPE, linewidth=0, zorder=0)
+
+
+def _repeat_on_top(axes: Axes) -> None:
+    """Give a tall panel its scale above the rows too."""
     cell: Any = axes.get_subplotspec()
     if axes.figure.bbox.height / axes.figure.dpi / cell.get_gridspec().nrows > TALL * type_scale():
         axes.tick_params(axis="x", top=True, labeltop=True)
+        axes.set_title(axes.get_title() or axes.get_xlabel())
 
 
 def label_slots(axes: Axes, selection: Selection, name: str) -> None:

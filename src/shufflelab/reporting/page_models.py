@@ -44,7 +44,8 @@ def page_models(results: Results, render: Callable[..., str]) -> PageModels | No
     axes = [name for name in results.provenance["axis_columns"] if name in runs]
     axes = [name for name in axes if name not in _DRAWN and runs[name].nunique() > 1]
     places: dict[tuple[str, ...], int] = {}
-    models, listed, menu, lines = [], {}, {}, 0
+    models: list[str] = []
+    listed, menu, lines = {}, {}, 0
     for run in runs.to_dict("records"):
         classes = _classes(results, run)
         key = (run["hypothesis"], *classes)
