@@ -23,7 +23,9 @@ def facts(results: Results) -> list[tuple[str, str]]:
 
 
 def downloaded_files(results: Results) -> int:
-    """How many files the study names by URL."""
+    """How many files the study names by URL or, like MLRegTest's automata, fetches by itself."""
+    if results.study["kind"] == "mlregtest":
+        return sum(len(about["files"]) for about in results.provenance["corpora"].values())
     return len({value for name, value in _settings(results.study) if name == "url"})
 
 
