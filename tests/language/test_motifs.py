@@ -12,6 +12,7 @@ from shufflelab.distributions.error import exact_error
 from shufflelab.distributions.sources import Source
 from shufflelab.language.hypotheses import PatternPerLength, hypothesis_from_json, parse_hypothesis
 from shufflelab.language.motif import Motif, ShuffleIdeal
+from shufflelab.language.notation import Ignored
 from shufflelab.language.product import TooLargeError, same_language
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
@@ -22,7 +23,14 @@ def motifs(draw, symbols, longest=3):
     step = st.sets(symbols, max_size=2).map(sorted).map(tuple)
     steps = draw(st.lists(step, max_size=longest))
     gap = st.none() | st.integers(0, 2)
-    return Motif(tuple(steps), tuple(draw(gap) for _ in range(len(steps) + 1)))
+    gaps = tuple(draw(gap) for _ in range(len(steps) + 1))
+    times = draw(st.sampled_from([1, 1, 2, 3])) if steps else 1
+    if times > 1:
+        gaps = (None, *(gap or 0 for gap in gaps[1:-1]), None)
+    listed, named = draw(st.sets(symbols, max_size=2)), set().union(*steps)
+    all_but = bool(listed) and draw(st.booleans())
+    ignored = Ignored(tuple(listed | named if all_but else listed - named), all_but)
+    return Motif(tuple(steps), gaps, times, ignored)
 
 
 def rule_list(*rules, otherwise):
@@ -44,6 +52,12 @@ hypotheses = small | lists | cards
 
 
 def first_embedding(motif, string):
+    seen = [i for i, s in enumerate(string) if not (motif.ignored and motif.ignored.covers(s))]
+    found = list(all_embeddings(motif, [string[i] for i in seen]))[: motif.times]
+    return tuple(seen[i] for i in sorted(set().union(*found))) if found[motif.times - 1 :] else None
+
+
+def all_embeddings(motif, string):
     for places in combinations(range(len(string)), len(motif.steps)):
         edges = [-1, *places, len(string)]
         if all(
@@ -52,8 +66,7 @@ def first_embedding(motif, string):
             not step or string[place] in step
             for place, step in zip(places, motif.steps, strict=True)
         ):
-            return places
-    return None
+            yield places
 
 
 @given(motifs(st.sampled_from("a.\n")), st.lists(st.text("a.\n", max_size=7), min_size=10))
@@ -143,7 +156,7 @@ def test_models_survive_json(model):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer shufflelab"),
+        ({"version": 3}, "newer shufflelab"),
         ({"classes": ["a", "a"]}, "distinct"),
         ({"positive": 2}, "positive"),
         ({"rules": []}, "last rule"),
@@ -165,3 +178,43 @@ def test_there_is_one_kind_of_pattern_and_any_union_of_them():
         assert union.accepts(["ab", "ba", "bc", "bab"]).tolist() == [1, 0, 1, text[0] == "a"]
     with pytest.raises(ValueError, match="needs a plain pattern"):
         Motif.parse("a:b").automaton()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('"close":"reply"', "`close`, and directly after it `reply`"),
+        ("(start):a (b|c):(end)", "`a` at the start, and somewhere after it `b` or `c` at the end"),
+        ("a{2}b (3 times)", "`a`, and exactly 3 places after it `b`, at least 3 times"),
+        ("a{1}(end) (ignoring x|y)", "`a` in place 2 from the end, ignoring `x` and `y`"),
+        ("(start){3}(any) (ignoring all but a)", "any symbol in place 4, ignoring all but `a`"),
+    ],
+)
+def test_a_pattern_in_words(text, words):
+    parts = Motif.parse(text).in_words()
+    assert "".join(f"`{part}`" if is_symbol else part for part, is_symbol in parts) == words
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a b (2 times)", "Only a run"),
+        ("a:b (0 times)", "A count must be"),
+        ("a:b (ignoring a)", "its own steps"),
+        ("a:b (ignoring c) (2 times)", "must come last"),
+        ("a:b (2 times) + c", "by itself"),
+        ("{3: a:b (ignoring c)}", "by itself"),
+    ],
+)
+def test_a_misplaced_count_or_tier_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_hypothesis(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "version"), [("a:b", 1), ("a:b (2 times)", 2), ("a:b (ignoring c)", 2)]
+)
+def test_a_model_is_saved_in_the_oldest_version_that_can_hold_it(text, version):
+    model = rule_list(([(Motif.parse(text), True)], 1), otherwise=0)
+    assert model.to_json()["version"] == version
+    assert hypothesis_from_json(model.to_json()) == model

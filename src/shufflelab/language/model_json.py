@@ -4,8 +4,8 @@ from math import isclose
 from typing import Any
 
 from shufflelab.common.errors import InputError
-from shufflelab.language.models import JSON_VERSION, PatternModel
-from shufflelab.language.motif import Motif
+from shufflelab.language.models import PatternModel
+from shufflelab.language.motif import NOTATION_VERSION, Motif
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
 
@@ -16,9 +16,9 @@ _LARGEST = 1e100
 def model_from_json(value: Any) -> PatternModel:
     """The inverse of `to_json` for a rule list or a scorecard."""
     match value:
-        case {"version": int(version)} if version > JSON_VERSION:
+        case {"version": int(version)} if version > NOTATION_VERSION:
             raise InputError(f"The model has version {version}, which needs a newer shufflelab.")
-        case {"version": 1, "classes": list(names), "positive": None | int() as positive} if (
+        case {"version": 1 | 2, "classes": list(names), "positive": None | int() as positive} if (
             all(isinstance(name, str) for name in names)
             and 0 < len(names) == len(set(names))
             and (positive in range(len(names)) or (positive is None and len(names) != 2))

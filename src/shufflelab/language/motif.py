@@ -1,6 +1,5 @@
 """Patterns: steps in order, which may be tied to each other or to the ends of the string."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,12 +12,15 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.language.automaton import Automaton
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.notation import Gaps, Pattern, format_motif, parse_union
-from shufflelab.language.strings import String, Strings, encode, symbol_text
+from shufflelab.language.notation import Gaps, Ignored, Pattern, format_motif, parse_union
+from shufflelab.language.regex import pattern_regex
+from shufflelab.language.strings import EncodedStrings, String, Strings, encode, symbol_text
 from shufflelab.language.wording import Part, pattern_in_words
 
 FREE = -1
 """How an array spells a gap of any size."""
+NOTATION_VERSION = 2
+"""The version of a saved model whose patterns count or ignore symbols. Others have version 1."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -35,6 +37,11 @@ class Motif(Hypothesis):
     gaps : sequence of (int or None), default=None
         The number of symbols before each step and after the last one, where None allows any
         number. If it is given, an empty step matches any symbol.
+    times : int, default=1
+        In how many places it must match; they may overlap. Only a run can be counted: a pattern
+        whose steps are all tied to each other, and not to an end.
+    ignored : Ignored, default=None
+        Symbols that are deleted from a string before it is matched. Those left are called a *tier*.
     steps : iterable, default=None
         Another name for `pattern`.
 
@@ -43,7 +50,7 @@ class Motif(Hypothesis):
     steps : tuple of tuple of str
         The symbols of each step, sorted. A plain pattern has them as `pattern` too.
     gaps : tuple of (int or None)
-        As above.
+        As above, and so are `times` and `ignored`.
 
     Examples
     --------
@@ -55,15 +62,21 @@ class Motif(Hypothesis):
     >>> motif = Motif.parse("(start):a b{2}c")
     >>> motif.gaps, motif.embedding("abbxxc"), motif.to_regex()
     ((0, None, 2, None), (0, 2, 5), '(?s)\\\\Aa.*?b.{2}c')
+    >>> Motif.parse("a:a (2 times) (ignoring x)").embedding("axaab")
+    (0, 2, 3)
     """
 
     steps: Pattern
     gaps: Gaps
+    times: int = 1
+    ignored: Ignored | None = None
 
     def __init__(
         self,
         pattern: Iterable[Any] = (),
         gaps: Iterable[int | None] | None = None,
+        times: int = 1,
+        ignored: Ignored | None = None,
         *,
         steps: Iterable[Any] | None = None,
     ) -> None:
@@ -77,6 +90,21 @@ class Motif(Hypothesis):
             raise InputError(f"A fixed gap must be from 0 to {MAX_STRING_LENGTH:,} symbols.")
         object.__setattr__(self, "steps", steps)
         object.__setattr__(self, "gaps", gaps)
+        if times != 1:
+            if not 1 < times <= MAX_STRING_LENGTH:
+                raise InputError(f"A count must be from 1 to {MAX_STRING_LENGTH:,}.")
+            if not steps or None in gaps[1:-1] or (gaps[0], gaps[-1]) != (None, None):
+                raise InputError("Only a run, such as a:b or a{2}b, can be counted.")
+            object.__setattr__(self, "times", times)
+        if ignored is not None:
+            if ignored.all_but and not ignored.symbols:
+                raise InputError("A pattern cannot ignore every symbol.")
+            if any(ignored.covers(symbol) for step in steps for symbol in step):
+                raise InputError("A pattern cannot ignore a symbol of its own steps.")
+            # Without a tie, ignoring changes nothing.
+            if ignored.symbols and not (all(steps) and all(gap is None for gap in gaps)):
+                listed = _as_step(ignored.symbols)
+                object.__setattr__(self, "ignored", Ignored(listed, ignored.all_but))
 
     @classmethod
     def parse(cls, text: str) -> "Motif":
@@ -97,7 +125,7 @@ class Motif(Hypothesis):
         return cls(*members[0])
 
     def __str__(self) -> str:
-        return format_motif(self.steps, self.gaps)
+        return format_motif(self.steps, self.gaps, self.times, self.ignored)
 
     def __repr__(self) -> str:
         return f"{'ShuffleIdeal' if self.is_plain else 'Motif'}.parse({str(self)!r})"
@@ -109,7 +137,7 @@ class Motif(Hypothesis):
     def pattern(self) -> Pattern:
         """The steps, for code that knows only plain patterns and would overlook a tie."""
         if not self.is_plain:
-            raise InputError(f"This needs a plain pattern, but {self} has a tie or (any).")
+            raise InputError(f"This needs a plain pattern, but {self} has a tie, a count or (any).")
         return self.steps
 
     @property
@@ -119,7 +147,11 @@ class Motif(Hypothesis):
     @property
     def is_plain(self) -> bool:
         """Whether it is the pattern of a shuffle ideal."""
-        return all(self.steps) and all(gap is None for gap in self.gaps)
+        return self.times == 1 and all(self.steps) and all(gap is None for gap in self.gaps)
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        return frozenset(self.ignored.symbols if self.ignored else ()).union(*self.steps)
 
     def in_words(self) -> list[Part]:
         """The pattern in plain words, to follow "has" or "lacks".
@@ -134,10 +166,22 @@ class Motif(Hypothesis):
         >>> Motif.parse('"close":"reply"').in_words()
         [('close', True), (', and directly after it ', False), ('reply', True)]
         """
-        return list(pattern_in_words(self.steps, self.gaps))
+        return list(pattern_in_words(self.steps, self.gaps, self.times, self.ignored))
 
     def embedding(self, string: String) -> tuple[int, ...] | None:
         symbols = list(map(symbol_text, string))
+        if self.ignored is None and self.times == 1:
+            return self._leftmost(symbols, 0)
+        seen = [i for i, s in enumerate(symbols) if not (self.ignored and self.ignored.covers(s))]
+        symbols, start, matched = [symbols[index] for index in seen], 0, set[int]()
+        for _ in range(self.times):
+            if (found := self._leftmost(symbols, start)) is None:
+                return None
+            start = min(found, default=0) + 1
+            matched.update(found)
+        return tuple(seen[index] for index in sorted(matched))
+
+    def _leftmost(self, symbols: list[str], earliest: int) -> tuple[int, ...] | None:
         if not self.steps:
             return () if self.gaps[0] in (None, len(symbols)) else None
         indices: list[int] = []
@@ -146,7 +190,7 @@ class Motif(Hypothesis):
             first, offsets = len(indices), [0]
             while (last := first + len(offsets)) < len(self.steps) and self.gaps[last] is not None:
                 offsets.append(offsets[-1] + 1 + (self.gaps[last] or 0))
-            low, high = indices[-1] + 1 if indices else 0, len(symbols) - 1 - offsets[-1]
+            low, high = indices[-1] + 1 if indices else earliest, len(symbols) - 1 - offsets[-1]
             if (after := self.gaps[last]) is not None:
                 low, high = max(low, high - after), high - after
             if (before := self.gaps[first]) is not None:
@@ -205,29 +249,15 @@ class Motif(Hypothesis):
         if separator is None:
             if any(len(symbol) != 1 for symbol in self.symbols):
                 raise InputError(f"The symbols of {self} are tokens, so name their separator.")
-            one, after, opening = ".", "", ""
         elif len(separator) != 1 or any(separator in s or not s for s in self.symbols):
             raise InputError("The separator must be one character that is in no token.")
-        else:
-            mark = re.escape(separator)
-            after, opening = rf"(?:{mark}|\Z)", f"(?<![^{mark}])"
-            one = f"(?:[^{mark}]+{after})"
-        parts = ["(?s)", opening if self.gaps[0] is None else r"\A"]
-        for index, gap in enumerate(self.gaps):
-            if gap:
-                parts.append(f"{one}{{{gap}}}")
-            elif gap is None and 0 < index < len(self.steps):
-                parts.append(f"{one}*?")
-            if index < len(self.steps):
-                step = self.steps[index]
-                choice = "|".join(map(re.escape, step))
-                parts.append((f"(?:{choice})" if step[1:] else choice) + after if step else one)
-        return "".join(parts) + ("" if self.gaps[-1] is None else r"\Z")
+        return pattern_regex(self.steps, self.gaps, self.times, self.ignored, separator)
 
     def to_json(self) -> dict[str, Any]:
         if self.is_plain:
             return {"kind": "ideal", "pattern": [list(step) for step in self.steps]}
-        return {"kind": "motif", "pattern": str(self)}
+        version = {"version": NOTATION_VERSION} if notation_version([self]) > 1 else {}
+        return {"kind": "motif", **version, "pattern": str(self)}
 
 
 ShuffleIdeal = Motif
@@ -239,18 +269,34 @@ def _as_step(step: Any) -> tuple[str, ...]:
     return tuple(sorted(set(map(symbol_text, step))))
 
 
+def notation_version(motifs: Iterable[Motif]) -> int:
+    """The oldest version of the saved form that can hold these patterns."""
+    return NOTATION_VERSION if any(motif.times > 1 or motif.ignored for motif in motifs) else 1
+
+
+def on_tier(strings: EncodedStrings, ignored: Ignored) -> EncodedStrings:
+    """The strings without the ignored symbols."""
+    seen = np.array([*(not ignored.covers(s) for s in strings.alphabet), not ignored.all_but])
+    kept = np.flatnonzero(seen[strings.codes])
+    offsets = np.searchsorted(kept, strings.offsets)
+    return EncodedStrings(strings.codes[kept], offsets, strings.alphabet)
+
+
 def match_all(motifs: Sequence[Motif], strings: Strings) -> NDArray[np.bool_]:
     """Whether each motif (a row) is in each string (a column)."""
     encoded = encode(strings)
     code = {symbol: index for index, symbol in enumerate(encoded.alphabet)}
-    codes = encoded.codes.astype(np.uint32, copy=False)
+    tiers = {}
+    for ignored in {motif.ignored for motif in motifs}:
+        tier = on_tier(encoded, ignored) if ignored else encoded
+        tiers[ignored] = tier.codes.astype(np.uint32, copy=False), tier.offsets
     held = np.empty((len(motifs), len(encoded)), np.bool_)
     for motif, row in zip(motifs, held, strict=True):
         allowed = np.zeros((len(motif.steps), len(code) + 1), np.bool_)
         for index, step in enumerate(motif.steps):
             allowed[index, [code[s] for s in step if s in code] if step else slice(None)] = True
         gaps = np.array([FREE if gap is None else gap for gap in motif.gaps], np.int64)
-        _match(allowed, gaps, codes, encoded.offsets, row)
+        _match(allowed, gaps, motif.times, *tiers[motif.ignored], row)
     return held
 
 
@@ -258,6 +304,7 @@ def match_all(motifs: Sequence[Motif], strings: Strings) -> NDArray[np.bool_]:
 def _match(
     allowed: NDArray[np.bool_],
     gaps: NDArray[np.int64],
+    times: int,
     codes: NDArray[np.uint32],
     offsets: NDArray[np.int64],
     held: NDArray[np.bool_],
@@ -279,16 +326,16 @@ def _match(
             if gaps[first] != FREE:
                 place = offsets[row] + gaps[first]
                 low, high = max(low, place), min(high, place)
-            found = False
-            while low <= high and not found:
+            missing = times
+            while low <= high and missing:
                 if allowed[np.uint64(first), codes[np.uint64(low)]]:
                     at, step = low, first + 1
                     while step < last and allowed[step, codes[at + gaps[step] + 1]]:
                         at += gaps[step] + 1
                         step += 1
-                    found = step == last
+                    missing -= step == last
                 low += 1
-            low, first = low + span, last
+            low, first, found = low + span, last, not missing
         held[row] = found
 
 

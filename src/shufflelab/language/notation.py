@@ -1,11 +1,14 @@
 """The text form of patterns: `(a|b)c`, `"log in" "pay"`, `ab + cd`, `{3: ab; 4: abc}`.
 
 Ties are written with what would otherwise be errors: `a:b`, `a{2}b`, `(start):a`, `a:(end)`.
+A pattern by itself may close with a count, `a:b (3 times)`, and then with the symbols that it does
+not see: `a:b (ignoring c|d)` or `a:b (ignoring all but a|b)`.
 """
 
 import json
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from shufflelab.common.errors import InputError
 
@@ -14,6 +17,17 @@ Gaps = tuple[int | None, ...]
 Union = list[tuple[Pattern, Gaps]]
 """The steps of each member, and the gaps before, between and after them."""
 
+
+class Ignored(NamedTuple):
+    """The symbols that a pattern does not see: those listed or, with `all_but`, all others."""
+
+    symbols: tuple[str, ...]
+    all_but: bool = False
+
+    def covers(self, symbol: str) -> bool:
+        return (symbol in self.symbols) != self.all_but
+
+
 EMPTY_PATTERN = "λ"
 EMPTY_UNION = "∅"
 _SYNTAX = f'()|+{{}}:;"{EMPTY_PATTERN}{EMPTY_UNION}'
@@ -21,7 +35,13 @@ _SYNTAX = f'()|+{{}}:;"{EMPTY_PATTERN}{EMPTY_UNION}'
 _QUOTED = _SYNTAX + "=-@' "
 MAX_DIGITS = 18
 _START, _END, _ANY = "(start)", "(end)", "(any)"
-_LEXEME = re.compile(r'\((?:start|end|any)\)|\{[0-9]{1,9}\}|"(?:[^"\\]|\\.)*"|\S', re.DOTALL)
+_IGNORING, _ALL_BUT = "(ignoring ", "(ignoring all but "
+_TIMES = re.compile(r"\(([0-9]{1,9}) times\)")
+_LEXEME = re.compile(
+    r"\((?:start|end|any|[0-9]{1,9} times)\)|\(ignoring (?:all but )?"
+    r'|\{[0-9]{1,9}\}|"(?:[^"\\]|\\.)*"|\S',
+    re.DOTALL,
+)
 
 
 def format_symbol(symbol: str) -> str:
@@ -37,7 +57,9 @@ def format_label(label: str) -> str:
     return json.dumps(label, ensure_ascii=not label.isprintable())
 
 
-def format_motif(pattern: Pattern, gaps: Gaps) -> str:
+def format_motif(
+    pattern: Pattern, gaps: Gaps, times: int = 1, ignored: Ignored | None = None
+) -> str:
     has_words = any(len(symbol) != 1 for step in pattern for symbol in step)
     free = " " if has_words or any(gap is not None for gap in gaps) else ""
     names = [_START, *map(_format_step, pattern), _END]
@@ -47,6 +69,11 @@ def format_motif(pattern: Pattern, gaps: Gaps) -> str:
             parts += [f"{{{gap}}}" if gap else ":", name]
         elif name != _END:
             parts += [free * bool(parts), name]
+    if times > 1:
+        parts.append(f" ({times} times)")
+    if ignored:
+        listed = "|".join(map(format_symbol, ignored.symbols))
+        parts.append(f" {_ALL_BUT if ignored.all_but else _IGNORING}{listed})")
     return "".join(parts) or EMPTY_PATTERN
 
 
@@ -64,9 +91,19 @@ def format_by_length(texts: Mapping[int, str]) -> str:
     return "{" + "; ".join(f"{length}: {text}" for length, text in texts.items()) + "}"
 
 
-def parse_union(text: str) -> Union:
-    """The patterns between plus signs. One pattern is a union of one."""
-    return _union(_LEXEME.findall(text), text)
+def parse_union(text: str) -> list[tuple[Pattern, Gaps, int, Ignored | None]]:
+    """The patterns between plus signs, with their counts and what they ignore."""
+    lexemes, times, ignored = _LEXEME.findall(text), 1, None
+    if "+" not in lexemes:
+        if place := next((i for i, part in enumerate(lexemes) if part.startswith(_IGNORING)), 0):
+            rest = iter(lexemes[place + 1 :])
+            ignored = Ignored(_step("(", rest, text), lexemes[place] == _ALL_BUT)
+            lexemes = lexemes[:place]
+            if next(rest, None):
+                raise _malformed(text, "the ignored symbols must come last")
+        if lexemes[1:] and (count := _TIMES.fullmatch(lexemes[-1])):
+            lexemes, times = lexemes[:-1], int(count[1])
+    return [(*member, times, ignored) for member in _union(lexemes, text)]
 
 
 def _motif(lexemes: list[str], text: str) -> tuple[Pattern, Gaps]:
@@ -128,6 +165,8 @@ def _step(lexeme: str, remaining: Iterator[str], text: str) -> tuple[str, ...]:
 
 
 def _symbol(lexeme: str, text: str) -> str:
+    if lexeme.startswith(_IGNORING) or _TIMES.fullmatch(lexeme):
+        raise _malformed(text, "only a pattern by itself may close with a count or ignored symbols")
     if len(lexeme) > 1:
         if not lexeme.startswith('"'):
             raise _malformed(text, f"{lexeme} is out of place")

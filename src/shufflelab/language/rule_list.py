@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.models import PatternModel
-from shufflelab.language.motif import Motif, ShuffleIdeal
+from shufflelab.language.motif import Motif, ShuffleIdeal, notation_version
 
 
 class Condition(NamedTuple):
@@ -31,7 +31,7 @@ class Rule:
     conditions : tuple of Condition
         The tests. The last rule of a list has none.
     counts : tuple of int
-        Its training strings in each class, without weights.
+        Its training strings in each class. A whole-number weight counts as repeats.
     probabilities : tuple of float
         What it predicts for each class.
     label : int
@@ -130,6 +130,10 @@ class RuleList(PatternModel):
                     break
         return len(possible) == 1
 
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return frozenset().union(*(motif.symbols for motif in self.motifs))
+
     def to_json(self) -> dict[str, Any]:
         rules = [
             {
@@ -139,7 +143,8 @@ class RuleList(PatternModel):
             }
             for rule in self.rules
         ]
-        return self._header("rule-list") | {"rules": rules}
+        header = self._header("rule-list") | {"version": notation_version(self.motifs)}
+        return header | {"rules": rules}
 
     def _probabilities(self, held: NDArray[np.bool_]) -> NDArray[np.float64]:
         return np.array([rule.probabilities for rule in self.rules])[self.first_rules(held)]

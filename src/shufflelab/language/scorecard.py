@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.models import PatternModel
-from shufflelab.language.motif import Motif
+from shufflelab.language.motif import Motif, notation_version
 
 _REASONS_SHOWN = 5
 
@@ -25,7 +25,7 @@ class Term:
     weights : tuple of float
         What it adds to the score of each class. With two classes, the negative one's is 0.
     counts : tuple of int
-        The training strings of each class that hold it, without weights.
+        The training strings of each class that hold it. A whole-number weight counts as repeats.
     label : int
         The index of the class that it favours most.
     covered : int
@@ -100,12 +100,17 @@ class Scorecard(PatternModel):
     def motifs(self) -> tuple[Motif, ...]:
         return tuple(term.motif for term in self.terms)
 
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return frozenset().union(*(motif.symbols for motif in self.motifs))
+
     def to_json(self) -> dict[str, Any]:
         terms = [
             {"pattern": str(term.motif), "weights": list(term.weights), "counts": list(term.counts)}
             for term in self.terms
         ]
-        return self._header("scorecard") | {"intercepts": list(self.intercepts), "terms": terms}
+        header = self._header("scorecard") | {"version": notation_version(self.motifs)}
+        return header | {"intercepts": list(self.intercepts), "terms": terms}
 
     @cached_property
     def _weights(self) -> NDArray[np.float64]:

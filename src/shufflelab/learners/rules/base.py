@@ -6,18 +6,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.models import Explanation, PatternModel
 from shufflelab.language.strings import EncodedStrings, Strings
 from shufflelab.learners.base import Codes, StringClassifier, is_positive, require
 from shufflelab.learners.labels import positive_class
 from shufflelab.learners.rules.sample import WeightedSample
+from shufflelab.learners.rules.weights import merged, read_weights, reweighted
 
 Progress = Callable[[str], object]
-
-# Positions in the index are 32-bit.
-_MAX_CELLS = 2**31 - 1024
 
 
 class PatternModelLearner(StringClassifier):
@@ -49,17 +46,18 @@ class PatternModelLearner(StringClassifier):
         y : array-like of shape (n_strings,)
             Their labels.
         sample_weight : array-like of shape (n_strings,), default=None
-            How much each string matters. Only the ratios count; 0 leaves a string out.
+            How much each string matters. Whole numbers up to a million act as repeats. Of other
+            weights, only the ratios count.
         progress : callable, default=None
             Called now and then with a few words on how far the fit has come.
         """
         with self._fitting(X, y) as (strings, codes):
-            if len(strings.codes) + 2 * len(strings) > _MAX_CELLS:
-                raise InputError("The strings have over two billion symbols in all; use a sample.")
-            classes, weights = self.classes_.tolist(), _sample_weights(sample_weight, len(codes))
-            weights *= self._class_weights(codes, weights)[codes]
-            kept = weights > 0
-            sample = WeightedSample(strings.take(kept), codes[kept], weights[kept], len(classes))
+            classes = self.classes_.tolist()
+            weights, repeats = read_weights(sample_weight, len(codes))
+            sample = merged(strings, codes, weights, repeats, len(classes))
+            if self.class_weight is not None:
+                factors = self._class_weights(codes, weights)[sample.labels]
+                sample = sample.with_weights(reweighted(sample.weights, factors))
             names, positive = tuple(map(str, classes)), positive_class(classes, self.positive_label)
             self.model_ = self._learn_model(sample, names, positive, progress or (lambda _: None))
             self.hypothesis_ = self._simplest()
@@ -132,20 +130,6 @@ class PatternModelLearner(StringClassifier):
         super()._check_parameters()
         self._require_flags("ties")
         require(is_positive(self.effort), "effort", self.effort, "a positive number")
-
-
-def _sample_weights(given: ArrayLike | None, count: int) -> NDArray[np.float64]:
-    if given is None:
-        return np.ones(count)
-    try:
-        weights = np.array(given, np.float64)
-    except (TypeError, ValueError):
-        raise InputError("sample_weight must hold numbers.") from None
-    if weights.shape != (count,):
-        raise InputError(f"sample_weight needs one number for each of the {count} strings.")
-    if not np.isfinite(weights).all() or weights.min() < 0 or not weights.any():
-        raise InputError("sample_weight must be finite, never negative, and not all zero.")
-    return weights / weights.max()
 
 
 def _decoded(strings: EncodedStrings) -> list[list[str]]:

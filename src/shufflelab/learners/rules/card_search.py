@@ -1,20 +1,23 @@
 """One fit of a scorecard: search for patterns that explain what is left, refit, and repeat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import ceil
 
 import numpy as np
 
-from shufflelab.learners.rules.chains import LATER
+from shufflelab.learners.rules.chains import LATER, Chain
 from shufflelab.learners.rules.logistic import Columns, Regression
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.text import Floats
+from shufflelab.learners.rules.weights import inclusion_chances
 
 _WIDTH, _SEEDS, _KEEP = 6, 6, 60
 # A search looks at about this many strings at most. What it finds is judged on all.
 _SEARCHED_STRINGS = 3400
 _SYMBOLS, _REPEATS = 2000, 8
+_COMMON_SEEDS = 8
+_RUNS_KEPT, _RUNS_EVERY = 100, 3
 # Candidates are ranked by their gain, with this ridge, less this share of their complexity.
 _SEARCH_RIDGE, _SEARCH_SHARE = 2.0, 0.3
 # The penalties of a weight: a constant, and an amount for each nat of its pattern's complexity.
@@ -45,8 +48,10 @@ class CardSearch:
     def open(self) -> float:
         """Fill the pool. Returns the most nats that one pattern saves beyond its price."""
         self.pool.add_symbols(_SYMBOLS, _REPEATS)
-        for backwards in (False, True):
-            self._search(backwards)
+        # A symbol that every string has gains nothing by itself, so no beam would go on from it.
+        self._search(False, self.pool.commonest(_COMMON_SEEDS))
+        self._search(True)
+        self._add_runs()
         gains = self.regression.gains(Columns(self.pool.rows), _SEARCH_RIDGE)
         # A Newton step overrates a pattern that is rare in a rare class, so the best are recounted.
         best = np.argsort(self.pool.prices - gains.sum(axis=0), kind="stable")[:_KEEP]
@@ -61,6 +66,8 @@ class CardSearch:
             progress(f"round {done + 1} of {rounds}, {len(self.members)} patterns")
             if done:
                 self._search(backwards=bool(done % 2))
+                if done % _RUNS_EVERY == 0:
+                    self._add_runs()
             self._admit(batch)
             self._refit(2)
             if self.trim():
@@ -100,9 +107,14 @@ class CardSearch:
     def columns(self) -> Columns:
         return Columns([self.pool.rows[member] for member in self.members])
 
-    def _search(self, backwards: bool) -> None:
+    def _add_runs(self) -> None:
+        if self.pool.ties:
+            goal = self.pool.goal(*self.regression.derivatives(), _SEARCH_RIDGE, self._share)
+            self.pool.add_runs(goal, self.pool.sample.counted_runs, _RUNS_KEPT)
+
+    def _search(self, backwards: bool, seeds: Sequence[Chain] = ()) -> None:
         """Members have nothing left to gain, so a beam would pass them by; some seed it instead."""
-        pool, seeds = self.pool, []
+        pool = self.pool
         if self.members:
             odds = np.array([len(pool.rows[member]) for member in self.members], float)
             count = min(_SEEDS, len(odds))
@@ -112,7 +124,7 @@ class CardSearch:
         if np.count_nonzero(slopes[0]) > _SEARCHED_STRINGS:
             # Badly fitted strings are drawn more often, and weigh less in return.
             sizes = np.abs(slopes).max(axis=0) + curves.max(axis=0)
-            chances = np.clip(_SEARCHED_STRINGS * sizes / sizes.sum(), 1e-9, 1)
+            chances = inclusion_chances(sizes, _SEARCHED_STRINGS)
             factors = (self._rng.random(len(sizes)) < chances) / chances
             slopes, curves = slopes * factors, curves * factors
         goal = pool.goal(slopes, curves, _SEARCH_RIDGE, self._share)

@@ -1,7 +1,8 @@
 """Patterns as the search handles them, their prices, and their near neighbours.
 
 A chain is a tuple of steps `(distance, code)`. The distance is `LATER`, or the exact number of
-places after the step before; a first step counts from just before the string.
+places after the step before; a first step counts from just before the string. A run may close
+with `(n, TIMES)`, and must then match in n places.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,12 +11,14 @@ from math import log
 import numpy as np
 
 from shufflelab.language.motif import Motif
+from shufflelab.language.notation import Ignored
 
 Chain = tuple[tuple[int, int], ...]
 
 LATER = 0
 # The codes below FIRST_SYMBOL: the end of the string, any symbol, and a symbol too rare to use.
 END, ANY, RARE, FIRST_SYMBOL = range(4)
+TIMES = -1
 MAX_DISTANCE = 3
 MAX_PLACE = 64
 
@@ -29,15 +32,31 @@ def price(chain: Chain, symbol_price: float) -> float:
     """The nats that it takes to write the chain down. It is the same for its reverse."""
     total = 0.0
     for index, (distance, code) in enumerate(chain):
-        if code == END:
+        if code == TIMES:
+            total += 1 + log(distance)
+        elif code == END:
             total += _PLACE_PRICES[distance] - _PLACE_PRICES[LATER]
         else:
             total += symbol_price + (_TIE_PRICES if index else _PLACE_PRICES)[distance]
     return total
 
 
+def split_times(chain: Chain) -> tuple[Chain, int]:
+    """The chain without its count, and the count."""
+    return (chain[:-1], chain[-1][0]) if chain and chain[-1][1] == TIMES else (chain, 1)
+
+
+def with_times(chain: Chain, times: int) -> Chain:
+    """The chain with a count, if it is a run. One symbol is counted by repeating it."""
+    if times == 1 or chain[0][0] != LATER or chain[-1][1] == END:
+        return chain
+    if len(chain) == 1:
+        return chain * times
+    return (*chain, (times, TIMES)) if all(distance for distance, _ in chain[1:]) else chain
+
+
 def reverse(chain: Chain) -> Chain:
-    """The chain that matches the same strings read backwards."""
+    """The chain, which has no count, that matches the same strings read backwards."""
     codes = [code for _, code in chain if code != END]
     distances = [*(distance for distance, _ in chain), LATER][: len(codes) + 1]
     steps = tuple(zip(distances[::-1], [*codes[::-1], END], strict=True))
@@ -48,11 +67,20 @@ def is_plain(chain: Chain) -> bool:
     return all(distance == LATER for distance, _ in chain)
 
 
-def as_motif(chain: Chain, symbols: Sequence[str]) -> Motif:
+def as_motif(chain: Chain, symbols: Sequence[str], ignored: Ignored | None = None) -> Motif:
+    chain, times = split_times(chain)
     codes = [code for _, code in chain if code != END]
     steps = tuple(() if code == ANY else (symbols[code - FIRST_SYMBOL],) for code in codes)
     gaps = [distance - 1 if distance else None for distance, _ in chain]
-    return Motif(steps, (*gaps, None)[: len(steps) + 1])
+    return Motif(steps, (*gaps, None)[: len(steps) + 1], times, ignored)
+
+
+def as_chain(motif: Motif, symbols: Sequence[str]) -> Chain:
+    """The inverse of `as_motif`."""
+    codes = [symbols.index(step[0]) + FIRST_SYMBOL if step else ANY for step in motif.steps]
+    distances = [LATER if gap is None else gap + 1 for gap in motif.gaps]
+    steps = tuple(zip(distances, [*codes, END], strict=True))
+    return with_times(steps if distances[-1] else steps[:-1], motif.times)
 
 
 def neighbours(chain: Chain, ties: bool) -> Iterator[Chain]:

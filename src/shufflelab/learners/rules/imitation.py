@@ -39,9 +39,9 @@ def enlarged(
         strings.alphabet,
     )
     labels = np.append(sample.labels, teacher.classify(crosses))
-    return WeightedSample(
-        both, labels, np.append(sample.weights, sample.weights[hosts]), sample.classes
-    )
+    # A cross is one string, however many copies its host has.
+    weights = np.append(sample.weights, (sample.weights / sample.repeats)[hosts])
+    return WeightedSample(both, labels, weights, sample.classes)
 
 
 def _crosses(

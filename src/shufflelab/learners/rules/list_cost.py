@@ -4,13 +4,15 @@ A list costs the nats that it takes to write down its rules, and then the labels
 each rule takes. Those are coded with a Dirichlet prior, which charges for the rule's probabilities.
 """
 
-from math import lgamma
+from functools import cache
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import gammaln
 
-from shufflelab.common.compiled import compiled, compiled_with, lean_loop, popcount
+from shufflelab.common.compiled import compiled, inner_loop, lean_loop, popcount
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.text import Floats
 
@@ -25,7 +27,8 @@ _TEST_PRICE = 2.0
 _RULE_PRICE = 0.5
 # Weights within a sixteenth of an octave share a word of the bitsets, and count as their mean.
 _BINS_PER_OCTAVE = 16
-_OCTAVES = 16
+_OCTAVES = 24
+_TABULATED = 1 << 17
 
 
 class Layout(NamedTuple):
@@ -55,18 +58,19 @@ class ListCost:
         self._places[np.argsort(groups, kind="stable")] = np.arange(len(sample)) + shifts
         self._words = int(words.sum())
         self.prior = 1 / max(sample.classes, 2)
-        counts = np.arange(int(sample.weights.sum()) + 3)
+        counts = np.arange(min(int(sample.weights.sum()) + 3, _TABULATED))
         self._layout = Layout(
             self._pack(np.arange(len(sample))),
             np.repeat(distinct % sample.classes, words).astype(np.int64),
             np.repeat(np.bincount(groups, sample.weights) / sizes, words),
             sample.classes,
-            np.append(0, np.cumsum(np.log(counts + self.prior))),
-            np.array([lgamma(count + 1) for count in counts.tolist()]),
+            gammaln(counts + self.prior) - gammaln(self.prior),
+            gammaln(counts + 1),
         )
         self.price_share = 1.0
         self._bits, self._prices = np.empty((self._words, 0), np.uint64), np.empty(0)
-        self._masks: dict[Tests, Words] = {(): self._layout.everything}
+        self._mask = cache(self._make_mask)
+        self.refresh()
 
     def refresh(self) -> None:
         """Take in the patterns that the pool has gained, and any change of `price_share`."""
@@ -74,14 +78,15 @@ class ListCost:
         columns = np.array(added, np.uint64).reshape(len(added), self._words).T
         self._bits = np.ascontiguousarray(np.hstack([self._bits, columns]))
         self._prices = self.price_share * (np.array(self._pool.prices) + _TEST_PRICE)
+        prices = self._prices.tolist()
+        self._price_of = cache(lambda tests: _RULE_PRICE + sum(prices[i] for i, _ in tests))
 
     def __call__(self, rules: Rules) -> float:
         return self.price(rules) + _labels_cost(self._layout, self.counts(rules))
 
     def price(self, rules: Rules) -> float:
         """The nats that it takes to write down the rules alone."""
-        tests = sum(self._prices[index] for rule in rules for index, _ in rule)
-        return _RULE_PRICE * len(rules) + tests
+        return sum(map(self._price_of, rules))
 
     def counts(self, rules: Rules) -> Floats:
         """The weight of each class among the strings of each rule, the last one included."""
@@ -122,20 +127,30 @@ class ListCost:
         flags[self._places[rows]] = True
         return np.packbits(flags, bitorder="little").view(np.uint64)
 
-    def _mask(self, tests: Tests) -> Words:
-        if tests not in self._masks:
-            index, has = tests[-1]
-            column = self._bits[:, index]
-            self._masks[tests] = self._mask(tests[:-1]) & (column if has else ~column)
-        return self._masks[tests]
+    def _make_mask(self, tests: Tests) -> Words:
+        if not tests:
+            return self._layout.everything
+        index, has = tests[-1]
+        column = self._bits[:, index]
+        return self._mask(tests[:-1]) & (column if has else ~column)
 
     def _stack(self, rules: Rules) -> Words:
-        return np.array([self._mask(rule) for rule in (*rules, ())])
+        return np.array([*map(self._mask, rules), self._layout.everything])
 
 
-@compiled_with(inline="always")
+@lean_loop
+def _beyond(table: Floats, count: float) -> float:
+    """Stirling's formula, from the end of a table whose value at 1 is the log of the prior."""
+    prior, last = np.exp(table[1]), _TABULATED - 1
+    rise = (count + prior - 0.5) * log(count + prior) - (last + prior - 0.5) * log(last + prior)
+    return table[last] + rise - (count - last)
+
+
+@inner_loop
 def _at(table: Floats, count: float) -> float:
     """The table's value, interpolated, as weights make counts fractional."""
+    if count >= _TABULATED - 1:
+        return _beyond(table, count)
     whole = np.uint64(max(count, 0.0))
     return table[whole] + (count - whole) * (table[whole + np.uint64(1)] - table[whole])
 
@@ -176,11 +191,15 @@ def _insertions(
     class_logs, total_logs = layout.class_logs, layout.total_logs
     best, choices = np.zeros(patterns), np.zeros(patterns, np.int64)
     inside, within = np.zeros((classes, patterns)), np.zeros(classes)
-    taken, remainders = np.zeros((2, classes, patterns)), np.zeros((2, patterns))
-    untouched = _labels_cost(layout, totals)
+    # By "has" and by pattern: what the new rule takes, and what that adds to the cost.
+    taken, sizes = np.zeros((2, classes, patterns)), np.zeros((2, patterns))
+    changes, moved_sizes = np.zeros((2, patterns)), np.zeros(patterns)
+    untouched, taken_logs = _labels_cost(layout, totals), np.zeros((2, classes, patterns))
+    costs = np.zeros((2, patterns))
     for pattern in range(patterns):
         best[pattern] = np.inf
     for rule in range(len(cells) - 1, -1, -1):
+        size = 0.0
         for word in range(len(base)):
             mask = cells[rule, word] & base[word]
             if mask:
@@ -188,26 +207,48 @@ def _insertions(
                 within[layout.labels[word]] += weight * popcount(mask)
                 for pattern in range(patterns):
                     row[pattern] += weight * popcount(column[pattern] & mask)
-        untouched -= _labels_cost(layout, totals[rule : rule + 1])
-        for has in range(2):
-            for pattern in range(patterns):
-                kept_size = taken_size = kept_cost = taken_cost = 0.0
-                for label in range(classes):
-                    moved = inside[label, pattern]
-                    moved = moved if has else within[label] - moved
-                    taken[has, label, pattern] += moved
-                    kept_size += totals[rule, label] - moved
-                    kept_cost -= _at(class_logs, totals[rule, label] - moved)
-                    taken_size += taken[has, label, pattern]
-                    taken_cost -= _at(class_logs, taken[has, label, pattern])
-                remainders[has, pattern] += kept_cost + _at(total_logs, kept_size)
-                cost = untouched + remainders[has, pattern] + taken_cost
-                cost += _at(total_logs, taken_size)
-                # Of equally cheap choices, "has" wins, and then the earlier place.
-                if cost < best[pattern] + (1e-7 if has else -1e-7):
-                    best[pattern], choices[pattern] = cost, 2 * rule + has
         for label in range(classes):
-            within[label] = 0.0
+            size += totals[rule, label]
+        for has in range(2):
+            # Only the classes that the new rule can take from this one change anything.
+            is_touched = False
+            for label in range(classes):
+                if within[label] > 0:
+                    is_touched, total = True, totals[rule, label]
+                    before = _at(class_logs, total)
+                    for pattern in range(patterns):
+                        moved = inside[label, pattern]
+                        moved = moved if has else within[label] - moved
+                        if moved != 0:
+                            moved_sizes[pattern] += moved
+                            taken[has, label, pattern] += moved
+                            logs = _at(class_logs, taken[has, label, pattern])
+                            change = taken_logs[has, label, pattern] - logs
+                            changes[has, pattern] += (
+                                change + before - _at(class_logs, total - moved)
+                            )
+                            taken_logs[has, label, pattern] = logs
+            before = _at(total_logs, size)
+            for pattern in range(patterns * is_touched):
+                moved = moved_sizes[pattern]
+                if moved != 0:
+                    sizes[has, pattern] += moved
+                    changes[has, pattern] += _at(total_logs, size - moved) - before
+                    costs[has, pattern] = changes[has, pattern] + _at(
+                        total_logs, sizes[has, pattern]
+                    )
+                    moved_sizes[pattern] = 0.0
+            # Of equally cheap choices, "has" wins, and then the earlier place.
+            slack = 1e-7 if has else -1e-7
             for pattern in range(patterns):
-                inside[label, pattern] = 0.0
+                if untouched + costs[has, pattern] < best[pattern] + slack:
+                    best[pattern], choices[pattern] = (
+                        untouched + costs[has, pattern],
+                        2 * rule + has,
+                    )
+        for label in range(classes):
+            if within[label] > 0:
+                within[label] = 0.0
+                for pattern in range(patterns):
+                    inside[label, pattern] = 0.0
     return best, choices

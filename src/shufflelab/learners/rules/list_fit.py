@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import xlogy
 
-from shufflelab.learners.rules.chains import FIRST_SYMBOL, LATER, is_plain
+from shufflelab.learners.rules.chains import as_chain, is_plain
 from shufflelab.learners.rules.list_cost import Rules
 from shufflelab.learners.rules.list_search import ListSearch
 from shufflelab.learners.search.estimator import SearchLearner
@@ -13,6 +13,9 @@ from shufflelab.learners.search.estimator import SearchLearner
 # The share of the effort that goes to a first look for a single pattern, and to unions.
 _FIRST_LOOK_EFFORT, _UNION_EFFORT = 0.02, 0.3
 _UNION_MEMBERS = 8
+# `SearchLearner` takes no weights, so it sees up to this many copies of a string.
+_MOST_COPIES = 3
+_SHORT = 64
 # A list must beat the empty one by this many nats, or fewer in a tiny sample. That keeps chance
 # findings rare.
 _SURCHARGE = 3.0
@@ -63,15 +66,17 @@ def _plain_rules(search: ListSearch, label: int, most: int, effort: float, seed:
     """A rule for each plain pattern that `SearchLearner` finds in the strings of one class."""
     sample = search.pool.sample
     search.progress("seeking plain patterns")
+    # Its work grows faster than the strings do.
+    effort *= min(1, _SHORT * len(sample) / len(sample.strings.codes)) ** 2
     learner = SearchLearner(
         max_patterns=most, effort=effort, random_state=seed, positive_label=True
     )
-    found = learner.fit(sample.strings, sample.labels == label).hypothesis_
-    codes = {symbol: code for code, symbol in enumerate(sample.symbols, FIRST_SYMBOL)}
+    rows = np.repeat(np.arange(len(sample)), np.minimum(sample.repeats, _MOST_COPIES).astype(int))
+    found = learner.fit(sample.strings.take(rows), sample.labels[rows] == label).hypothesis_
     chains = [
-        tuple((LATER, codes[symbol]) for [symbol] in motif.steps)
+        as_chain(motif, sample.symbols)
         for motif in found.motifs
-        if motif.steps and motif.symbols <= codes.keys()
+        if motif.steps and motif.symbols <= set(sample.symbols)
     ]
     rules = tuple(((search.pool.add(chain), True),) for chain in chains)
     search.cost.refresh()

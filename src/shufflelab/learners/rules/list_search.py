@@ -20,6 +20,8 @@ _SYMBOLS = 200
 _RIDGE = 0.5
 _OPENINGS = 3
 _PRICE_SHARE = 0.7
+# With many classes, a round may add a rule for every so many of them.
+_CLASSES_PER_RULE = 2
 
 
 class ListSearch:
@@ -33,7 +35,7 @@ class ListSearch:
         progress: Callable[[str], object],
     ) -> None:
         self.pool, self.cost = pool, ListCost(pool)
-        self.most_rules, self._most_tests = most_rules, most_tests
+        self.most_rules, self.most_tests = most_rules, most_tests
         self.progress = progress
         self._explored: set[int] = set()
         pool.add_symbols(_SYMBOLS)
@@ -46,12 +48,18 @@ class ListSearch:
             before = self.cost(rules)
             self._seek_rules(rules)
             # Early rules are few, so that better patterns can be found before the list fills up.
-            rules = self.settle(rules, growth=2 * done if done < rounds else self.most_rules)
+            growth = max(2 * done, self.pool.sample.classes // _CLASSES_PER_RULE)
+            rules = self.settle(rules, growth if done < rounds else self.most_rules)
             self._seek_edits(rules)
             rules = self.settle(rules, growth=0)
             if self.cost(rules) > before - 1e-6:
                 break
         return rules
+
+    def resume(self, most_rules: int) -> None:
+        """Allow this many rules, and forget which searches have been made."""
+        self.most_rules = most_rules
+        self._explored.clear()
 
     def settle(self, rules: Rules, growth: int) -> Rules:
         """Add up to `growth` rules, and revise every rule, with the patterns in the pool."""
@@ -83,7 +91,7 @@ class ListSearch:
         """A first test need not pay by itself, so each of the best few is joined with others."""
         for longer, place in self.cost.insertions(rules, (), openings):
             yield longer
-            for _ in range(self._most_tests - 1):
+            for _ in range(self.most_tests - 1):
                 [(joined, place)] = self.cost.insertions(rules, longer[place])
                 if self.cost(joined) >= self.cost(longer):
                     break
@@ -99,7 +107,7 @@ class ListSearch:
             if fewer := _without(rule, index):
                 yield (*others[:place], fewer, *others[place:])
             yield self.cost.insertions(others, fewer)[0][0]
-        if len(rule) < self._most_tests:
+        if len(rule) < self.most_tests:
             yield self.cost.insertions(others, rule)[0][0]
 
     def _seek_rules(self, rules: Rules) -> None:
@@ -113,25 +121,40 @@ class ListSearch:
         errors = counts.sum(axis=1) - counts.max(axis=1)
         worst = [rule for rule in np.argsort(-errors, kind="stable")[:2] if errors[rule] > 1e-9]
         parts = [takers == rule for rule in worst] + ([takers >= 0] if rules and worst else [])
+        if parts and self._is_new("runs", bool(rules)):
+            self._seek_runs(pool.goal(slopes, curves, _RIDGE, self._share))
         for part in parts:
             goal = pool.goal(slopes * part, curves * part, _RIDGE, self._share)
             if self._is_new(part.tobytes(), takers[part].tobytes()):
-                for backwards in (False, True):
-                    self.progress(f"{len(rules)} rules so far")
-                    pool.search(goal, backwards, _WIDTH, _KEEP)
+                self.progress(f"{len(rules)} rules so far")
+                self._seek(goal)
+
+    def _seek(self, goal: Goal) -> None:
+        for backwards in (False, True):
+            self.pool.search(goal, backwards, _WIDTH, _KEEP)
+
+    def _seek_runs(self, goal: Goal) -> None:
+        if self.pool.ties:
+            self.pool.add_runs(goal, self.pool.sample.runs, _KEEP)
 
     def _seek_edits(self, rules: Rules) -> None:
         """For each test, search near its pattern for one that sends strings a better way."""
         sample = self.pool.sample
         logs, takers = np.log(self.probabilities(rules)), self.cost.first_rules(rules)
+        # For each rule, the later one that would take each string in its absence.
+        fallbacks = [np.full(len(sample), len(rules))]
+        for place in range(len(rules) - 1, 0, -1):
+            fallbacks.insert(0, np.where(self.cost.holds(rules[place]), place, fallbacks[0]))
         for place, rule in enumerate(rules):
-            fallbacks = self.cost.first_rules(rules[place + 1 :]) + place + 1
-            benefits = (
-                logs[place, sample.labels] - logs[fallbacks, sample.labels]
-            ) * sample.weights
-            for index, (pattern, _) in enumerate(rule):
+            benefits = logs[place, sample.labels] - logs[fallbacks[place], sample.labels]
+            benefits *= sample.weights
+            for index, test in enumerate(rule):
                 decided = (takers >= place) & self.cost.holds(_without(rule, index))
-                chain = self.pool.chains[pattern]
+                chain = self.pool.chains[test[0]]
+                # Nothing is cheaper than one symbol, so it stays if it sends every string aright.
+                passes = self.cost.holds((test,))
+                if chain[1:] == () and not (decided * benefits * (2 * passes - 1) < 0).any():
+                    continue
                 if self._is_new(chain, (decided * np.sign(benefits)).tobytes()):
                     self.progress(f"{len(rules)} rules so far")
                     self.pool.edit(self._goal(benefits * decided), chain, _EDITS)

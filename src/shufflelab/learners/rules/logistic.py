@@ -11,6 +11,7 @@ from shufflelab.learners.rules.text import Floats, Indices
 # A floor on the curvature keeps Newton's step bounded where a probability is near 0 or 1.
 _LEAST_CURVE = 0.002
 _LONGEST_STEP = 2.0
+_TINY, _LARGEST_POWER = 1e-300, 600
 
 
 class Columns:
@@ -41,9 +42,11 @@ class Regression:
 
     def derivatives(self) -> tuple[Floats, Floats]:
         """For each output and string, the slope and the curvature of the log-likelihood."""
-        shares = self.shares()
+        return self._derivatives(self.shares(), self.targets)
+
+    def _derivatives(self, shares: Floats, targets: Floats) -> tuple[Floats, Floats]:
         curves = np.maximum(shares * (1 - shares), _LEAST_CURVE)
-        return (self.targets - shares) * self._weights, curves * self._weights
+        return (targets - shares) * self._weights, curves * self._weights
 
     def loss(self) -> float:
         """The negative log-likelihood of the labels, in nats."""
@@ -67,24 +70,30 @@ class Regression:
     ) -> None:
         """Take Newton steps on `coefficients`, which has a row for each output, in place."""
         for _ in range(steps):
+            # One output moves at a time, so the softmax is kept up to date and not made anew.
+            top = self.scores.max(axis=0, initial=0)
+            powers = np.exp(self.scores - top)
+            totals = powers.sum(axis=0) + (np.exp(-top) if self.outputs == 1 else 0)
             for output in range(self.outputs):
-                slopes, curves = self.derivatives()
+                slopes, curves = self._derivatives(powers[output] / totals, self.targets[output])
                 # Badly fitted strings have little curvature, and would make the step overshoot.
                 curves = np.maximum(curves, np.abs(slopes) / _LONGEST_STEP)
                 self.intercepts[output] += descend(
                     columns.rows,
                     columns.offsets,
-                    slopes[output],
-                    curves[output],
+                    slopes,
+                    curves,
                     ridges,
                     prices,
                     coefficients[output],
                     self.scores[output],
                 )
+                others = np.maximum(totals - powers[output], _TINY)
+                totals = others + np.exp(np.minimum(self.scores[output] - top, _LARGEST_POWER))
 
     def remove(self, rows: Indices, coefficients: Floats) -> None:
         """Take a pattern out of the scores, and let the intercepts make up for it on average."""
-        shift = coefficients * len(rows) / self.scores.shape[1]
+        shift = coefficients * self._weights[rows].sum() / self._weights.sum()
         self.scores[:, rows] -= coefficients[:, None]
         self.scores += shift[:, None]
         self.intercepts += shift

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from shufflelab.learners.rules import chains
-from shufflelab.learners.rules.chains import END, FIRST_SYMBOL, LATER, Chain, reverse
+from shufflelab.learners.rules.chains import END, FIRST_SYMBOL, LATER, Chain, reverse, split_times
+from shufflelab.learners.rules.logistic import newton_gains
+from shufflelab.learners.rules.runs import Runs
 from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.text import (
     Floats,
@@ -63,10 +65,11 @@ class Pool:
     def __len__(self) -> int:
         return len(self.chains)
 
-    def add(self, chain: Chain, state: Indices | None = None) -> int:
+    def add(self, chain: Chain, state: Indices | None = None, rows: Indices | None = None) -> int:
         """The index of the chain, or of a cheaper one that matches the same strings."""
         if chain not in self._by_chain:
-            rows = self.sample.rows(self.sample.state(chain) if state is None else state)
+            if rows is None:
+                rows = self.sample.rows(self.sample.state(chain) if state is None else state)
             key, price = rows.tobytes(), self.sample.price(chain)
             index = self._by_chain[chain] = self._by_rows.setdefault(key, len(self))
             if index == len(self):
@@ -79,12 +82,29 @@ class Pool:
 
     def add_symbols(self, most: int, repeats: int = 1) -> None:
         """Add the commonest symbols, and the very commonest also up to `repeats` times over."""
-        counts = np.diff(self.sample.texts[0].code_starts)[FIRST_SYMBOL:]
-        for rank, symbol in enumerate(np.argsort(-counts, kind="stable")[:most].tolist()):
-            step, state = (LATER, symbol + FIRST_SYMBOL), self.sample.starts
+        for rank, (step,) in enumerate(self.commonest(most)):
+            state = self.sample.starts
             for times in range(1, 1 + (repeats if rank < _REPEATED_SYMBOLS else 1)):
                 state = advance(self.sample.texts[0], state, *step)
                 self.add((step,) * times, state)
+
+    def add_runs(self, goal: Goal, runs: Runs, keep: int) -> None:
+        """Add the runs that serve the goal best."""
+        step_price = self.sample.symbol_price + chains.TIE_PRICES[1]
+        scores = -goal.price_share * (step_price * runs.lengths + np.log(runs.times))
+        for slopes, curves in zip(goal.values.T[0::2], goal.values.T[1::2], strict=True):
+            scores += newton_gains(
+                runs.rows, runs.offsets, slopes.copy(), curves.copy(), goal.ridge
+            )
+        best = np.argpartition(-scores, keep)[:keep] if keep < len(scores) else range(len(scores))
+        for column in sorted(best):
+            self.add(runs.chain(column), rows=runs.holders(column))
+
+    def commonest(self, most: int) -> list[Chain]:
+        """The commonest symbols, as chains."""
+        counts = np.diff(self.sample.texts[0].code_starts)[FIRST_SYMBOL:]
+        order = np.argsort(-counts, kind="stable")[:most]
+        return [((LATER, symbol + FIRST_SYMBOL),) for symbol in order.tolist()]
 
     def goal(self, slopes: Floats, curves: Floats, ridge: float, price_share: float) -> Goal:
         """A goal from gradients and curvatures, with a row for each output."""
@@ -99,7 +119,7 @@ class Pool:
         """Grow chains a step at a time, from nothing and from `seeds`, and add the best seen."""
         sample, text = self.sample, self.sample.texts[backwards]
         beam: list[tuple[Chain, Indices]] = [((), goal.start)]
-        for seed in seeds:
+        for seed, _ in map(split_times, seeds):
             chain = reverse(seed) if backwards else seed
             beam.append((chain, sample.state(chain, backwards, goal.start)))
         found: dict[Chain, _Node] = {}
@@ -131,6 +151,7 @@ class Pool:
 
     def edit(self, goal: Goal, chain: Chain, keep: int) -> None:
         """Add the chain's neighbours, and the best chains with one step inserted or replaced."""
+        chain, _ = split_times(chain)
         for neighbour in chains.neighbours(chain, self.ties):
             self.add(neighbour)
         found: dict[Chain, float] = {}

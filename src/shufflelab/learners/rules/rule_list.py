@@ -19,6 +19,11 @@ from shufflelab.learners.rules.list_search import ListSearch
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.tighten import tighten
+from shufflelab.learners.rules.weights import thinned
+
+_RULES, _RULES_PER_CLASS = 16, 2
+# Rules are sought in this many strings, and then again with up to so many that they got wrong.
+_MOST_STRINGS, _MOST_ERRORS, _FEW_ERRORS = 50_000, 500, 0.02
 
 
 class RuleListLearner(PatternModelLearner):
@@ -29,16 +34,18 @@ class RuleListLearner(PatternModelLearner):
 
     Parameters
     ----------
-    max_rules : int, default=16
-        The most rules that the list may have before its closing "otherwise".
+    max_rules : int, default=None
+        The most rules that the list may have before its closing "otherwise". None allows 16, or two
+        for each class if that is more.
     max_conditions : int, default=3
         The most tests that one rule may join with "and".
     ties : bool, default=True
         Let a step of a pattern be tied to the step before, or to an end of the string. With False,
         every pattern is a plain subsequence, and the model is piecewise-testable.
     tighten : bool, default=False
-        Among lists of plain patterns with the same training errors, prefer the one under which the
-        strings of each class are likeliest. It assumes that symbols are otherwise independent.
+        Among lists with no more training errors, prefer the one under which the strings of each
+        class are likeliest. It assumes that symbols are otherwise independent. With `ties`, the
+        patterns may then also count a run, and ignore some symbols.
     class_weight : "balanced" or mapping, default=None
         The weights of the strings of each label. "balanced" gives every class the same total.
     effort : float, default=1.0
@@ -72,7 +79,7 @@ class RuleListLearner(PatternModelLearner):
     def __init__(
         self,
         *,
-        max_rules: int = 16,
+        max_rules: int | None = None,
         max_conditions: int = 3,
         ties: bool = True,
         tighten: bool = False,
@@ -91,8 +98,9 @@ class RuleListLearner(PatternModelLearner):
         self.positive_label = positive_label
 
     def _check_parameters(self) -> None:
-        for name in ("max_rules", "max_conditions"):
-            require(is_count(getattr(self, name)), name, getattr(self, name), "1 or more")
+        most = self.max_rules
+        require(most is None or is_count(most), "max_rules", most, "1 or more, or None")
+        require(is_count(self.max_conditions), "max_conditions", self.max_conditions, "1 or more")
         self._require_flags("tighten")
         super()._check_parameters()
 
@@ -103,15 +111,40 @@ class RuleListLearner(PatternModelLearner):
         positive: int | None,
         progress: Progress,
     ) -> RuleList:
-        seed, ties = int(self._generator().integers(2**31)), bool(self.ties)
+        rng = self._generator()
+        seed = int(rng.integers(2**31))
+
+        def fitted(part: WeightedSample) -> RuleList:
+            model = self._fit_list(part, classes, positive, seed, progress)
+            return model if part is sample else _counted(model, sample)
+
+        model = fitted(thinned(sample, _MOST_STRINGS, rng))
+        if len(sample) > _MOST_STRINGS:
+            # A few errors may be the strings of a rule that is too rare to have been drawn.
+            wrong = model.classify(sample.strings) != sample.labels
+            if 0 < wrong.mean() < _FEW_ERRORS:
+                wrong &= rng.random(len(wrong)) * wrong.sum() < _MOST_ERRORS
+                again = fitted(thinned(sample, _MOST_STRINGS, rng, wrong))
+                model = min(model, again, key=lambda option: _errors(option, sample))
+        return model
+
+    def _fit_list(
+        self,
+        sample: WeightedSample,
+        classes: tuple[str, ...],
+        positive: int | None,
+        seed: int,
+        progress: Progress,
+    ) -> RuleList:
+        ties, most = bool(self.ties), self.max_rules or max(_RULES, _RULES_PER_CLASS * len(classes))
 
         def search_in(strings: WeightedSample) -> ListSearch:
-            return ListSearch(Pool(strings, ties), self.max_rules, self.max_conditions, progress)
+            return ListSearch(Pool(strings, ties), most, self.max_conditions, progress)
 
         def as_model(search: ListSearch, found: Rules) -> RuleList:
             return _counted(RuleList(classes, positive, _rules(search, found)), sample)
 
-        search = search_in(sample)
+        search = first_search = search_in(sample)
         found, is_complete = fit_rules(search, self.effort, seed)
         model = as_model(search, found)
         if not is_complete:
@@ -119,7 +152,7 @@ class RuleListLearner(PatternModelLearner):
             imitation = _pruned(as_model(search, search.run((), self.effort)), sample)
             model = min(model, imitation, key=lambda option: _errors(option, sample))
         if self.tighten:
-            tight = tighten(model, sample, self.max_rules, self.effort, seed, progress)
+            tight = tighten(model, first_search, self.effort, seed)
             model = model if tight == model else _counted(tight, sample)
         return model
 

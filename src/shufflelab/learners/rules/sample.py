@@ -1,50 +1,104 @@
 """The training strings with their classes and weights, indexed in both directions."""
 
+from copy import copy
+from functools import cached_property
 from math import log
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shufflelab.common.errors import InputError
+from shufflelab.language.motif import on_tier
+from shufflelab.language.notation import Ignored
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.rules.chains import FIRST_SYMBOL, RARE, Chain, price
-from shufflelab.learners.rules.text import Floats, Indices, advance, earliest, index_text
+from shufflelab.learners.rules.runs import MOST_TIMES, Runs
+from shufflelab.learners.rules.text import (
+    Floats,
+    Indices,
+    SymbolIndex,
+    advance,
+    earliest,
+    index_text,
+)
 
 MAX_SYMBOLS = 4096
+# Positions in the index are 32-bit.
+_MAX_CELLS = 2**31 - 1024
 # However small the sample, a pattern of about this many symbols that makes no error pays its way.
 _ALWAYS_AFFORDABLE = 8
 
 
 class WeightedSample:
-    """Strings, their classes as indices from 0, and positive weights."""
+    """Strings, their classes as indices from 0, and positive weights.
+
+    A weight of 1 is the evidence of one string. `repeats` says how many of the user's strings each
+    stands for.
+    """
 
     def __init__(
-        self, strings: EncodedStrings, labels: NDArray[np.intp], weights: Floats, classes: int
+        self,
+        strings: EncodedStrings,
+        labels: NDArray[np.intp],
+        weights: Floats,
+        classes: int,
+        repeats: Floats | None = None,
     ) -> None:
-        self.strings, self.labels, self.classes = strings, labels, classes
-        # Scaled to sum to Kish's effective sample size, so that weights cannot inflate evidence.
-        weights = weights / weights.max()
-        self.weights = weights * (weights.sum() / (weights @ weights))
+        self.strings, self.labels, self.weights, self.classes = strings, labels, weights, classes
+        self.repeats = np.ones(len(labels)) if repeats is None else repeats
         frequencies = np.bincount(strings.codes, minlength=len(strings.alphabet) + 1)[:-1]
         usable = np.argsort(-frequencies, kind="stable")[:MAX_SYMBOLS]
-        usable = np.sort(usable[frequencies[usable] > 0])
+        self._usable = usable = np.sort(usable[frequencies[usable] > 0])
         self.symbols = tuple(strings.alphabet[code] for code in usable)
         self.code_count = FIRST_SYMBOL + len(usable)
-        table = np.full(len(strings.alphabet) + 1, RARE, np.uint16)
-        table[usable] = np.arange(FIRST_SYMBOL, self.code_count)
-        codes, lengths = table[strings.codes], strings.lengths
-        owners = np.repeat(np.arange(len(lengths)), lengths)
-        mirrored = (strings.offsets[:-1] + strings.offsets[1:] - 1)[owners] - np.arange(len(codes))
-        self.texts = tuple(
-            index_text(c, lengths, self.code_count) for c in (codes, codes[mirrored])
-        )
-        self.starts = self.texts[0].starts
         self.class_weights = np.bincount(labels, self.weights, classes)
         self.entropy = _nats(self.class_weights)
         self.symbol_price = min(log(max(len(usable), 2)), self.entropy / _ALWAYS_AFFORDABLE)
 
+    @cached_property
+    def texts(self) -> tuple[SymbolIndex, ...]:
+        """The index of the strings, and that of their mirror images."""
+        strings = self.strings
+        if len(strings.codes) + 2 * len(strings) > _MAX_CELLS:
+            raise InputError("The strings have over two billion symbols in all; use a sample.")
+        table = np.full(len(strings.alphabet) + 1, RARE, np.uint16)
+        table[self._usable] = np.arange(FIRST_SYMBOL, self.code_count)
+        codes, lengths = table[strings.codes], strings.lengths
+        owners = np.repeat(np.arange(len(lengths)), lengths)
+        mirrored = (strings.offsets[:-1] + strings.offsets[1:] - 1)[owners] - np.arange(len(codes))
+        return tuple(index_text(c, lengths, self.code_count) for c in (codes, codes[mirrored]))
+
+    @cached_property
+    def starts(self) -> Indices:
+        return self.texts[0].starts
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs(self.texts[0])
+
+    @cached_property
+    def counted_runs(self) -> Runs:
+        return Runs(self.texts[0], MOST_TIMES)
+
     def __len__(self) -> int:
         return len(self.labels)
+
+    def with_weights(self, weights: Floats) -> "WeightedSample":
+        """The strings whose new weight is not 0."""
+        rows = np.flatnonzero(weights)
+        strings, labels = self.strings.take(rows), self.labels[rows]
+        return WeightedSample(strings, labels, weights[rows], self.classes, self.repeats[rows])
+
+    def ignoring(self, symbols: frozenset[str]) -> "WeightedSample":
+        """The strings without these symbols. Codes and prices stay as they are."""
+        if not symbols:
+            return self
+        tier = copy(self)
+        tier.strings = on_tier(self.strings, Ignored(tuple(symbols)))
+        for cached in ("texts", "starts", "runs", "counted_runs"):
+            vars(tier).pop(cached, None)
+        return tier
 
     def price(self, chain: Chain) -> float:
         return price(chain, self.symbol_price)
@@ -68,7 +122,7 @@ class WeightedSample:
 
     def counts(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> tuple[int, ...]:
         """How many of these strings are in each class."""
-        return tuple(np.bincount(self.labels[rows], minlength=self.classes).tolist())
+        return tuple(map(round, np.bincount(self.labels[rows], self.repeats[rows], self.classes)))
 
 
 def _nats(class_weights: NDArray[Any]) -> float:

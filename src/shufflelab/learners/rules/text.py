@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled_with, lean_loop
-from shufflelab.learners.rules.chains import ANY, END, FIRST_SYMBOL, LATER
+from shufflelab.learners.rules.chains import ANY, END, FIRST_SYMBOL, LATER, TIMES
 
 Indices = NDArray[np.int32]
 Floats = NDArray[np.float64]
@@ -58,6 +58,9 @@ def index_text(
 
 def advance(text: SymbolIndex, state: Indices, distance: int, code: int) -> Indices:
     """The state after one more step."""
+    if code == TIMES:
+        rows = text.rows[state]
+        return state[distance - 1 :][rows[distance - 1 :] == rows[: 1 - distance]]
     if distance != LATER:
         moved = np.empty(len(state), np.int32)
         return moved[: _step_tied(text.codes, text.rows, text.ends, state, distance, code, moved)]
@@ -78,10 +81,10 @@ def _step_tied(
 ) -> int:
     size = 0
     for position in state:
-        at, end = position + distance, ends[rows[position]]
+        at, end = position + distance, ends[np.uint32(rows[np.uint32(position)])]
         if at <= end:
-            moved[size] = at
-            size += codes[at] == code or (code == ANY and at < end)
+            moved[np.uint32(size)] = at
+            size += (codes[np.uint32(at)] == code) | ((code == ANY) & (at < end))
     return size
 
 

@@ -1,164 +1,243 @@
-"""Among the rule lists that keep a list's right labels, the one that makes the strings likeliest.
+"""Among the rule lists with no more training errors, the one that makes the strings likeliest.
 
-The score is that of `SearchLearner(tighten=True)`: the nats that it takes to write the patterns
-down, plus the log-probability of each training string's class under a background model.
+The score is that of `SearchLearner(tighten=True)`: the nats that it takes to write down the
+patterns and the errors, plus the log-probability of each string's class under a background model.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import xlogy
 
-from shufflelab.language.motif import Motif
-from shufflelab.language.rule_list import Condition, Rule, RuleList
-from shufflelab.learners.rules.sample import WeightedSample
+from shufflelab.language.rule_list import RuleList
+from shufflelab.learners.rules.chains import FIRST_SYMBOL, Chain, as_chain, as_motif, is_plain
+from shufflelab.learners.rules.drafts import Clause, Draft, Flags, near
+from shufflelab.learners.rules.list_search import ListSearch
+from shufflelab.learners.rules.tiers import MOST_SYMBOLS, TierSearch, tier_price
 from shufflelab.learners.search.background import Background, Partition
 from shufflelab.learners.search.estimator import SearchLearner
-from shufflelab.learners.search.tightening import Descent
+from shufflelab.learners.search.tightening import Descent, Edits
 
-# Lists that may be scored at effort 1.
+# Lists that may be scored at effort 1, from each start.
 _BUDGET = 1000
+_STARTS = 5
+# A start may err on this much more of the sample than the best one does.
+_MENDABLE = 0.02
 _UNION_MEMBERS, _UNION_EFFORT = 8, 0.3
+# Edits bring in only the symbols that the list uses most.
+_EDIT_SYMBOLS = 6
+_SPLITS, _PARTS = 3, 3
+# The runs that are tried in place of a pattern, or as one more test.
+_RUNS = 12
+_TINY = 1e-9
 
 
-def tighten(
-    model: RuleList,
-    sample: WeightedSample,
-    most_rules: int,
-    effort: float,
-    seed: int,
-    progress: Callable[[str], object],
-) -> RuleList:
-    """A list with no more training errors. Its counts and probabilities are still to be set."""
-    if len(model.rules) == 1:
+def tighten(model: RuleList, search: ListSearch, effort: float, seed: int) -> RuleList:
+    """A list within the limits of the search. Its counts and probabilities are still to be set."""
+    sample = search.pool.sample
+    if np.count_nonzero(sample.class_weights) < 2 or not sample.symbols:
         return model
-    search = _Tightening(model, sample, effort, progress)
-    starts = [model]
-    if sample.classes == 2:
-        # Edits cannot split one pattern into several, so unions are sought anew: in place of the
-        # whole list, and of its last run of rules for one class.
-        labels = [rule.label for rule in model.rules[:-1]]
-        run = max(
-            (place + 1 for place, label in enumerate(labels) if label != labels[-1]), default=0
-        )
-        # A class can be a union only if a string with every pattern is in it, and a bare one not.
-        bare, full = _classify(model, np.tile([False, True], (len(model.motifs), 1))).tolist()
-        for kept, label in dict.fromkeys(
-            ([(0, full)] if bare != full else []) + [(run, labels[-1])]
-        ):
-            progress("tightening")
-            most, share = min(most_rules - kept, _UNION_MEMBERS), effort * _UNION_EFFORT
-            starts.append(_ending_in_union(model, kept, label, sample, most, share, seed))
-    errors = search.errors(model)
-    starts = [start for start in dict.fromkeys(starts) if search.errors(start) <= errors + 1e-9]
-    start = min(starts, key=search.descent.score)
-    if np.isinf(search.descent.score(start)):
-        return start
-    return search.descent.run(start, lambda _: [search.harmless_edits])
-
-
-def _ending_in_union(
-    model: RuleList,
-    kept: int,
-    label: int,
-    sample: WeightedSample,
-    most: int,
-    effort: float,
-    seed: int,
-) -> RuleList:
-    """The first `kept` rules, and then a tightened union of patterns for the strings left."""
-    head = model.rules[:kept]
-    taken = replace(model, rules=(*(_rule(r.conditions, 1, 2) for r in head), _rule((), 0, 2)))
-    left = taken.classify(sample.strings) == 0
-    learner = SearchLearner(
-        max_patterns=most, tighten=True, effort=effort, random_state=seed, positive_label=True
-    )
-    if not left.any():
+    tightening, fitted = _Tightening(search), Draft.of(model, sample.symbols)
+    starts = [fitted]
+    if sample.classes == 2 and 2 * sum(map(is_plain, fitted.chains)) >= len(fitted.chains) > 0:
+        starts += tightening.unions(fitted, effort * _UNION_EFFORT, seed)
+    if search.pool.ties:
+        tiers = TierSearch(sample, search.most_rules, search.most_tests, search.progress)
+        starts += tiers.drafts(effort)
+        if len(sample.symbols) <= MOST_SYMBOLS:
+            starts += [each for draft in starts for each in draft.on_own_tier(sample.symbols)]
+    best = tightening.run(starts, _BUDGET * effort)
+    if best == fitted:
         return model
-    union = learner.fit(sample.strings.take(left), sample.labels[left] == label).hypothesis_
-    members = (_rule((Condition(motif, True),), label, 2) for motif in union.motifs if motif.steps)
-    return replace(model, rules=(*head, *members, _rule((), 1 - label, 2)))
-
-
-def _rule(conditions: tuple[Condition, ...], label: int, classes: int) -> Rule:
-    return Rule(conditions, (0,) * classes, tuple(float(c == label) for c in range(classes)))
+    return replace(model, rules=best.as_rules(sample.symbols, sample.classes))
 
 
 class _Tightening:
-    def __init__(
-        self,
-        model: RuleList,
-        sample: WeightedSample,
-        effort: float,
-        progress: Callable[[str], object],
-    ) -> None:
-        self._sample, self._progress = sample, progress
-        self._held = cache(lambda motif: motif.accepts(sample.strings))
-        self._background = Background(sample.strings, sample.classes)
-        if _is_plain(model):
-            self._background.refit(_partition(model), self._predicted(model))
-        self.descent = Descent(self._score, _BUDGET * effort)
+    def __init__(self, search: ListSearch) -> None:
+        self._search, self._sample = search, search.pool.sample
+        self._background = Background(self._sample.strings, self._sample.classes)
+        self._motif = cache(partial(as_motif, symbols=self._sample.symbols))
+        self._tier = lru_cache(4)(self._sample.ignoring)
+        self._holders = cache(self._match)
+        self._errors = cache(self._count_errors)
 
-    def errors(self, model: RuleList) -> float:
-        return float(self._sample.weights @ (self._predicted(model) != self._sample.labels))
+    def run(self, starts: list[Draft], budget: float) -> Draft:
+        """The best draft that edits make of any start, with no more errors than the first has."""
+        fitted, fewest = starts[0], min(map(self._errors, starts))
+        most = fewest + _MENDABLE * self._sample.weights.sum()
+        starts = [start for start in dict.fromkeys(starts) if self._errors(start) <= most]
+        self._refit(min(starts, key=self._errors))
+        starts = sorted(starts, key=self._score)[:_STARTS]
+        ends = [self._descend(start, budget) for start in starts]
+        ends = [end for end in ends if self._errors(end) <= self._errors(fitted) + _TINY]
+        best = min([fitted, *ends], key=self._score)
+        self._refit(best)
+        return self._descend(best, budget)
 
-    def harmless_edits(self, model: RuleList) -> Iterator[RuleList]:
-        """Those that keep every right label."""
-        labels = self._sample.labels
-        right = self._predicted(model) == labels
-        return (each for each in _edits(model) if (self._predicted(each) == labels)[right].all())
+    def unions(self, draft: Draft, effort: float, seed: int) -> list[Draft]:
+        """Unions sought anew: in place of the whole list, and of its last rules for one class."""
+        labels = [label for _, label in draft.clauses[:-1]]
+        run = max((i + 1 for i, label in enumerate(labels) if label != labels[-1]), default=0)
+        # A class can be a union only if a string with every pattern is in it, and a bare one not.
+        bare, full = draft.classify(lambda _: np.array([False, True]), 2).tolist()
+        options = [(0, full), (run, labels[-1])] if bare != full else [(run, labels[-1])]
+        return [
+            self._ending_in_union(draft, *each, effort, seed) for each in dict.fromkeys(options)
+        ]
 
-    def _predicted(self, model: RuleList) -> NDArray[np.intp]:
-        self._progress("tightening")
-        held = np.array([self._held(motif) for motif in model.motifs], np.bool_)
-        return _classify(model, held.reshape(len(model.motifs), len(self._sample)))
+    def _ending_in_union(
+        self, draft: Draft, kept: int, label: int, effort: float, seed: int
+    ) -> Draft:
+        """The first `kept` clauses, and then a tightened union of patterns for the strings left."""
+        self._search.progress("tightening")
+        sample = self._sample
+        left = draft.first_clauses(partial(self._holders, draft.ignored), len(sample)) >= kept
+        if not left.any():
+            return draft
+        most = min(self._search.most_rules - kept, _UNION_MEMBERS)
+        learner = SearchLearner(
+            max_patterns=most, tighten=True, effort=effort, random_state=seed, positive_label=True
+        )
+        union = learner.fit(sample.strings.take(left), sample.labels[left] == label).hypothesis_
+        members = (
+            Clause(((as_chain(motif, sample.symbols), True),), label)
+            for motif in union.motifs
+            if motif.steps and motif.symbols <= set(sample.symbols)
+        )
+        return Draft((*draft.clauses[:kept], *members, Clause((), 1 - label)))
 
-    def _score(self, model: RuleList) -> float:
-        if not _is_plain(model):
-            return np.inf
-        symbols = sum(len(motif.steps) + 1 for rule in model.rules for motif, _ in rule.conditions)
-        likelihood = self._background.score(_partition(model), self._predicted(model))
-        return self._sample.symbol_price * symbols + likelihood
+    def _descend(self, start: Draft, budget: float) -> Draft:
+        descent = Descent(self._score, budget)
+        if np.isinf(descent.score(start)):
+            return start
+
+        def harmless(edits: Edits[Draft]) -> Edits[Draft]:
+            return lambda draft: (each for each in edits(draft) if self._may_follow(draft, each))
+
+        def pruning(draft: Draft) -> Iterable[Edits[Draft]]:
+            return [harmless(Draft.shorter)] * len(draft.clauses)
+
+        def editing(draft: Draft) -> Iterable[Edits[Draft]]:
+            return [harmless(partial(self._edited, chain)) for chain in draft.chains]
+
+        def ignoring(draft: Draft) -> Iterable[Edits[Draft]]:
+            symbols = self._sample.symbols
+            if len(symbols) > MOST_SYMBOLS or all(map(is_plain, draft.chains)):
+                return []
+            return [harmless(partial(self._toggled, symbol)) for symbol in symbols]
+
+        def restricting(draft: Draft) -> Iterable[Edits[Draft]]:
+            places = range(len(draft.clauses) if self._search.pool.ties else 0)
+            return [harmless(partial(self._restricted, place)) for place in places]
+
+        return descent.run(
+            descent.run(start, pruning, ignoring, editing), pruning, ignoring, editing, restricting
+        )
+
+    def _restricted(self, place: int, draft: Draft) -> Iterator[Draft]:
+        """With a test of a run that all of a clause's strings have, or that all lack."""
+        sample, runs = self._sample, self._tier(draft.ignored).counted_runs
+        takers = draft.first_clauses(partial(self._holders, draft.ignored), len(sample))
+        if len({label for _, label in draft.clauses}) < 2:
+            return
+        needed = (takers == place) & (sample.labels == draft.clauses[place].label)
+        inside, sizes = runs.sums(needed), np.diff(runs.offsets)
+        shared = np.flatnonzero(inside == needed.sum())
+        absent = np.flatnonzero(inside == 0)
+        for has, columns, ranks in (
+            (True, shared, runs.lengths * runs.times),
+            (False, absent, sizes),
+        ):
+            for column in columns[np.argsort(-ranks[columns], kind="stable")[:_RUNS]]:
+                yield draft.restricted(place, runs.chain(column), has)
+
+    def _may_follow(self, draft: Draft, edited: Draft) -> bool:
+        """Whether an edit keeps to the limits on size, and makes no more errors."""
+        return (
+            len(edited.clauses) - 1 <= self._search.most_rules
+            and all(len(tests) <= self._search.most_tests for tests, _ in edited.clauses)
+            and self._errors(edited) <= self._errors(draft) + _TINY
+        )
+
+    def _toggled(self, symbol: str, draft: Draft) -> Iterator[Draft]:
+        symbols, ignored = self._sample.symbols, draft.ignored ^ {symbol}
+        if symbols.index(symbol) + FIRST_SYMBOL not in draft.codes and len(ignored) < len(symbols):
+            yield draft._replace(ignored=ignored)
+
+    def _edited(self, chain: Chain, draft: Draft) -> Iterator[Draft]:
+        """With the chain edited, or split into several that are narrower, or replaced by a run."""
+        if chain not in draft.chains:
+            return
+        self._search.progress("tightening")
+        codes = sorted(code for code, _ in Counter(draft.codes).most_common(_EDIT_SYMBOLS))
+        edits = near(chain, codes, self._search.pool.ties)
+        if not edits:
+            return
+        held = partial(self._holders, draft.ignored)
+        table, size = np.array([held(edit) for edit in edits]), len(self._sample)
+        # Each string's label depends on this chain in one way, so all edits are judged at once.
+        lacks, has = (
+            draft.classify(
+                lambda c, flag=flag: np.full(size, flag) if c == chain else held(c), size
+            )
+            == self._sample.labels
+            for flag in (False, True)
+        )
+        worth = self._sample.weights * (has * 1.0 - lacks)
+        gains = table @ worth - held(chain) @ worth
+        yield from (draft.replaced(chain, edits[i]) for i in np.flatnonzero(gains > -_TINY))
+        needed = held(chain) & has & ~lacks
+        partial_ones = np.flatnonzero(~(table & ~held(chain)).any(axis=1) & (gains < -_TINY))
+        for cover in _covers(table[partial_ones][:, needed]):
+            yield draft.replaced(chain, *(edits[i] for i in partial_ones[cover]))
+        if self._search.pool.ties:
+            runs = self._tier(draft.ignored).counted_runs
+            columns = np.flatnonzero(runs.sums(worth) - held(chain) @ worth > -_TINY)
+            order = np.argsort(-(runs.lengths * runs.times)[columns], kind="stable")
+            yield from (draft.replaced(chain, runs.chain(c)) for c in columns[order[:_RUNS]])
+
+    def _match(self, ignored: frozenset[str], chain: Chain) -> Flags:
+        return self._motif(chain).accepts(self._tier(ignored).strings)
+
+    def _predicted(self, draft: Draft) -> NDArray[np.intp]:
+        return draft.classify(partial(self._holders, draft.ignored), len(self._sample))
+
+    def _count_errors(self, draft: Draft) -> float:
+        return float(self._sample.weights @ (self._predicted(draft) != self._sample.labels))
+
+    def _score(self, draft: Draft) -> float:
+        sample, errors = self._sample, self._errors(draft)
+        chains = [chain for tests, _ in draft.clauses for chain, _ in tests]
+        price = sum(sample.price(chain) + sample.symbol_price for chain in chains)
+        price += tier_price(sample, draft.ignored)
+        price += errors - xlogy(errors, errors / sample.weights.sum())
+        return price + self._background.score(self._partition(draft), self._predicted(draft))
+
+    def _refit(self, draft: Draft) -> None:
+        self._background.refit(self._partition(draft), self._predicted(draft))
+
+    def _partition(self, draft: Draft) -> Partition:
+        """A pattern that settles the class by itself makes all the others irrelevant."""
+        chains = draft.chains
+        settles = np.array([draft.is_settled_by(chain) for chain in chains], np.bool_)
+        return Partition(
+            [self._motif(chain) for chain in chains],
+            lambda held: draft.classify(lambda chain: held[:, chains.index(chain)], len(held)),
+            settles[:, None] | np.eye(len(chains), dtype=np.bool_),
+            draft.ignored,
+        )
 
 
-def _is_plain(model: RuleList) -> bool:
-    return all(motif.is_plain for motif in model.motifs)
-
-
-def _classify(model: RuleList, held: NDArray[np.bool_]) -> NDArray[np.intp]:
-    return np.array([rule.label for rule in model.rules])[model.first_rules(held)]
-
-
-def _partition(model: RuleList) -> Partition:
-    """A pattern that settles the class by itself makes all the others irrelevant."""
-    alone = np.eye(len(model.motifs), dtype=np.bool_)
-    labels = _classify(model, alone)
-    settles = np.array([model.is_settled(row) for row in alone.tolist()], np.bool_)
-    settles &= labels == _classify(model, np.ones((len(alone), 1), np.bool_))
-    return Partition(model.motifs, lambda held: _classify(model, held.T), settles[:, None] | alone)
-
-
-def _edits(model: RuleList) -> Iterator[RuleList]:
-    """The list without a rule or a test, or with one symbol of one pattern changed."""
-    for place, rule in enumerate(model.rules[:-1]):
-        before, after = model.rules[:place], model.rules[place + 1 :]
-        yield replace(model, rules=before + after)
-        for index, (motif, has) in enumerate(rule.conditions):
-            others = rule.conditions[:index] + rule.conditions[index + 1 :]
-            edited = [(*others, Condition(near, has)) for near in _near(motif, model.symbols)]
-            for conditions in filter(None, [others, *edited]):
-                yield replace(model, rules=(*before, replace(rule, conditions=conditions), *after))
-
-
-def _near(motif: Motif, symbols: Iterable[str]) -> Iterator[Motif]:
-    """The plain patterns one insertion, substitution or deletion away."""
-    steps, middles = motif.steps, [(), *(((symbol,),) for symbol in sorted(symbols))]
-    edits = (
-        steps[:cut] + middle + steps[cut + dropped :]
-        for cut in range(len(steps) + 1)
-        for dropped in (0, 1)
-        for middle in middles
-    )
-    return (Motif(edit) for edit in dict.fromkeys(edits) if edit and edit != steps)
+def _covers(table: Flags) -> Iterator[list[int]]:
+    """Small sets of rows that together hold every column, each from one of the fullest rows."""
+    for first in np.argsort(-table.sum(axis=1), kind="stable")[:_SPLITS].tolist():
+        cover, left = [first], ~table[first]
+        while left.any() and len(cover) < _PARTS:
+            cover.append(int(table[:, left].sum(axis=1).argmax()))
+            left &= ~table[cover[-1]]
+        if not left.any():
+            yield cover

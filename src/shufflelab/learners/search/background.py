@@ -7,13 +7,15 @@ the smaller its class is, which favours a hypothesis that fits closely around a 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shufflelab.common.compiled import compiled
-from shufflelab.language.motif import ShuffleIdeal
+from shufflelab.language.motif import Motif, ShuffleIdeal
+from shufflelab.language.progress import Progress
 from shufflelab.language.strings import EncodedStrings
 
 # Longer strings are left out of the score, and a larger product automaton is not scored.
@@ -28,11 +30,13 @@ _LEAST_PROBABILITY = 1e-300
 class Partition:
     """A hypothesis that gives a string its class by which of some patterns the string contains."""
 
-    patterns: Sequence[ShuffleIdeal]
+    patterns: Sequence[Motif]
     classify: Callable[[NDArray[np.bool_]], ArrayLike]
     """From a table with a row for each string and a column for each pattern, to classes from 0."""
     overrides: NDArray[np.bool_] | None = None
     """`overrides[i, j]` says that j is irrelevant to a string that has i. It only saves time."""
+    ignored: frozenset[str] = frozenset()
+    """The symbols that no pattern sees. The patterns must not ignore any of their own accord."""
 
     @classmethod
     def of_union(cls, members: Sequence[ShuffleIdeal]) -> "Partition":
@@ -104,25 +108,33 @@ class Background:
 
     def class_probabilities(self, partition: Partition) -> NDArray[np.float64] | None:
         """A row for each string length and a column for each class; None if it costs too much."""
-        count = len(partition.patterns)
-        sizes = np.array([len(pattern) for pattern in partition.patterns], np.int64)
-        steps = [step for pattern in partition.patterns for step in (*pattern.pattern, ())]
-        # The automaton has a column for each symbol in use, and a last one for all the others.
-        used = sorted(self._codes.keys() & {symbol for step in steps for symbol in step})
-        advances = np.array([[symbol in step for symbol in (*used, None)] for step in steps], bool)
+        count, tables = len(partition.patterns), list(map(_automaton, partition.patterns))
+        sizes = np.array([len(holds) - 1 for _, _, holds in tables], np.int64)
+        # The automaton has a column for each symbol in use, one for the others, and one for those
+        # that are ignored.
+        used = sorted(self._codes.keys() & {symbol for own, _, _ in tables for symbol in own})
+        moves = np.concatenate(
+            [np.empty((0, len(used) + 2), np.int64)]
+            + [table[:, [*(own.get(s, -2) for s in used), -2, -1]] for own, table, _ in tables]
+        )
         weights = self.frequencies[[self._codes[symbol] for symbol in used]]
-        weights = np.append(weights, max(1 - weights.sum(), 0) * (len(used) < len(self._codes)))
+        unseen = self.frequencies[sorted(map(self._codes.__getitem__, partition.ignored))].sum()
+        are_others = len(used) + len(partition.ignored) < len(self._codes)
+        weights = np.append(weights, max(1 - weights.sum() - unseen, 0) * are_others)
+        weights = np.append(weights, unseen) if partition.ignored else weights
         overrides = partition.overrides
         most = min(MAX_STATES, _MAX_TRANSITIONS_TAKEN // (len(weights) * (self._longest + 1)) + 1)
         progress, transitions = _product_automaton(
-            advances.reshape(len(steps), len(weights)),
+            np.ascontiguousarray(moves[:, : len(weights)]),
             sizes,
             np.zeros((count, count), np.bool_) if overrides is None else overrides,
             most,
         )
         if not len(transitions):
             return None
-        classes = np.asarray(partition.classify(progress == sizes), np.int64)
+        holds = np.concatenate([np.empty(0, np.bool_), *(holds for _, _, holds in tables)])
+        held = holds[progress + np.cumsum(sizes + 1) - (sizes + 1)]
+        classes = np.asarray(partition.classify(held), np.int64)
         return _class_masses(transitions, weights, classes, self._classes, self._longest)
 
     def _frequencies_in(self, rows: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -130,15 +142,42 @@ class Background:
         return counts / counts.sum()
 
 
+@lru_cache(4096)
+def _automaton(motif: Motif) -> tuple[dict[str, int], NDArray[np.int64], NDArray[np.bool_]]:
+    """The columns of a pattern's symbols, its next state by state and column, and where it holds.
+
+    Two more columns are for other symbols and for ignored ones. It never leaves the last state.
+    """
+    symbols = sorted(motif.symbols)
+    progress = Progress(motif, (*symbols, "?" + "".join(symbols)))
+    states = [] if progress.for_good == 1 else [1]
+    for state in states:
+        states += [
+            s
+            for s in dict.fromkeys(progress.successors(state))
+            if s not in states and s != progress.for_good
+        ]
+    numbers: dict[int | None, int] = {state: number for number, state in enumerate(states)}
+    numbers[progress.for_good] = len(states)
+    rows = [[numbers[s] for s in (*progress.successors(state), state)] for state in states]
+    rows.append([len(states)] * (len(symbols) + 2))
+    holds = [*(state >= progress.complete for state in states), True]
+    return (
+        {symbol: column for column, symbol in enumerate(symbols)},
+        np.array(rows),
+        np.array(holds),
+    )
+
+
 @compiled
 def _product_automaton(
-    advances: NDArray[np.bool_], sizes: NDArray[np.int64], overrides: NDArray[np.bool_], most: int
+    moves: NDArray[np.int64], sizes: NDArray[np.int64], overrides: NDArray[np.bool_], most: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Each reachable state's matched lengths, and its transitions. Both are empty past `most`."""
-    count, columns = len(sizes), advances.shape[1]
+    """Each reachable state's state in each pattern, and its transitions; empty past `most`."""
+    count, columns = len(sizes), moves.shape[1]
     progress = np.empty((most + 1, count), np.int64)
     transitions = np.empty((most, columns), np.int64)
-    # An open hash table of state numbers. No transition from elsewhere leads back to state 0.
+    # An open hash table of state numbers. State 0 has none, and is met again as a new state.
     slots = np.zeros(2 * MAX_STATES, np.int32)
     for pattern in range(count):
         progress[0, pattern] = 0
@@ -147,9 +186,8 @@ def _product_automaton(
         for column in range(columns):
             row, moved = 0, False
             for pattern in range(count):
-                advance = advances[row + progress[state, pattern], column]
-                progress[states, pattern] = progress[state, pattern] + advance
-                row, moved = row + sizes[pattern] + 1, moved or advance
+                progress[states, pattern] = after = moves[row + progress[state, pattern], column]
+                row, moved = row + sizes[pattern] + 1, moved or after != progress[state, pattern]
             if not moved:
                 transitions[state, column] = state
                 continue
