@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -187,7 +187,7 @@ class Automaton(Hypothesis):
         -------
         ndarray of bool
         """
-        if isinstance(strings, str) or _is_numbers(strings):
+        if _is_one_string(strings):
             return strings in self
         encoded = encode(strings, self.alphabet)
         table, accepting = self._table
@@ -251,8 +251,10 @@ def automaton_from_json(value: dict[str, Any]) -> Automaton:
     raise InputError(f"Not the JSON form of an automaton: {value!r:.80}")
 
 
-def _is_numbers(value: Any) -> bool:
-    return isinstance(value, list | tuple) and bool(value) and not hasattr(value[0], "__len__")
+def _is_one_string(value: Any) -> TypeGuard[String]:
+    if isinstance(value, list | tuple):
+        return bool(value) and not hasattr(value[0], "__len__")
+    return isinstance(value, str)
 
 
 @lean_loop

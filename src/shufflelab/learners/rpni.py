@@ -73,7 +73,7 @@ class RPNILearner(Acceptor):
 
 def _state_merging() -> Callable[..., Any]:
     try:
-        from aalpy.learning_algs import run_GSM
+        from aalpy.learning_algs import run_GSM  # type: ignore[import-untyped]
     except ImportError:
         raise InputError("rpni needs AALpy. Run: pip install 'shufflelab[rpni]'") from None
     return run_GSM

@@ -68,7 +68,7 @@ def all_strings(point: Point, corpus: dict[str, Any]) -> list[Sequence[String]]:
 
 def _source(point: Point, target: Automaton, n: int) -> Source:
     given: Any = point.source["lengths"]
-    lengths = {"fixed": n, "uniform": [1 / n] * n}[given] if isinstance(given, str) else given
+    lengths = n if given == "fixed" else [1 / n] * n if given == "uniform" else given
     return Source.uniform(target.alphabet, lengths)
 
 
