@@ -1,7 +1,7 @@
 # make [quickstart | paper | all | check | test | lint | bench | reference | docs | pins]
 #
 # NSF_SOURCE names a URL, folder or zip file with the NSF archive, in place of its public addresses.
-# DATA_SOURCE names a folder with copies of the files that the study real-labels reads.
+# DATA_SOURCE names a folder with copies of the files that studies name by URL.
 
 PYTHON ?= python3
 BIN := .venv/bin

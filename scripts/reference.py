@@ -1,5 +1,6 @@
 """Copy the results of `shufflelab run all` to results/reference, less what `plot` can redraw."""
 
+from shufflelab.analysis import predictions
 import shutil
 import sys
 from pathlib import Path
@@ -33,3 +34,5 @@ if __name__ == "__main__":
         shutil.copytree(RESULTS / name, REFERENCE / name, ignore=shutil.ignore_patterns(*left_out))
     for path in REFERENCE.glob("*/provenance.json"):
         write_json(path, {k: v for k, v in read_json(path).items() if k != "cache"}, indent=2)
+    for path in REFERENCE.glob(f"*/{predictions.FILE}"):
+        path.write_bytes(predictions.without_scores(path.read_bytes()))

@@ -175,7 +175,7 @@ def select(
             lacking = runs[runs[name].isna()].drop(columns=name).merge(values, how="cross")
             runs = pd.concat([runs.dropna(subset=name), lacking])
     runs = runs.dropna(subset=x).reset_index(drop=True)
-    words = Words(options.labels)
+    words = Words(sweep.labels | options.labels)
     labels, styles = _series(results, runs, apart, words, options)
     keys = ["series", *facets, x, *used, "learner", *apart]
     return Selection(runs.assign(series=labels), x, facets, keys, styles, words, options)
