@@ -1,10 +1,10 @@
 """Copy the results of `shufflelab run all` to results/reference, less what `plot` can redraw."""
 
-from shufflelab.analysis import predictions
 import shutil
 import sys
 from pathlib import Path
 
+from shufflelab.analysis import predictions
 from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.files import read_json, write_json

@@ -119,8 +119,9 @@ def render_tables(results: Results, reporter: Reporter) -> dict[str, str]:
     counts = results.runs["status"].value_counts().reset_index()
     listed = [_index_entry(table, missing) for table in tables]
     cells = [(table, entry["rows"]) for table, entry in zip(tables, listed, strict=True)]
+    # A table of the user's that is called macros keeps its file.
+    files.setdefault(f"tables/{macros.FILE}", macros.macros(results.name, cells))
     return files | {
-        f"tables/{macros.FILE}": macros.macros(results.name, cells),
         "summary.csv": frame_csv(reporter.summary(results) if len(results.ok) else counts),
         "tables/index.json": json.dumps(listed) + "\n",
     }

@@ -16,13 +16,13 @@ from shufflelab.common.receipts import OutputFolder
 from shufflelab.data.nsf_parts import part_of
 from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
 from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.mirrors import copy_in
 from shufflelab.pipeline.plan import (
     StudyPlan,
     copy_name,
     corpus_request,
     corpus_sources,
     safe_name,
-    url_name,
 )
 from shufflelab.pipeline.requests import (
     CheckRequest,
@@ -93,7 +93,7 @@ class Workflow:
         if found is None:
             raise InputError(f"No study reads a file {file!r}.")
         mirror, path = self.settings.data_source, self._cache / "data" / file
-        source = str(mirror / url_name(found)) if mirror else found.url
+        source = str(copy_in(mirror, found)) if mirror else found.url
         request = FetchRequest(source=source, sha256=found.sha256, members=found.members)
         return Job("download_data", path.parent, path.name, {}, request, None, found.sha256)
 
