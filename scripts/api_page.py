@@ -17,6 +17,11 @@ PAGE = ROOT / "docs" / "api.md"
 # For each section of the page: modules of shufflelab, and the names to import from each.
 CONTENTS = {
     "Studies and results": {"": "run_study load_results", "api": "StudyResults Replay"},
+    "Your data and saved models": {
+        "": "read_labelled load_model save_model PatternFeatures",
+        "models.labelled_data": "LabelledData",
+        "models.model": "Model",
+    },
     "Learners": {
         "": "GreedyLearner GreedyLearnerCV SearchLearner RuleListLearner ScorecardLearner "
         "SubsequenceSVC UniversalKernelSVC subsequence_kernel "
@@ -24,6 +29,7 @@ CONTENTS = {
     },
     "Patterns and models": {
         "language.motif": "Motif",
+        "": "Automaton",
         "language.hypotheses": "IdealUnion PatternPerLength hypothesis_from_json",
         "language.rule_list": "RuleList Rule",
         "language.scorecard": "Scorecard Term",
@@ -57,6 +63,7 @@ _METHODS = """
     fit predict predict_proba decision_function explain paired figure predictions replay parse
     accepts embedding classify probabilities automaton to_regex to_json balanced as_rules
     is_balanced label_totals word_counts layers uniform iid product markov sample sample_size ask
+    transform patterns in_words read of ranks
 """
 _OPENING = """\
 # Python reference

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from shufflelab.api import load_results as load_results
     from shufflelab.api import run_study as run_study
     from shufflelab.common.bundle import SNAKEFILE as SNAKEFILE
+    from shufflelab.language.automaton import Automaton as Automaton
     from shufflelab.language.motif import ShuffleIdeal as ShuffleIdeal
     from shufflelab.learners.greedy import GreedyLearner as GreedyLearner
     from shufflelab.learners.greedy_cv import GreedyLearnerCV as GreedyLearnerCV
@@ -20,10 +21,15 @@ if TYPE_CHECKING:
     from shufflelab.learners.statistical.estimators import MarkovLearner as MarkovLearner
     from shufflelab.learners.statistical.estimators import ProductLearner as ProductLearner
     from shufflelab.learners.statistical.estimators import UniformLearner as UniformLearner
+    from shufflelab.models.features import PatternFeatures as PatternFeatures
+    from shufflelab.models.labelled_data import read_labelled as read_labelled
+    from shufflelab.models.model_file import load_model as load_model
+    from shufflelab.models.saving import save_model as save_model
 
 _EXPORTS = {
     "SNAKEFILE": "common.bundle",
     "ShuffleIdeal": "language.motif",
+    "Automaton": "language.automaton",
     "GreedyLearner": "learners.greedy",
     "GreedyLearnerCV": "learners.greedy_cv",
     "subsequence_kernel": "learners.kernel.gram",
@@ -36,6 +42,10 @@ _EXPORTS = {
     "MarkovLearner": "learners.statistical.estimators",
     "RuleListLearner": "learners.rules.rule_list",
     "ScorecardLearner": "learners.rules.scorecard",
+    "read_labelled": "models.labelled_data",
+    "load_model": "models.model_file",
+    "save_model": "models.saving",
+    "PatternFeatures": "models.features",
     "run_study": "api",
     "load_results": "api",
 }

@@ -272,7 +272,6 @@ def test_predictions_hold_no_formula_and_keep_earlier_ones(command, write):
     assert once == "string,'=note,prediction\n'=abc(),-1,'=yes\n0011,'+x,'@no\n"
     twice = command("predict", "m.json", write("again.csv", once)).out.splitlines()
     assert twice[:2] == ["string,'=note,previous_prediction,prediction", "'=abc(),-1,'=yes,'=yes"]
-    assert "No symbol" in command("predict", "m.json", write("upper.txt", "ABC\n")).err
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from shufflelab.language.motif import Motif
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
 from shufflelab.models.model import Counts, Model
-from shufflelab.models.model_file import load_model, save_model
+from shufflelab.models.model_file import load_model, write_model
+from shufflelab.models.reasons import reasons
 
 PAIR, THREE = Classes.pair("no", "yes"), Classes(("x", "y", "z"))
 COUNTS = Counts([5, 1], [0, 4])
@@ -26,7 +27,7 @@ MODELS = [
     (parse_hypothesis("ab"), Classes(("not z", "z"), "z", ("x", "y")), Layout(), None),
     (parse_hypothesis("ab"), PAIR, Layout(order_column=["day", "time"], strip=False), COUNTS),
     (RuleList(THREE.names, None, RULES), THREE, Layout(lists=True), None),
-    (CARD, PAIR, Layout(token_separator="space"), None),
+    (CARD, PAIR, Layout(token_separator="space"), None, frozenset("ab")),
 ]
 JUNK = (None, True, -1, 2, 1e400, 10**30, "", "(", [], [[]], ["x", "x"], {}, {"kind": "ideal"})
 
@@ -48,13 +49,13 @@ def mutations(value):
 @pytest.mark.parametrize("case", MODELS)
 def test_a_model_is_read_back_whole_and_a_damaged_one_works_or_is_refused(write, case):
     model, path = Model(*case), Path("m.json")
-    save_model(path, model, {})
+    write_model(path, model, {})
     content = json.loads(path.read_text())
     assert (content["version"], load_model(path)) == (2, model)
     for changed in mutations(content):
         with suppress(InputError):
             loaded = load_model(write(path, json.dumps(changed)))
-            loaded.reason("ab")
+            list(reasons(loaded.hypothesis, ["ab"]))
             assert loaded.classify(["ab", ""]).max() < len(loaded.classes.names)
             assert loaded.probabilities(["ab"]).sum() == pytest.approx(1, abs=0.01)
 
@@ -62,12 +63,12 @@ def test_a_model_is_read_back_whole_and_a_damaged_one_works_or_is_refused(write,
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_model_saved_again_by_an_editor_is_the_same(write, encoding):
     model, path = Model(*MODELS[0]), Path("m.json")
-    save_model(path, model, {})
+    write_model(path, model, {})
     assert load_model(write(path, path.read_text().replace("\n", "\r\n").encode(encoding))) == model
 
 
 def test_a_space_in_the_pattern_is_not_stripped_from_new_strings(command, write):
     model = Model(parse_hypothesis('a" "'), PAIR, Layout(), None)
-    save_model(Path("m.json"), model, {})
+    write_model(Path("m.json"), model, {})
     done = command("predict", "m.json", write("new.csv", 'string,id\n"a ",1\na,2\n'))
     assert done.out.splitlines()[1:] == ["a ,1,yes", "a,2,no"]

@@ -61,6 +61,10 @@ def learn(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Save the model here, as JSON.")
     ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(help="Write a web page here that shows the model, and how far to trust it."),
+    ] = None,
     overwrite: Overwrite = False,
     file_format: reading.Format = None,
     string_column: reading.StringColumn = None,
@@ -94,8 +98,11 @@ def learn(
         raise InputError("--test-negatives needs --test, with the positive test strings.")
     if test and time_column:
         raise InputError("--time-column and --test each say what to test on. Remove one.")
-    if output:
-        _check_output(output, [file, negatives, test, test_negatives], overwrite)
+    if output and report and output.resolve() == report.resolve():
+        raise InputError("--output and --report name one file. Give each its own.")
+    for flag, path in {"--output": output, "--report": report}.items():
+        if path:
+            _check_output(flag, path, [file, negatives, test, test_negatives], overwrite)
     layout = Layout(
         format=file_format,
         string_column=string_column,
@@ -136,7 +143,8 @@ def learn(
         chosen.adapt_to(train.classes, is_positive_named=bool(positive is not None or negatives))
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    learn_and_report(chosen, Evaluation.plan(train, held_out, folds, seed, split_copies), output)
+    trial = Evaluation.plan(train, held_out, folds, seed, split_copies)
+    learn_and_report(chosen, trial, output, report)
 
 
 def _parameters(assignments: list[str]) -> dict[str, Any]:
@@ -147,12 +155,18 @@ def _parameters(assignments: list[str]) -> dict[str, Any]:
     return {k.replace("-", "_"): None if v in ("None", "none") else v for k, v in given.items()}
 
 
-def _check_output(output: Path, inputs: list[Path | None], overwrite: bool) -> None:
-    from shufflelab.models.model_file import is_model_file
+def _check_output(flag: str, output: Path, inputs: list[Path | None], overwrite: bool) -> None:
+    from shufflelab.models.model_file import is_model_file, is_report_file
 
+    example, is_ours = "model.json", is_model_file
+    if flag == "--report":
+        example, is_ours = "report.html", is_report_file
     if output.is_dir():
-        raise InputError(f"--output: {output} is a folder. Name a file, such as model.json.")
-    if output.exists() and any(path and output.samefile(path) for path in inputs):
-        raise InputError(f"--output: {output} is an input. Name another file for the model.")
-    refuse_foreign(output, overwrite, is_model_file)
+        raise InputError(f"{flag}: {output} is a folder. Name a file, such as {example}.")
+    for path in filter(None, inputs):
+        if output.exists() and output.samefile(path):
+            raise InputError(f"{flag}: {output} is an input. Name another file.")
+        if path.is_dir() and output.resolve().parent == path.resolve():
+            raise InputError(f"{flag}: every file in {path} is read as a class. Write elsewhere.")
+    refuse_foreign(output, overwrite, is_ours)
     refuse_unwritable(output)

@@ -11,6 +11,7 @@ from shufflelab.data.reading import LabelledStrings
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.models import PatternModel
 from shufflelab.language.notation import format_symbol
+from shufflelab.models.excerpts import excerpt
 from shufflelab.models.model import Model
 
 # What to call a string, whether it is positive and matched, and how many such to show.
@@ -23,9 +24,6 @@ _KINDS = (
 _RIGHT_SHOWN = 4
 _WRONG_SHOWN = 2
 _PATTERNS_MARKED = 3
-_WHOLE_CHARACTERS = 60
-_WHOLE_TOKENS = 12
-_MAX_MARKS = 40
 
 _Example = tuple[str, int, Sequence[int]]
 """What to call a string, its index in the sample, and the symbols to mark."""
@@ -75,30 +73,16 @@ def marked(string: Symbols, indices: Sequence[int]) -> str:
     ('[d]c[a]c', '"log in" [pay]')
     """
     is_text = isinstance(string, str)
-    whole = _WHOLE_CHARACTERS
-    if not is_text:
-        whole = max(_WHOLE_TOKENS, whole // (1 + max(map(len, string), default=0)))
-    kept = whole if len(string) <= whole else max(1, whole // (2 * len(indices) + 2))
 
-    def shown(symbol: str) -> str:
+    def shown(symbol: str | None) -> str:
+        if symbol is None:
+            return "…"
         if is_text:
             return f"\\{symbol}" if symbol in "[]\\" else printable(symbol)
         is_word = symbol.isprintable() and not set(symbol) & set(' []"')
         return symbol if is_word else format_symbol(symbol)
 
-    def gap(start: int, end: int) -> Iterator[str]:
-        if end - start <= 2 * kept + 1:
-            yield from map(shown, string[start:end])
-        else:
-            yield from map(shown, string[start : start + kept])
-            yield "…"
-            yield from map(shown, string[end - kept : end])
-
-    parts, start = list[str](), 0
-    for index in indices[:_MAX_MARKS]:
-        parts += [*gap(start, index), f"[{shown(string[index])}]"]
-        start = index + 1
-    parts += ["…"] if indices[_MAX_MARKS:] else gap(start, len(string))
+    parts = (f"[{shown(s)}]" if mark else shown(s) for s, mark in excerpt(string, indices))
     return ("" if is_text else " ").join(parts) or "(the empty string)"
 
 

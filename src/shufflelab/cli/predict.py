@@ -25,8 +25,16 @@ def predict(
         bool,
         typer.Option("--explain", help="Add the reason for each label, and where it matched."),
     ] = False,
+    allow_unknown: Annotated[
+        bool,
+        typer.Option(
+            "--allow-unknown",
+            help="Go on even if unknown symbols look like known ones in another case or spacing.",
+        ),
+    ] = False,
     file_format: reading.Format = None,
     string_column: reading.StringColumn = None,
+    step_columns: reading.StepColumns = None,
     case_column: reading.CaseColumn = None,
     event_column: reading.EventColumn = None,
     order_column: reading.OrderColumns = None,
@@ -36,6 +44,7 @@ def predict(
     sheet: reading.Sheet = None,
     strip: reading.Strip = None,
     lists: reading.Lists = None,
+    quotes: reading.Quotes = None,
 ) -> None:
     """Label strings with a saved model. Prints CSV with a `prediction` column.
 
@@ -43,16 +52,9 @@ def predict(
     """
     from shufflelab.common.cells import csv_text
     from shufflelab.data.inputs.layout import Layout
-    from shufflelab.data.reading import read_strings
     from shufflelab.models.model_file import load_model
 
     saved = load_model(model)
-    if not string_column and (case_column or event_column or order_column):
-        case_column = case_column or saved.layout.case_column
-        event_column = event_column or saved.layout.event_column
-        order_column = order_column or list(saved.layout.order_column or ())
-    if token_separator is None:
-        token_separator = saved.layout.token_separator
     layout = Layout(
         format=file_format,
         string_column=string_column,
@@ -61,14 +63,16 @@ def predict(
         order_column=order_column,
         date_order=date_order,
         token_separator=token_separator,
-        upper_case=saved.layout.upper_case,
         encoding=encoding,
         sheet=sheet,
         strip=strip,
         lists=lists,
+        step_columns=step_columns,
+        quotes=quotes,
     )
-    records = read_strings(file, layout, saved.classes.typed, saved.layout)
-    _check_symbols(records, saved.hypothesis.symbols)
+    records = saved.read(file, layout, allow_unknown)
+    for message in records.warnings:
+        warn(message)
     added = _added_columns(saved, records, probabilities, explain)
     header = [*_kept_apart([name for name, _ in records.columns], list(added)), *added]
     rows = zip(*(cells for _, cells in records.columns), *added.values(), strict=True)
@@ -76,22 +80,11 @@ def predict(
     sys.stdout.buffer.flush()
 
 
-def _check_symbols(records: "Records", needed: frozenset[str]) -> None:
-    """Strings that were cut into symbols otherwise than in training would all get one label."""
-    if isinstance(records.strings[0], str) and any(len(symbol) > 1 for symbol in needed):
-        cause = "the model's symbols are words, but this would be read as characters."
-        raise records.error(0, f"{cause} Set --token-separator, or name an event log's columns.")
-    for message in records.warnings:
-        warn(message)
-    if needed and all(map(needed.isdisjoint, records.strings)):
-        advice = "Check its letter case and separators."
-        warn(f"No symbol of the pattern occurs in {records.path}. {advice}")
-
-
 def _added_columns(
     model: "Model", records: "Records", probabilities: bool, explain: bool
 ) -> dict[str, list[str]]:
     from shufflelab.language.strings import encode
+    from shufflelab.models.reasons import reasons
 
     names, strings = model.classes.names, encode(records.strings)
     columns = {"prediction": [names[code] for code in model.classify(strings).tolist()]}
@@ -99,9 +92,10 @@ def _added_columns(
         for name, shares in zip(names, model.probabilities(strings).T.tolist(), strict=True):
             columns[f"probability_{name}"] = [f"{share:.6g}" for share in shares]
     if explain:
-        reasons = list(map(model.reason, records.strings))
-        columns["reason"] = [reason.text for reason in reasons]
-        columns["positions"] = [" ".join(str(i + 1) for i in r.positions) for r in reasons]
+        found = list(reasons(model.hypothesis, strings))
+        numbers = list(map(str, range(1, strings.lengths.max() + 1)))
+        columns["reason"] = [reason.text for reason in found]
+        columns["positions"] = [" ".join([numbers[i] for i in r.positions]) for r in found]
     return columns
 
 

@@ -14,33 +14,40 @@ _MARK = "An automaton drawn by shufflelab"
 
 
 def draw(
-    pattern: Annotated[str, typer.Argument(help="A pattern, such as '(a|b|d)a(b|c)'.")],
+    pattern: Annotated[
+        str,
+        typer.Argument(
+            help="A pattern, such as '(a|b|d)a(b|c)' or a:b, a model's .json file, or an "
+            "automaton's .att or .dot file."
+        ),
+    ],
     alphabet: Annotated[str, typer.Option(help="Symbols besides the pattern's own.")] = "",
+    label: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of a model, the class to accept.")
+    ] = None,
     output: Annotated[Path, typer.Option(help="The file to write: .pdf, .png or .svg.")] = Path(
         "automaton.pdf"
     ),
     overwrite: Overwrite = False,
 ) -> None:
-    """Draw a pattern's automaton, as in Figure 1 of the paper."""
+    """Draw the automaton of a pattern or a model, as in Figure 1 of the paper."""
     import matplotlib as mpl
 
     from shufflelab.common.outputs import refuse_foreign, write_files
-    from shufflelab.language.motif import ShuffleIdeal
-    from shufflelab.reporting.automaton import MAX_STEPS, draw_automaton
+    from shufflelab.models.automata import automaton_to_draw
+    from shufflelab.reporting.automaton import draw_automaton
     from shufflelab.reporting.style import rc_params
 
-    ideal = ShuffleIdeal.parse(pattern)
-    if len(ideal) > MAX_STEPS:
-        raise InputError(f"A drawing can show {MAX_STEPS} steps, not {len(ideal):,}.")
     if (kind := output.suffix[1:].lower()) not in ("pdf", "png", "svg"):
         raise InputError(f"--output: {output} must end in .pdf, .png or .svg.")
     refuse_foreign(output, overwrite, lambda path: _MARK.encode() in path.read_bytes())
+    automaton, accepted = automaton_to_draw(pattern, alphabet, label)
     with mpl.rc_context(rc_params("paper")):
-        figure = draw_automaton(ideal.automaton(alphabet))
+        figure = draw_automaton(automaton)
         content = io.BytesIO()
         figure.savefig(content, format=kind, metadata={"Title": _MARK})
     write_files(output.parent, {output.name: content.getvalue()})
-    print(f"Wrote {output}")
+    print(f"Wrote {output}" + (f", which accepts the class {accepted!r}" if accepted else ""))
 
 
 def compile_learners() -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.folders import class_files, class_name
@@ -29,6 +30,7 @@ from shufflelab.data.inputs.symbols import (
     with_symbols,
 )
 from shufflelab.language.columns import is_column_of_strings
+from shufflelab.language.strings import encode, symbol_text
 
 _NOTES = ("readme", "license", "licence")
 
@@ -67,6 +69,11 @@ class LabelledStrings:
     def name(self) -> str:
         """What to call the files in a message."""
         return str(self.folder or in_a_row(str(file.path) for file in self.files))
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether the classes have no names, but are a file of positives and one of negatives."""
+        return not self.files[0].labels
 
     @property
     def places(self) -> list[str]:
@@ -247,6 +254,22 @@ def read_strings(
     if learned_from is None or learned_from.lists:
         warnings += separator_hint(records, layout)
     return replace(records, warnings=records.warnings + warnings)
+
+
+def given_strings(strings: Any, layout: Layout) -> Records:
+    """Strings in Python, which are split as the cells of a file would be. Each is a line of X."""
+    if isinstance(strings, str) or (hasattr(strings, "columns") and strings.shape[1] != 1):
+        raise InputError("Expected a collection of strings, or a table with one column of them.")
+    if hasattr(strings, "columns"):
+        strings = strings.iloc[:, 0]
+    elif getattr(strings, "shape", ())[1:] == (1,) and strings.dtype.kind in "OU":
+        strings = strings[:, 0]
+    listed = list(strings)
+    if not all(isinstance(string, str) for string in listed):
+        encode(listed)  # It refuses what is no sequence of tokens.
+        listed = [list(map(symbol_text, string)) for string in listed]
+    records = Records(Path("X"), listed, list(range(1, len(listed) + 1)))
+    return with_symbols(records, layout) if listed else records
 
 
 def _refuse_single_tokens(strings: list[Symbols], file: Records, layout: Layout) -> None:

@@ -1,9 +1,10 @@
 """How well learners label strings that they have not seen."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shufflelab.analysis import estimates
 from shufflelab.analysis.predictions import Predictions
@@ -15,6 +16,7 @@ from shufflelab.learners.folds import (
     TEST_SHARE,
     Fold,
     Grouping,
+    Rows,
     deal_folds,
     hold_out,
     most_folds,
@@ -23,8 +25,16 @@ from shufflelab.learners.folds import (
 from shufflelab.models.chosen_learner import ChosenLearner
 
 _USUAL_FOLDS = 5
+_RESAMPLES = 300
 # A smaller lead in accuracy is not worth changing the learner for, however sure it is.
 _WORTHWHILE_LEAD = 0.01
+
+
+class FoldFit(NamedTuple):
+    """A fitted learner, and the scored strings that it labels."""
+
+    model: Any
+    rows: Rows
 
 
 def examples(sample: LabelledStrings) -> Examples:
@@ -63,23 +73,26 @@ class Evaluation:
     def is_held_out(self) -> bool:
         return bool(self.test or self.folds)
 
-    def predictions(self, learner: ChosenLearner, fitted: object = None) -> Predictions:
-        """Labels for the scored strings, fold by fold, each from a model fitted without it.
+    def fits(self, learner: ChosenLearner, fitted: object = None) -> list[FoldFit]:
+        """A model for each fold or, without folds, one for all the scored strings.
 
         `fitted` is the learner's model of all the training strings, if there is one already.
         """
+        training, count = examples(self.train), len(self.folds)
+        if not self.folds:
+            model = learner.fit(training) if fitted is None else fitted
+            return [FoldFit(model, np.arange(len(self.scored.codes)))]
+        return [
+            FoldFit(learner.fit(training.take(fold.train), f"fold {number} of {count}"), fold.test)
+            for number, fold in enumerate(self.folds, 1)
+        ]
+
+    def predictions(self, fits: list[FoldFit]) -> Predictions:
+        """Labels for the scored strings, fold by fold."""
         training, scored = examples(self.train), examples(self.scored)
-        if self.folds:
-            rows, parts = np.concatenate([fold.test for fold in self.folds]), []
-            for number, fold in enumerate(self.folds, 1):
-                model = learner.fit(
-                    training.take(fold.train), f"fold {number} of {len(self.folds)}"
-                )
-                parts.append(predict(model, scored.take(fold.test)).predicted)
-            found = Predictions(scored.labels[rows], np.concatenate(parts), scored.classes)
-        else:
-            rows = np.arange(len(scored.labels))
-            found = predict(learner.fit(training) if fitted is None else fitted, scored)
+        rows = np.concatenate([fit.rows for fit in fits])
+        parts = [predict(fit.model, scored.take(fit.rows)).predicted for fit in fits]
+        found = Predictions(scored.labels[rows], np.concatenate(parts), scored.classes)
         seen = None
         if self.test:
             names = self.train.groups, self.test.groups
@@ -90,14 +103,35 @@ class Evaluation:
     def error(self, own: Predictions, rival: Predictions | None = None) -> estimates.Estimate:
         """A learner's error, less the rival's if there is one, by the test that fits the data."""
         mistakes = own.mistakes.astype(float) - (rival.mistakes if rival else 0)
-        if len(self.folds) > 1:
-            parts = np.split(mistakes, np.cumsum([len(fold.test) for fold in self.folds])[:-1])
-            ratio = np.mean([len(fold.test) / len(fold.train) for fold in self.folds])
-            over_folds = estimates.of_splits([part.mean() for part in parts], float(ratio))
-            if over_folds.test:
-                return over_folds
         assert own.groups is not None
-        return estimates.of_mistakes(mistakes, own.groups, is_paired=rival is not None)
+        return self._over_folds(mistakes) or estimates.of_mistakes(
+            mistakes, own.groups, is_paired=rival is not None
+        )
+
+    def balanced_error(
+        self, own: Predictions, rival: Predictions | None = None
+    ) -> estimates.Estimate:
+        """Like `error`, where each class counts equally, whatever its size."""
+        sizes = np.bincount(own.truth)
+        weights = len(own.truth) / np.count_nonzero(sizes) / sizes[own.truth]
+        mistakes = weights * (own.mistakes.astype(float) - (rival.mistakes if rival else 0))
+        if over_folds := self._over_folds(mistakes):
+            return over_folds
+        members = np.unique(np.asarray(own.groups), return_inverse=True)[1]
+        sums, totals = np.bincount(members, mistakes), np.bincount(members, weights)
+        rng, count = np.random.default_rng(0), len(sums)
+        draws = (rng.integers(count, size=count) for _ in range(_RESAMPLES))
+        resampled = [sums[drawn].sum() / totals[drawn].sum() for drawn in draws]
+        return estimates.of_resamples(float(mistakes.mean()), resampled, count, "test string")
+
+    def _over_folds(self, mistakes: NDArray[np.float64]) -> estimates.Estimate | None:
+        """None unless there are several folds, and they differ enough for a test."""
+        if len(self.folds) < 2:
+            return None
+        parts = np.split(mistakes, np.cumsum([len(fold.test) for fold in self.folds])[:-1])
+        ratio = np.mean([len(fold.test) / len(fold.train) for fold in self.folds])
+        estimate = estimates.of_splits([part.mean() for part in parts], float(ratio))
+        return estimate if estimate.test else None
 
     def is_clearly_better(self, first: Predictions, second: Predictions) -> bool:
         lead = self.error(second, first)

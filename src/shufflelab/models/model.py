@@ -1,7 +1,9 @@
 """A learned hypothesis with the user's labels, ready to label new strings."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+import warnings
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +11,21 @@ from numpy.typing import NDArray
 from shufflelab.common.errors import InputError
 from shufflelab.data.inputs.labels import Classes
 from shufflelab.data.inputs.layout import Layout
-from shufflelab.data.inputs.records import Symbols
-from shufflelab.data.reading import LabelledStrings
+from shufflelab.data.inputs.records import Records
+from shufflelab.data.inputs.unknown import (
+    absence_warning,
+    refuse_misspelt,
+    respelt,
+    unknown_warning,
+)
+from shufflelab.data.reading import LabelledStrings, given_strings, read_strings
 from shufflelab.language.hypotheses import Hypothesis
-from shufflelab.language.models import PatternModel
-from shufflelab.language.strings import Strings
+from shufflelab.language.models import Explanation, PatternModel
+from shufflelab.language.strings import EncodedStrings, Strings, encode
+from shufflelab.models.reasons import matches
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Counts(NamedTuple):
@@ -22,25 +34,43 @@ class Counts(NamedTuple):
     unmatched: list[int]
     matched: list[int]
 
-
-class Reason(NamedTuple):
-    """Why a string gets its label, and the indices from 0 of the symbols that matched."""
-
-    text: str
-    positions: tuple[int, ...]
+    @classmethod
+    def of(cls, hypothesis: Hypothesis, strings: Strings, is_positive: NDArray[np.bool_]) -> Self:
+        cells = np.bincount(2 * hypothesis.accepts(strings) + is_positive, minlength=4)
+        return cls(*cells.reshape(2, 2).tolist())
 
 
 @dataclass(frozen=True)
 class Model:
-    """What a model file holds. `layout` is that of the training file.
+    """A saved model, as `load_model` gives it.
 
-    A bare pattern, or a union of patterns, gives its matches the positive label. It has `counts`.
+    Its methods split text into symbols as in training, and take sequences of tokens as they are.
+    They warn of symbols that the model never saw, and refuse what `shufflelab predict` refuses.
+
+    Attributes
+    ----------
+    hypothesis : Hypothesis
+        The pattern, rule list or scorecard.
+    classes_ : ndarray of str
+        The labels as they were spelt in training, in the order of the columns of `predict_proba`.
+    alphabet : frozenset of str or None
+        The symbols of the training strings, if the file lists them.
+
+    Examples
+    --------
+    >>> from shufflelab.language.motif import Motif
+    >>> model = Model(Motif.parse("ab"), Classes.pair("ham", "spam"), Layout())
+    >>> model.predict(["cab", "ba"]).tolist(), model.explain(["cab"])[0].positions
+    (['spam', 'ham'], (1, 2))
     """
 
     hypothesis: Hypothesis
     classes: Classes
     layout: Layout
+    """That of the training file."""
     counts: Counts | None = None
+    """For a bare pattern or a union of them, which gives its matches the positive label."""
+    alphabet: frozenset[str] | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.hypothesis, PatternModel):
@@ -48,46 +78,137 @@ class Model:
         elif self.classes.positive is None:
             raise InputError('A pattern needs a "negative" and a "positive" in "labels".')
 
+    def __repr__(self) -> str:
+        return f"<Model {self.hypothesis!s:.200}>"
+
     @classmethod
     def learned(cls, learner: Any, train: LabelledStrings) -> Self:
         """From a pattern learner that was fitted on the numbers of the sample's classes."""
-        classes, codes = train.classes, np.array(train.codes)
-        holder = getattr(learner, "positive_label_", None)
+        classes, holder = train.classes, getattr(learner, "positive_label_", None)
         if holder is not None and classes.names[holder] != classes.positive:
             classes = Classes.pair(classes.names[1 - holder], classes.names[holder])
-            codes = (codes == holder).astype(int)
         # A bare pattern says nothing of its class, unless one class is the positive one.
         hypothesis = learner.model_ if classes.positive is None else learner.hypothesis_
-        if isinstance(hypothesis, PatternModel):
-            return cls(hypothesis, classes, train.layout)
-        cells = np.bincount(2 * hypothesis.accepts(train.strings) + codes, minlength=4)
-        return cls(hypothesis, classes, train.layout, Counts(*cells.reshape(2, 2).tolist()))
+        return cls(hypothesis, classes, train.layout).with_training(train.strings, train.labels)
+
+    def with_training(self, strings: Strings, labels: list[str]) -> Self:
+        """The same model, which now knows its training alphabet and counts."""
+        encoded, counts = encode(strings), None
+        if not isinstance(self.hypothesis, PatternModel):
+            counts = Counts.of(self.hypothesis, encoded, np.array(labels) == self.classes.positive)
+        return replace(self, counts=counts, alphabet=frozenset(encoded.alphabet))
+
+    @property
+    def classes_(self) -> NDArray[np.str_]:
+        return np.array(self.classes.names)
+
+    def predict(self, X: Strings, *, allow_unknown: bool = False) -> NDArray[np.str_]:
+        """The label of each string, spelt as in training.
+
+        Parameters
+        ----------
+        X : iterable of str or of token sequences
+            The strings.
+        allow_unknown : bool, default=False
+            Go on even if unknown symbols look like known ones in another case or spacing.
+
+        Returns
+        -------
+        ndarray of str
+        """
+        return self.classes_[self.classify(self.encode(X, allow_unknown))]
+
+    def predict_proba(self, X: Strings, *, allow_unknown: bool = False) -> NDArray[np.float64]:
+        """For each string of `X`, the probability of each of the model's `classes_`.
+
+        Parameters
+        ----------
+        X, allow_unknown
+            As in `predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_strings, n_classes)
+        """
+        return self.probabilities(self.encode(X, allow_unknown))
+
+    def explain(self, X: Strings, *, allow_unknown: bool = False) -> list[Explanation]:
+        """For each string of `X`: its label, the reason, and where the patterns match.
+
+        Parameters
+        ----------
+        X, allow_unknown
+            As in `predict`.
+
+        Returns
+        -------
+        list of Explanation
+        """
+        strings = self.encode(X, allow_unknown)
+        pairs = zip(self.classify(strings).tolist(), matches(self.hypothesis, strings), strict=True)
+        return [Explanation(self.classes.names[code], *grounds) for code, grounds in pairs]
+
+    def patterns(self) -> "pd.DataFrame":
+        """A table with a row for each rule or pattern.
+
+        Returns
+        -------
+        DataFrame
+            Its `pattern` in notation and in `words`, the `label` that it speaks for, its training
+            `strings` and their `precision`. A scorecard has a column `weight_CLASS` for each class.
+        """
+        from shufflelab.models.pattern_table import pattern_table
+
+        return pattern_table(self.hypothesis, self.classes.names, self.counts)
+
+    def read(self, path: Path, layout: Layout, allow_unknown: bool = False) -> Records:
+        """A file's strings. Where `layout` leaves a choice open, they are read as in training."""
+        # A slash is part of a symbol if it was in training, and a file without an alphabet kept it.
+        has_data = self.alphabet is not None and not any("/" in symbol for symbol in self.alphabet)
+        learned = replace(self.layout, symbol_data=has_data)
+        records = read_strings(path, layout, self.classes.typed, learned)
+        return self._checked(records, layout, allow_unknown)
+
+    def encode(self, strings: Strings, allow_unknown: bool = False) -> EncodedStrings:
+        """Like `read`, for strings in Python."""
+        records = given_strings(strings, layout := replace(self.layout, in_python=True))
+        if records.strings:
+            records = self._checked(records, layout, allow_unknown)
+        for message in records.warnings:
+            warnings.warn(message, stacklevel=3)
+        return encode(records.strings)
 
     def classify(self, strings: Strings) -> NDArray[np.intp]:
-        """For each string, the index of its label in `classes.names`."""
+        """For each string of symbols, the index of its label in `classes.names`."""
         if isinstance(self.hypothesis, PatternModel):
             return self.hypothesis.classify(strings)
         return self.hypothesis.accepts(strings).astype(np.intp)
 
     def probabilities(self, strings: Strings) -> NDArray[np.float64]:
-        """A row for each string, with a column for each of `classes.names`."""
+        """A row for each string of symbols, with a column for each of `classes.names`."""
         if isinstance(self.hypothesis, PatternModel):
             return self.hypothesis.probabilities(strings)
         if self.counts is None:
             raise InputError(
-                "--probabilities: this model has no counts of training strings to estimate them "
-                "from. Learn it again, or remove the flag."
+                "This model has no counts of training strings to estimate probabilities from. "
+                "Learn it again, or save it from Python with its data."
             )
         # Laplace's rule: one more string of each class, so that nothing is certain.
         counts = np.array(self.counts, np.float64) + 1
         return (counts / counts.sum(axis=1, keepdims=True))[self.classify(strings)]
 
-    def reason(self, string: Symbols) -> Reason:
-        if isinstance(self.hypothesis, PatternModel):
-            explanation = self.hypothesis.explain(string)
-            return Reason(explanation.reason, explanation.positions)
-        motifs = self.hypothesis.at_length(len(string)).motifs
-        for motif in motifs:
-            if (positions := motif.embedding(string)) is not None:
-                return Reason(f"has {motif}", positions)
-        return Reason(" and ".join(f"lacks {motif}" for motif in motifs) or "otherwise", ())
+    def _checked(self, records: Records, layout: Layout, allow_unknown: bool) -> Records:
+        """Strings that were cut or spelt otherwise than in training would get wrong labels."""
+        known = self.alphabet or self.hypothesis.symbols
+        if isinstance(records.strings[0], str) and any(len(symbol) > 1 for symbol in known):
+            cause = "the model's symbols are words, but this would be read as characters."
+            remedy = "Set --token-separator, or name the columns of the events or steps."
+            raise records.error(
+                0, f"{cause} {'Pass lists of tokens.' if layout.in_python else remedy}"
+            )
+        records = replace(records, strings=respelt(records.strings, known, bool(self.alphabet)))
+        if not self.alphabet:
+            return replace(records, warnings=records.warnings + absence_warning(records, known))
+        if not allow_unknown:
+            refuse_misspelt(records, known, layout)
+        return replace(records, warnings=records.warnings + unknown_warning(records, known))

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,20 @@ from shufflelab.common.files import write_text
 from shufflelab.common.sheets import line_error
 from shufflelab.common.unpacking import MAX_FILE_BYTES
 from shufflelab.data.inputs.labels import Classes
-from shufflelab.data.inputs.layout import COLUMNS, Layout
+from shufflelab.data.inputs.layout import COLUMNS, LISTS, Layout
 from shufflelab.language.hypotheses import hypothesis_from_json
 from shufflelab.models.model import Counts, Model
 
 FORMAT = "shufflelab-model"
 VERSION = 2
+REPORT_MARK = "<!-- Written by shufflelab learn. -->"
 _PATTERN_KINDS = ("ideal", "union", "per-length")
-_FLAGS = ("upper_case", "strip", "lists")
-_READING = dict.fromkeys((*COLUMNS, "token_separator"), str) | dict.fromkeys(_FLAGS, bool)
+_FLAGS = ("upper_case", "strip", "lists", "quotes")
+_READING = dict.fromkeys((*COLUMNS, *LISTS, "token_separator"), str) | dict.fromkeys(_FLAGS, bool)
 _FOREIGN = "not a model file. The model comes first, as written by `shufflelab learn --output`."
 
 
-def save_model(path: Path, model: Model, origin: dict[str, Any]) -> None:
+def write_model(path: Path, model: Model, origin: dict[str, Any]) -> None:
     """`origin` says where the model came from. It is for people, and is never read back."""
     hypothesis = model.hypothesis.to_json()
     content = {
@@ -33,6 +35,7 @@ def save_model(path: Path, model: Model, origin: dict[str, Any]) -> None:
         "labels": _labels_json(model.classes),
         "reading": _reading_json(model.layout),
         "counts": model.counts and model.counts._asdict(),
+        "alphabet": model.alphabet and sorted(model.alphabet),
         "origin": origin,
     }
     entries = (
@@ -41,8 +44,30 @@ def save_model(path: Path, model: Model, origin: dict[str, Any]) -> None:
     write_text(path, "{\n" + ",\n".join(entries) + "\n}\n")
 
 
-def load_model(path: Path) -> Model:
-    """Read a model file of any version so far."""
+def load_model(path: str | PathLike[str]) -> Model:
+    """Open a model that `shufflelab learn --output` or `save_model` wrote. This runs no code.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file, of any release so far.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from shufflelab import RuleListLearner, save_model
+    >>> learner = RuleListLearner().fit(["ab", "cab", "ba", "bca"], ["yes", "yes", "no", "no"])
+    >>> with TemporaryDirectory() as folder:
+    ...     save_model(learner, Path(folder, "model.json"))
+    ...     model = load_model(Path(folder, "model.json"))
+    >>> model.patterns()[["pattern", "label"]].to_numpy().tolist()
+    [['has ab', 'yes'], ['otherwise', 'no']]
+    """
+    path = Path(path).expanduser()
     content = _content(path)
     version = content.get("version")
     if type(version) is int and version > VERSION:
@@ -60,6 +85,11 @@ def is_model_file(path: Path) -> bool:
     except InputError:
         return False
     return isinstance(origin, dict) and "shufflelab" in origin
+
+
+def is_report_file(path: Path) -> bool:
+    """Whether `learn --report` wrote this file."""
+    return path.stat().st_size <= MAX_FILE_BYTES and REPORT_MARK.encode() in path.read_bytes()
 
 
 def _content(path: Path) -> dict[str, Any]:
@@ -83,10 +113,13 @@ def _from_json(content: dict[str, Any]) -> Model:
     if content.get("pattern", str(hypothesis)) != str(hypothesis):
         raise InputError(f'"hypothesis" is {hypothesis}, but "pattern" is not. Remove "pattern".')
     layout = _layout(content.get("reading", {}))
+    if not _is_text_list(alphabet := content.get("alphabet", [])):
+        raise InputError('"alphabet" must be a list of symbols, all as text.')
     if layout.strip is None and any(map(str.isspace, hypothesis.symbols)):
         # White space was a symbol in training, so it is no padding now.
         layout = replace(layout, strip=False)
-    return Model(hypothesis, _classes(content.get("labels")), layout, _counts(content))
+    classes = _classes(content.get("labels"))
+    return Model(hypothesis, classes, layout, _counts(content), frozenset(alphabet) or None)
 
 
 def _labels_json(classes: Classes) -> dict[str, Any]:
@@ -114,12 +147,17 @@ def _reading_json(layout: Layout) -> dict[str, Any]:
     order = layout.order_column or ()
     reading["order_column"] = order[0] if len(order) == 1 else list(order) or None
     reading["upper_case"] = layout.upper_case or None
+    # The rest are written only where they change how a new file is read.
+    reading["quotes"] = None if layout.quotes else layout.quotes
+    reading["keep_label"] = layout.keep_label or None if layout.step_columns else None
+    is_usual = layout.event_column or layout.classifier in ((), ("concept:name",))
+    reading["classifier"] = None if is_usual else layout.classifier
     return {key: value for key, value in reading.items() if value is not None}
 
 
 def _layout(reading: Any) -> Layout:
     if not isinstance(reading, dict) or not all(
-        type(value) is _READING.get(key) or (key == "order_column" and _is_text_list(value))
+        type(value) is _READING.get(key) or (key in LISTS and _is_text_list(value))
         for key, value in reading.items()
     ):
         raise InputError(f'"reading" has an unknown key or a wrong type: {reading!r:.80}')

@@ -27,6 +27,8 @@ _KEY = {
     "(start)": "(start):a",
     "(end)": "a:(end)",
     "(any)": "a:(any)",
+    " times)": "a:b (3 times)",
+    "(ignoring": "a:b (ignoring c)",
     "λ": "λ",
 }
 _WEIGHTS_SHOWN = 6
