@@ -33,10 +33,10 @@ from shufflelab.models.reasons import matches, reasons
 
 VISITS = "string,label\n" + "login café pay,yes\ncafé pay,yes\npay café,no\nlogin pay,no\n" * 2
 QUICK = "--learner", "greedy", "--folds", 0, "-o", "m.json"
-PATTERNS = "ab|a:b|b{2}a c|(start):a c|a c:(end)|(start){1}b:(any)|λ"
+PATTERNS = "ab|a:b|b{2}a c|(start):a c|a c:(end)|(start){1}b:(any)|λ|c:c (2 times)|a:b (ignoring c)"
 MOTIFS = [
     *map(Motif.parse, PATTERNS.split("|")),
-    Motif.parse("a:a"),
+    Motif.parse("a:a (3 times) (ignoring all but a|b)"),
 ]
 RNG = random.Random(0)
 STRINGS = ["".join(RNG.choices("abc", k=RNG.randint(0, 12))) for _ in range(200)]

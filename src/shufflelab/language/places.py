@@ -21,14 +21,18 @@ def places(
     code = {symbol: index for index, symbol in enumerate(strings.alphabet)}
     every = strings.codes.astype(np.uint32, copy=False)
     for motif, flags in zip(motifs, holders, strict=True):
-        rows, codes, offsets = np.flatnonzero(flags), every, strings.offsets
+        rows, codes, offsets, kept = np.flatnonzero(flags), every, strings.offsets, None
+        if motif.ignored:
+            seen = [not motif.ignored.covers(symbol) for symbol in strings.alphabet]
+            kept = np.flatnonzero(np.array([*seen, not motif.ignored.all_but])[every])
+            codes, offsets = every[kept], np.searchsorted(kept, offsets)
         allowed = np.zeros((len(motif), len(code) + 1), np.bool_)
         for index, step in enumerate(motif.steps):
             allowed[index, [code[s] for s in step if s in code] if step else slice(None)] = True
         gaps = np.array([FREE if gap is None else gap for gap in motif.gaps], np.int64)
-        found = np.empty((len(rows), len(motif)), np.int64)
+        found = np.empty((len(rows), len(motif) * motif.times), np.int64)
         _leftmost(allowed, gaps, codes, offsets[rows], offsets[rows + 1], found)
-        yield found - strings.offsets[rows, None]
+        yield (found if kept is None else kept[found]) - strings.offsets[rows, None]
 
 
 @lean_loop

@@ -16,6 +16,7 @@ from shufflelab.data.reading import LabelledStrings
 from shufflelab.experiments.learners.fitting import with_scores
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.motif import match_all
+from shufflelab.language.rule_list import RuleList
 from shufflelab.models.excerpts import excerpt
 from shufflelab.models.findings import (
     TWIN_CORRELATION,
@@ -56,6 +57,7 @@ class Support(NamedTuple):
     is_stable: bool
     shares: list[Share]
     decided: Share | None
+    folds_deciding: int
     example: Marked
 
 
@@ -71,7 +73,7 @@ class Example(NamedTuple):
 def write_report(path: Path, scores: Scores, model: Model | None, origin: dict[str, Any]) -> None:
     trial, names = scores.trial, scores.trial.train.classes.names
     view = model_view(model.hypothesis, model.classes.names) if model else None
-    has_patterns = model is None or bool(model.hypothesis.symbols or model.hypothesis.motifs)
+    has_patterns = model is None or model.hypothesis.size > 0
     right, wrong = _examples(scores, model)
     page = TEMPLATES.get_template("learn.html").render(
         mark=REPORT_MARK,
@@ -87,6 +89,7 @@ def write_report(path: Path, scores: Scores, model: Model | None, origin: dict[s
         baselines=(NGRAMS, MAJORITY),
         notes=list(scores.notes()),
         view=view,
+        is_list=bool(model and isinstance(model.hypothesis, RuleList)),
         supports=list(_supports(view, model, scores)) if model and view else [],
         twin_correlation=TWIN_CORRELATION,
         classes=_class_rows(trial.train, scores.own),
@@ -102,14 +105,17 @@ def _score_row(scores: Scores, row: Predictions) -> dict[str, Any]:
     """Each score with its interval, and by how much the learner's accuracy is higher."""
     trial = scores.trial
 
-    def ends(error: Estimate) -> list[float]:
-        has_interval = trial.is_held_out and error.test
+    def ends(error: Estimate, is_varying: bool = True) -> list[float]:
+        has_interval = trial.is_held_out and error.test and is_varying
         return np.clip(1 - np.array(error.interval())[::-1], 0, 1).tolist() if has_interval else []
 
     lead = trial.error(row, scores.own) if trial.is_held_out and row is not scores.own else None
     return {
         "accuracy": (1 - row.error, ends(trial.error(row))),
-        "balanced": (row.balanced_accuracy, ends(trial.balanced_error(row))),
+        "balanced": (
+            row.balanced_accuracy,
+            ends(trial.balanced_error(row), bool(np.ptp(row.predicted))),
+        ),
         "lead": (lead.value, lead.interval()) if lead and lead.test else None,
     }
 
@@ -131,6 +137,7 @@ def _supports(view: ModelView, model: Model, scores: Scores) -> Iterator[Support
             folds >= _STABLE_SHARE * len(scores.fits),
             _shares(fits, index, label, names) if line.clauses else [],
             decided,
+            int(decides.folds[index]) if decides else 0,
             _example_of(line, label, trial.scored) if has_example and line.clauses else [],
         )
 

@@ -119,8 +119,10 @@ def _rules(model: RuleList, classes: Sequence[str] = ()) -> ModelView:
     ]
     if not model.motifs:
         return ModelView("There is no pattern, so every string gets one label.", lines)
-    count = counted(len(lines), "rule")
-    return ModelView(f"A list of {count}. The first that fits a string gives its label.", lines)
+    kind = (
+        f"A list of {counted(len(lines) - 1, 'rule')}, and a label for the strings that are left."
+    )
+    return ModelView(f"{kind} The first rule that fits a string gives its label.", lines)
 
 
 @model_view.register
