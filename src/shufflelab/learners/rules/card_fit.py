@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
 
 from shufflelab.language.scorecard import Scorecard, Term
 from shufflelab.learners.rules.card_search import CardSearch
 from shufflelab.learners.rules.chains import as_motif
-from shufflelab.learners.rules.logistic import Regression
+from shufflelab.learners.rules.logistic import Columns, Regression
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.text import Floats
@@ -24,6 +26,19 @@ _LEAST_TO_AVERAGE = 100
 _CLEAR_SAVING, _CLEAR_AGREEMENT = 7.0, 3.0
 _TRIMMED_RIDGE = 0.02
 _DECIMALS = 4
+# The fits of common runs: a ridge that grows with a run's length.
+_RUN_RIDGE, _RUN_RIDGE_GROWTH, _RUN_STEPS = 2.0, 2.0, 4
+# They join the model if that saves this many nats on the left-out strings.
+_BLEND_SAVING = 3.0
+_LEAST_SHARE, _MOST_SHARE = 0.25, 1.25
+
+
+class _Part(NamedTuple):
+    """A fit to the strings outside one fold. Its members index the pool of the whole."""
+
+    members: list[int]
+    coefficients: Floats
+    regression: Regression
 
 
 def fit_scorecard(
@@ -55,7 +70,7 @@ def fit_scorecard(
             )
     if is_clear or _agreement(whole.regression, parts, folds) > _CLEAR_AGREEMENT:
         if most >= _LEAST_TO_AVERAGE:
-            _average(parts, whole)
+            _average(_blended(parts, whole, folds, most), whole)
         else:
             whole.run(max(ceil(_ROUNDS * effort), 2), progress)
     return _as_scorecard(whole, classes, positive)
@@ -72,17 +87,79 @@ def _agreement(empty: Regression, parts: list[CardSearch], folds: NDArray[np.int
     return float(products.sum() / max(np.sqrt(products @ products), 1e-9))
 
 
-def _average(parts: list[CardSearch], whole: CardSearch) -> None:
-    """Make `whole` the mean of the parts. If that is too large, the rest imitate what is cut."""
-    sums: dict[int, Floats] = {}
+def _blended(
+    parts: list[CardSearch], whole: CardSearch, folds: NDArray[np.intp], most: int
+) -> list[tuple[float, _Part]]:
+    """The parts and as many fits of the commonest runs, each with its share of the model.
+
+    A search keeps only what stands out, and so misses many runs that each tell a little. The shares
+    are those that predict the left-out strings best.
+    """
+    pool, searched = whole.pool, []
     for part in parts:
-        for member, column in zip(part.members, part.coefficients.T, strict=True):
-            index = whole.pool.add(part.pool.chains[member])
-            sums[index] = sums.get(index, 0) + column / len(parts)
+        members = [pool.add(part.pool.chains[m], rows=part.pool.rows[m]) for m in part.members]
+        searched.append(_Part(members, part.coefficients, part.regression))
+    taken = {member for part in searched for member in part.members}
+    if not pool.ties or len(taken) >= most:
+        return [(1 / _PARTS, part) for part in searched]
+    plain = _fits_of_common_runs(pool, folds, taken, most)
+    left_out = np.array(
+        [
+            sum(part.regression.scores * (folds == fold) for fold, part in enumerate(kind))
+            for kind in (searched, plain)
+        ]
+    )
+    # Each distinct string has one vote, or one with many copies could decide alone.
+    judge = Regression(pool.sample, pool.sample.weights / pool.sample.repeats)
+
+    def loss(shares: Floats) -> tuple[float, Floats]:
+        judge.scores = np.tensordot(shares, left_out, 1)
+        return judge.loss(), -np.tensordot(left_out, judge.derivatives()[0], 2)
+
+    alone, both = (
+        minimize(loss, [1, 0], jac=True, bounds=[(_LEAST_SHARE, _MOST_SHARE), (0, limit)])
+        for limit in (0, _MOST_SHARE)
+    )
+    if alone.fun - both.fun < _BLEND_SAVING:
+        return [(1 / _PARTS, part) for part in searched]
+    kinds = zip(both.x / _PARTS, (searched, plain), strict=True)
+    return [(share, part) for share, kind in kinds for part in kind]
+
+
+def _fits_of_common_runs(
+    pool: Pool, folds: NDArray[np.intp], taken: set[int], most: int
+) -> list[_Part]:
+    """For each fold, a ridge regression on runs that were chosen without a look at the labels."""
+    sample, runs = pool.sample, pool.sample.counted_runs
+    sizes, ridges = np.diff(runs.offsets), _RUN_RIDGE * _RUN_RIDGE_GROWTH ** (runs.lengths - 1)
+    by_member: dict[int, float] = {}
+    room = most - len(taken)
+    for column in np.argsort(-sizes * (len(sample) - sizes) / ridges, kind="stable")[:most]:
+        member = pool.add(runs.chain(column), rows=runs.holders(column))
+        room -= member not in taken and member not in by_member
+        by_member.setdefault(member, ridges[column])
+        if not room:
+            break
+    members, ridges = list(by_member), np.array(list(by_member.values()))
+    columns, parts = Columns([pool.rows[member] for member in members]), []
+    for fold in range(_PARTS):
+        regression = Regression(sample, sample.weights * (folds != fold))
+        coefficients = np.zeros((regression.outputs, len(members)))
+        regression.improve(columns, ridges, 0 * ridges, coefficients, _RUN_STEPS)
+        parts.append(_Part(members, coefficients, regression))
+    return parts
+
+
+def _average(parts: list[tuple[float, _Part]], whole: CardSearch) -> None:
+    """Make `whole` the sum of the shares. If it is too large, the rest imitate what is cut."""
+    sums: dict[int, Floats] = {}
+    for share, part in parts:
+        for member, column in zip(part.members, share * part.coefficients.T, strict=True):
+            sums[member] = sums.get(member, 0) + column
     regression, whole.members = whole.regression, list(sums)
     whole.coefficients = np.array(list(sums.values())).reshape(-1, regression.outputs).T
-    regression.intercepts = np.mean([part.regression.intercepts for part in parts], axis=0)
-    regression.scores = np.mean([part.regression.scores for part in parts], axis=0)
+    regression.intercepts = np.sum([s * part.regression.intercepts for s, part in parts], axis=0)
+    regression.scores = np.sum([s * part.regression.scores for s, part in parts], axis=0)
     regression.targets = regression.shares()
     if whole.trim():
         ridges = np.full(len(whole.members), _TRIMMED_RIDGE)

@@ -1,6 +1,7 @@
 """The scorecard learner."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,9 @@ from shufflelab.learners.base import is_count, require
 from shufflelab.learners.rules.base import PatternModelLearner, Progress
 from shufflelab.learners.rules.card_fit import fit_scorecard
 from shufflelab.learners.rules.sample import WeightedSample
+from shufflelab.learners.rules.weights import thinned
+
+_MOST_STRINGS = 100_000
 
 
 class ScorecardLearner(PatternModelLearner):
@@ -20,7 +24,7 @@ class ScorecardLearner(PatternModelLearner):
 
     Parameters
     ----------
-    max_patterns : int, default=500
+    max_patterns : int, default=2000
         The most patterns that the scorecard may have.
     ties : bool, default=True
         Let a step of a pattern be tied to the step before, or to an end of the string. With False,
@@ -57,7 +61,7 @@ class ScorecardLearner(PatternModelLearner):
     def __init__(
         self,
         *,
-        max_patterns: int = 500,
+        max_patterns: int = 2000,
         ties: bool = True,
         class_weight: Mapping[Any, float] | str | None = None,
         effort: float = 1.0,
@@ -84,4 +88,11 @@ class ScorecardLearner(PatternModelLearner):
     ) -> Scorecard:
         rng, most = self._generator(), int(self.max_patterns)
         ties = bool(self.ties)
-        return fit_scorecard(sample, classes, positive, most, ties, self.effort, rng, progress)
+        part = thinned(sample, _MOST_STRINGS, rng)
+        card = fit_scorecard(part, classes, positive, most, ties, self.effort, rng, progress)
+        if part is sample:
+            return card
+        progress("counting")
+        strings, terms = sample.strings, card.terms
+        counted = (replace(t, counts=sample.counts(t.motif.accepts(strings))) for t in terms)
+        return replace(card, terms=tuple(counted))
