@@ -63,8 +63,13 @@ _METHODS = """
     fit predict predict_proba decision_function explain paired figure predictions replay parse
     accepts embedding classify probabilities automaton to_regex to_json balanced as_rules
     is_balanced label_totals word_counts layers uniform iid product markov sample sample_size ask
-    transform patterns in_words read of ranks
+    transform in_words ranks
 """
+# For a class whose other methods of those names are internal.
+_OWN_METHODS = {
+    "Model": "predict predict_proba explain patterns",
+    "Automaton": "read parse of accepts",
+}
 _OPENING = """\
 # Python reference
 
@@ -86,7 +91,8 @@ def entries(section: str) -> Iterator[tuple[str, Any]]:
 
 
 def methods(entry: Any) -> list[Any]:
-    found = [getattr(entry, name, None) for name in _METHODS.split()]
+    names = _OWN_METHODS.get(entry.__name__, _METHODS).split()
+    found = [getattr(entry, name, None) for name in names]
     return [each for each in found if inspect.isfunction(each) or inspect.ismethod(each)]
 
 

@@ -113,6 +113,13 @@ def test_a_title_does_not_turn_headers_into_strings(write, name, records):
     assert read_strings(path, Layout(format=name)).strings == ["AC", "AC"]
 
 
+def test_a_group_typed_in_two_ways_is_one(write):
+    path = write("a.csv", "string,label,who\na,1,Jos\xe9\nb,0,Jose\u0301\nc,1,Al\nd,0,AL\n")
+    sample = read_sample(path, None, Layout(group_column="who"))
+    assert sample.groups == ["Jos\xe9", "Jos\xe9", "Al", "Al"]
+    assert sample.warnings == ["a.csv, line 5: the groups 'Al' and 'AL' are read as one."]
+
+
 def test_a_dash_is_a_class_when_the_user_says_so(write):
     path = write("data.csv", "string,label\n" + "a,-\nb,disk\nc,net\n" * 2)
     assert [label for _, label in pairs(path, keep_label="-")[:3]] == ["-", "disk", "net"]

@@ -224,4 +224,4 @@ def test_draw_takes_ties_and_model_files(command, write):
     assert "No such file" in command("draw", "absent.json", fails=True).error
     assert "too large to draw" in command("draw", "a{6}b", fails=True).error
     command("draw", '"$x^":"$"', "--output", "tie.svg")
-    assert Path("tie.svg").stat().st_size
+    assert "<svg" in Path("tie.svg").read_text()

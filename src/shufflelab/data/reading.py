@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.folders import class_files, class_name
@@ -188,7 +189,20 @@ def _read_files(
         layout = replace(layout, **files[-1].settled)
     layout, warnings = settle(files, layout)
     files = [with_symbols(file, layout) for file in files]
-    return [replace(f, strings=list(map(normalised, f.strings))) for f in files], layout, warnings
+    files = [replace(file, strings=list(map(normalised, file.strings))) for file in files]
+    spellings: dict[str, str] = {}
+    return [_with_one_spelling(file, spellings) for file in files], layout, warnings
+
+
+def _with_one_spelling(file: Records, spellings: dict[str, str]) -> Records:
+    """A group that is typed in two ways would fall on both sides of a split."""
+    groups, notes = [], list[str]()
+    for row, group in enumerate(file.groups):
+        groups.append(spellings.setdefault(normalize("NFKC", group).casefold(), group))
+        if not notes and normalised(group) != normalised(groups[-1]):
+            cause = f"the groups {listed([groups[-1], group])} are read as one."
+            notes.append(str(file.error(row, cause)))
+    return replace(file, groups=groups, warnings=file.warnings + notes)
 
 
 def _classes_by_name(paths: list[Path], positive: str | None, layout: Layout) -> Classes:

@@ -123,7 +123,9 @@ class Model:
 
         Parameters
         ----------
-        X, allow_unknown
+        X : iterable of str or of token sequences
+            The strings.
+        allow_unknown : bool, default=False
             As in `predict`.
 
         Returns
@@ -137,7 +139,9 @@ class Model:
 
         Parameters
         ----------
-        X, allow_unknown
+        X : iterable of str or of token sequences
+            The strings.
+        allow_unknown : bool, default=False
             As in `predict`.
 
         Returns

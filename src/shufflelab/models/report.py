@@ -17,6 +17,7 @@ from shufflelab.experiments.learners.fitting import with_scores
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.motif import match_all
 from shufflelab.language.rule_list import RuleList
+from shufflelab.language.scorecard import Scorecard
 from shufflelab.models.excerpts import excerpt
 from shufflelab.models.findings import (
     TWIN_CORRELATION,
@@ -75,9 +76,10 @@ def write_report(path: Path, scores: Scores, model: Model | None, origin: dict[s
     view = model_view(model.hypothesis, model.classes.names) if model else None
     has_patterns = model is None or model.hypothesis.size > 0
     right, wrong = _examples(scores, model)
+    paths = [trial.train.folder] if trial.train.folder else [f.path for f in trial.train.files]
     page = TEMPLATES.get_template("learn.html").render(
         mark=REPORT_MARK,
-        name=trial.train.folder or ", ".join(file.path.name for file in trial.train.files),
+        name=", ".join(path.resolve().name for path in paths),
         trial=trial,
         learner=scores.learner,
         has_patterns=has_patterns,
@@ -89,6 +91,7 @@ def write_report(path: Path, scores: Scores, model: Model | None, origin: dict[s
         baselines=(NGRAMS, MAJORITY),
         notes=list(scores.notes()),
         view=view,
+        is_scorecard=bool(model and isinstance(model.hypothesis, Scorecard)),
         is_list=bool(model and isinstance(model.hypothesis, RuleList)),
         supports=list(_supports(view, model, scores)) if model and view else [],
         twin_correlation=TWIN_CORRELATION,

@@ -17,6 +17,7 @@ OTHER = "\0other"
 """Stands in an alphabet for all the symbols that a hypothesis does not name."""
 _MAX_LISTED = 5
 _LINE_LENGTH = 26
+_GROUND = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 # In inches.
 _RADIUS, _LETTER, _LINE, _LOOP = 0.23, 0.075, 0.17, 0.56
 
@@ -67,15 +68,14 @@ def draw_automaton(automaton: Automaton) -> Figure:
         x, to, span = start * step, end * step, end - start
         if span == 0:
             arch((x - 0.1, 0.207), (x + 0.1, 0.207), _LOOP - 0.06, -0.14)
-            write(x, _LOOP, label, va="bottom")
+            write(x, _LOOP, label, va="bottom", bbox=_GROUND)
         elif span == 1:
             arrow((x + _RADIUS, 0), (to - _RADIUS, 0))
             write((x + to) / 2, 0.04, label, va="bottom")
         else:
             side = 0.707 * _RADIUS * (1 if span > 0 else -1)
             arch((x + side, side), (to - side, side), heights[span], side * step * 1.2)
-            ground = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
-            write((x + to) / 2, heights[span], label, va="center", bbox=ground)
+            write((x + to) / 2, heights[span], label, va="center", bbox=_GROUND)
     return figure
 
 
@@ -92,13 +92,15 @@ def _labels(automaton: Automaton) -> dict[tuple[int, int], str]:
 
 def _label(symbols: list[str], alphabet: tuple[str, ...]) -> str:
     rest = sorted(set(alphabet) - set(symbols))
-    if len(symbols) <= _MAX_LISTED or len(symbols) <= len(rest):
+    if OTHER in symbols:
+        return "other" if rest else "Σ"
+    if len(symbols) <= _MAX_LISTED or len(symbols) <= len(rest) or OTHER in rest:
         return _listed(symbols)
     return f"Σ − {{{_listed(rest)}}}" if rest else "Σ"
 
 
 def _listed(symbols: list[str]) -> str:
-    named = [format_symbol(symbol) for symbol in symbols if symbol != OTHER]
+    named = list(map(format_symbol, symbols))
     if len(named) > 3 * _MAX_LISTED:
         named[3 * _MAX_LISTED - 1 :] = [f"{len(named) - 3 * _MAX_LISTED + 1:,} more"]
-    return ", ".join([*named, "other"] if OTHER in symbols else named)
+    return ", ".join(named)

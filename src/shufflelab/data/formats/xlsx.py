@@ -69,7 +69,9 @@ def read(source: Source) -> Records:
         records = table.read(source.as_csv(text, flaws))
     except InputError as error:
         raise InputError(" ".join([str(error), *notes])) from None
-    return replace(records, warnings=[f"{source.path}: {note}" for note in notes])
+    return replace(
+        records, warnings=[*records.warnings, *(f"{source.path}: {note}" for note in notes)]
+    )
 
 
 def _check_members(source: Source) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import Sheet, shorten
@@ -22,7 +23,7 @@ def read_events(source: Source, layout: Layout) -> Records:
     sheet = sheet_for(source, [layout.case_column, layout.event_column, *order_names, label_name])
     rows_by_case = defaultdict(list)
     for row, case in enumerate(filled_column(sheet, layout.case_column, layout, "case")):
-        rows_by_case[case].append(row)
+        rows_by_case[normalize("NFC", case)].append(row)
     events = filled_column(sheet, layout.event_column, layout, "event")
     cases = list(rows_by_case.values())
     lines = [row.line for row in sheet.rows]
