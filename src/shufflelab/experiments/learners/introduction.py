@@ -19,6 +19,7 @@ _LEARNERS = {
     "ngram-logistic": "A baseline: logistic regression on counts of 1 to 3 adjacent symbols.",
     "ngram-forest": "A baseline: a random forest on counts of 1 to 3 adjacent symbols.",
     "ngram-tuned": "A strong baseline: a linear SVM on TF-IDF n-grams, tuned by cross-validation.",
+    "rpni": "A peer: AALpy's state merging, which learns an automaton that keeps every label.",
     "uniform": "The statistical-query algorithm for uniformly random strings.",
     "iid": "The paper's algorithm for strings of independent, identically distributed symbols.",
     "product": "The algorithm for independent symbols whose chances vary with the position.",

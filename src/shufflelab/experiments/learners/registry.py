@@ -49,6 +49,7 @@ LEARNERS = {
     "ngram-tuned": RegisteredLearner(
         ".ngrams_tuned:NgramTuned", lambda n, size: 0.5 + 1e-4 * n * size
     ),
+    "rpni": RegisteredLearner(".rpni:RPNILearner", lambda n, size: 0.1 + 4e-4 * n * size),
     "uniform": RegisteredLearner(".statistical.estimators:UniformLearner"),
     "iid": RegisteredLearner(".statistical.estimators:IIDLearner"),
     "product": RegisteredLearner(".statistical.estimators:ProductLearner"),

@@ -28,8 +28,9 @@ _TRIMMED_RIDGE = 0.02
 _DECIMALS = 4
 # The fits of common runs: a ridge that grows with a run's length.
 _RUN_RIDGE, _RUN_RIDGE_GROWTH, _RUN_STEPS = 2.0, 2.0, 4
-# They join the model if that saves this many nats on the left-out strings.
-_BLEND_SAVING = 3.0
+# They join the model if that saves this many nats on the left-out strings, of which the search
+# must have left this share in doubt.
+_BLEND_SAVING, _FEW_ERRORS = 3.0, 0.02
 _LEAST_SHARE, _MOST_SHARE = 0.25, 1.25
 
 
@@ -100,17 +101,14 @@ def _blended(
         members = [pool.add(part.pool.chains[m], rows=part.pool.rows[m]) for m in part.members]
         searched.append(_Part(members, part.coefficients, part.regression))
     taken = {member for part in searched for member in part.members}
-    if not pool.ties or len(taken) >= most:
-        return [(1 / _PARTS, part) for part in searched]
-    plain = _fits_of_common_runs(pool, folds, taken, most)
-    left_out = np.array(
-        [
-            sum(part.regression.scores * (folds == fold) for fold, part in enumerate(kind))
-            for kind in (searched, plain)
-        ]
-    )
+    unblended = [(1 / _PARTS, part) for part in searched]
     # Each distinct string has one vote, or one with many copies could decide alone.
     judge = Regression(pool.sample, pool.sample.weights / pool.sample.repeats)
+    judge.scores = _left_out_scores(searched, folds)
+    if not pool.ties or len(taken) >= most or judge.doubtful_share() < _FEW_ERRORS:
+        return unblended
+    plain = _fits_of_common_runs(pool, folds, taken, most)
+    left_out = np.array([judge.scores, _left_out_scores(plain, folds)])
 
     def loss(shares: Floats) -> tuple[float, Floats]:
         judge.scores = np.tensordot(shares, left_out, 1)
@@ -121,9 +119,13 @@ def _blended(
         for limit in (0, _MOST_SHARE)
     )
     if alone.fun - both.fun < _BLEND_SAVING:
-        return [(1 / _PARTS, part) for part in searched]
+        return unblended
     kinds = zip(both.x / _PARTS, (searched, plain), strict=True)
     return [(share, part) for share, kind in kinds for part in kind]
+
+
+def _left_out_scores(parts: list[_Part], folds: NDArray[np.intp]) -> Floats:
+    return np.sum([p.regression.scores * (folds == fold) for fold, p in enumerate(parts)], axis=0)
 
 
 def _fits_of_common_runs(

@@ -42,8 +42,6 @@ class CardSearch:
         self.pool, self.regression, self._rng = pool, regression, rng
         self.members: list[int] = []
         self.coefficients = np.zeros((regression.outputs, 0))
-        # A pattern's weights for all classes share its lasso penalty.
-        self._lasso_share = 1 / max(regression.outputs - 1, 1)
         self._first_loss = regression.loss()
         self._complexities: list[float] = []
 
@@ -136,9 +134,7 @@ class CardSearch:
         gains = self.regression.gains(Columns(self.pool.rows), _SEARCH_RIDGE)
         complexities = self._complexity()
         worth = gains.sum(axis=0) - self._share * complexities
-        hopeless = (
-            gains.max(axis=0) <= (_LASSO / 4 + _LASSO_PER_NAT * complexities) * self._lasso_share
-        )
+        hopeless = gains.max(axis=0) <= _LASSO / 4 + _LASSO_PER_NAT * complexities
         worth[hopeless] = worth[self.members] = -np.inf
         best = np.argsort(-worth, kind="stable")[:count]
         best = best[np.isfinite(worth[best])]
@@ -150,7 +146,7 @@ class CardSearch:
         scale = max(2 * self.regression.loss() / self._first_loss, _MIN_PENALTY_SCALE)
         scale = _SMALL_CARD_PENALTY_SCALE if self._most <= _FEW else scale
         ridges = scale * (_RIDGE + _RIDGE_PER_NAT * complexities)
-        prices = (scale * _LASSO + _LASSO_PER_NAT * complexities) * self._lasso_share
+        prices = scale * _LASSO + _LASSO_PER_NAT * complexities
         self.regression.improve(self.columns(), ridges, prices, self.coefficients, steps)
         self._keep(np.flatnonzero(self.coefficients.any(axis=0)).tolist())
 

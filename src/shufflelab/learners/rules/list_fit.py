@@ -15,7 +15,8 @@ _FIRST_LOOK_EFFORT, _UNION_EFFORT = 0.02, 0.3
 _UNION_MEMBERS = 8
 # `SearchLearner` takes no weights, so it sees up to this many copies of a string.
 _MOST_COPIES = 3
-_SHORT = 64
+# Its work grows with the square of the length, so past this it must have shown some promise.
+_SHORT = 100
 # A list must beat the empty one by this many nats, or fewer in a tiny sample. That keeps chance
 # findings rare.
 _SURCHARGE = 3.0
@@ -30,16 +31,21 @@ def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool
     sample, cost = search.pool.sample, search.cost
     if np.count_nonzero(sample.class_weights) < 2 or not sample.symbols:
         return (), True
-    singles = {}
-    for label in (1, 0) if sample.classes == 2 else ():
+    singles, thrift = {}, min(1, _SHORT * len(sample) / len(sample.strings.codes)) ** 2
+    rules = search.run((), effort) if thrift < 1 else None
+    is_explained = (
+        rules is not None and _is_nearly_exact(search, rules) and _has_ties(search, rules)
+    )
+    for label in (1, 0) if sample.classes == 2 and not is_explained else ():
         singles[label] = _plain_rules(search, label, 1, effort * _FIRST_LOOK_EFFORT, seed)
         if _is_flawless(search, singles[label]):
             return singles[label], True
-    rules = search.run((), effort)
+    rules = search.run((), effort) if rules is None else rules
     if singles:
         label = min(singles, key=lambda label: cost(singles[label]))
         if cost(()) - cost(singles[label]) >= _NEARLY * (cost(()) - cost(rules)):
-            single = _plain_rules(search, label, 1, effort, seed)
+            share = 1 if cost(singles[label]) < cost(()) else thrift
+            single = _plain_rules(search, label, 1, effort * share, seed)
             if _is_flawless(search, single):
                 return single, True
             rules = min(search.run(single, effort), rules, key=cost)
@@ -47,13 +53,12 @@ def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool
     if singles and _looks_like_a_union(search, rules):
         most = min(search.most_rules, _UNION_MEMBERS)
         for label in singles:
-            union = _plain_rules(search, label, most, effort * _UNION_EFFORT, seed)
+            union = _plain_rules(search, label, most, effort * _UNION_EFFORT * thrift, seed)
             options.append(search.run(union, effort))
         rules = min(options, key=cost)
     if cost(rules) > cost(()) - min(_SURCHARGE, sample.entropy / 10):
         return (), True
-    counts = cost.counts(rules)
-    if counts.max(axis=1).sum() < (1 - _FEW_ERRORS) * counts.sum():
+    if not _is_nearly_exact(search, rules):
         return rules, _leaves_only_noise(search, rules)
     if sum(map(len, rules)) > 1:
         cost.price_share = _DISCOUNT
@@ -66,8 +71,6 @@ def _plain_rules(search: ListSearch, label: int, most: int, effort: float, seed:
     """A rule for each plain pattern that `SearchLearner` finds in the strings of one class."""
     sample = search.pool.sample
     search.progress("seeking plain patterns")
-    # Its work grows faster than the strings do.
-    effort *= min(1, _SHORT * len(sample) / len(sample.strings.codes)) ** 2
     learner = SearchLearner(
         max_patterns=most, effort=effort, random_state=seed, positive_label=True
     )
@@ -103,6 +106,15 @@ def _leaves_only_noise(search: ListSearch, rules: Rules) -> bool:
 def _entropy(some: Any, others: Any) -> Any:
     """The entropy of a two-way split, in nats, times its size."""
     return xlogy(some + others, some + others) - xlogy(some, some) - xlogy(others, others)
+
+
+def _has_ties(search: ListSearch, rules: Rules) -> bool:
+    return not all(is_plain(search.pool.chains[index]) for rule in rules for index, _ in rule)
+
+
+def _is_nearly_exact(search: ListSearch, rules: Rules) -> bool:
+    counts = search.cost.counts(rules)
+    return bool(counts.max(axis=1).sum() >= (1 - _FEW_ERRORS) * counts.sum())
 
 
 def _is_flawless(search: ListSearch, rules: Rules) -> bool:

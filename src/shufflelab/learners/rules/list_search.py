@@ -20,8 +20,8 @@ _SYMBOLS = 200
 _RIDGE = 0.5
 _OPENINGS = 3
 _PRICE_SHARE = 0.7
-# With many classes, a round may add a rule for every so many of them.
-_CLASSES_PER_RULE = 2
+# A round may add a rule for each class beyond these.
+_FEW_CLASSES = 6
 
 
 class ListSearch:
@@ -48,7 +48,7 @@ class ListSearch:
             before = self.cost(rules)
             self._seek_rules(rules)
             # Early rules are few, so that better patterns can be found before the list fills up.
-            growth = max(2 * done, self.pool.sample.classes // _CLASSES_PER_RULE)
+            growth = max(2 * done, self.pool.sample.classes - _FEW_CLASSES)
             rules = self.settle(rules, growth if done < rounds else self.most_rules)
             self._seek_edits(rules)
             rules = self.settle(rules, growth=0)

@@ -55,6 +55,11 @@ class Regression:
         top = scores.max(axis=0)
         return float(self._weights @ (top + np.log(np.exp(scores - top).sum(axis=0)) - own))
 
+    def doubtful_share(self) -> float:
+        """The share of the strings whose own class has a probability under a half."""
+        is_doubtful = (np.abs(self.targets - self.shares()) > 0.5).any(axis=0)
+        return float(np.average(is_doubtful, weights=self._weights))
+
     def gains(self, columns: Columns, ridge: float) -> Floats:
         """The loss that one Newton step on each pattern would save, by output."""
         slopes, curves = self.derivatives()

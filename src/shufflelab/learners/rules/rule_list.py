@@ -22,6 +22,8 @@ from shufflelab.learners.rules.tighten import tighten
 from shufflelab.learners.rules.weights import thinned
 
 _RULES, _RULES_PER_CLASS = 16, 2
+# A larger sample gains nothing from a few more strings that a scorecard labels.
+_SMALL_SAMPLE = 20_000
 # Rules are sought in this many strings, and then again with up to so many that they got wrong.
 _MOST_STRINGS, _MOST_ERRORS, _FEW_ERRORS = 50_000, 500, 0.02
 
@@ -147,7 +149,7 @@ class RuleListLearner(PatternModelLearner):
         search = first_search = search_in(sample)
         found, is_complete = fit_rules(search, self.effort, seed)
         model = as_model(search, found)
-        if not is_complete:
+        if not is_complete and len(sample) <= _SMALL_SAMPLE:
             search = search_in(enlarged(sample, ties, self.effort, seed, progress))
             imitation = _pruned(as_model(search, search.run((), self.effort)), sample)
             model = min(model, imitation, key=lambda option: _errors(option, sample))
