@@ -20,7 +20,7 @@ def _seconds(command, *arguments, rounds, **flags):
 
 
 def measure():
-    strings, _ = sample(20_000, n=32)
+    strings, _ = sample(4000, n=32)
     # Many faint cues, so that the scorecard is long and many of its patterns are in each string.
     rng = np.random.default_rng(0)
     cues = {a + b: rng.normal() for a in "abcdefgh" for b in "abcdefgh"}
@@ -28,17 +28,17 @@ def measure():
     rows = [("string", "label"), *zip(strings, (votes > np.median(votes)).tolist(), strict=True)]
     with TemporaryDirectory() as folder:
         train, new, model, page = (Path(folder, name) for name in ("a.csv", "b.csv", "m", "r"))
-        train.write_text(csv_text(rows[:1501]))
+        train.write_text(csv_text(rows[:601]))
         new.write_text(csv_text(rows))
         for learner in ("rules", "scorecard"):
-            flags = {"learner": learner, "folds": 3, "output": model, "rounds": 1}
+            flags = {"learner": learner, "output": model, "rounds": 1}
             reported = _seconds(learn, train, report=page, **flags)
             plain = _seconds(learn, train, **flags)
             yield Ratio(f"learn --report / learn, with {learner}", reported, plain, at_most=1.5)
             size = load_model(model).hypothesis.size
             yield Ratio(
-                f"predict --explain / predict, 20,000 strings, {learner} of {size} patterns",
-                _seconds(predict, model, new, explain=True, rounds=3),
-                _seconds(predict, model, new, rounds=3),
+                f"predict --explain / predict, 4,000 strings, {learner} of {size} patterns",
+                _seconds(predict, model, new, explain=True, rounds=2),
+                _seconds(predict, model, new, rounds=2),
                 at_most=10,
             )

@@ -40,7 +40,7 @@ def _merged_workbook(rows):
     for number, (string, label) in enumerate(rows, 1):
         sheet.append([number, string[0], label])
         sheet.append([None, string[1]])
-    sheet.merged_cells = " ".join(f"A{2 * n}:A{2 * n + 1}" for n in range(1, len(rows) + 1))
+    sheet.merged_cells = [f"A{2 * n}:A{2 * n + 1}" for n in range(1, len(rows) + 1)]
     book.save(content)
     return content.getvalue()
 
@@ -81,5 +81,5 @@ def measure():
             for size in (10 * count, count):
                 (path := Path(folder, str(size))).write_bytes(content(_rows(size)))
                 jobs.append(partial(read_sample, path, None, Layout(**options)))
-            times = growth_seconds(*jobs, rounds=3)
+            times = growth_seconds(*jobs, rounds=5)
             yield Ratio(f"Reading {kind}: {10 * count:,} strings / {count:,}", *times, at_most=12)

@@ -22,6 +22,9 @@ def places(
     every = strings.codes.astype(np.uint32, copy=False)
     for motif, flags in zip(motifs, holders, strict=True):
         rows, codes, offsets, kept = np.flatnonzero(flags), every, strings.offsets, None
+        if not len(rows):
+            yield np.empty((0, 0), np.int64)
+            continue
         if motif.ignored:
             seen = [not motif.ignored.covers(symbol) for symbol in strings.alphabet]
             kept = np.flatnonzero(np.array([*seen, not motif.ignored.all_but])[every])

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from shufflelab.analysis.estimates import ALPHA
 from shufflelab.language.hypotheses import Hypothesis
-from shufflelab.language.motif import match_all
+from shufflelab.language.motif import Motif, match_all
 from shufflelab.language.rule_list import RuleList
+from shufflelab.language.scorecard import Scorecard
 from shufflelab.language.strings import EncodedStrings, encode
 from shufflelab.models.scores import MAJORITY, Scores
 from shufflelab.reporting.model_view import model_view
@@ -61,8 +62,11 @@ def evidence(hypothesis: Hypothesis, scores: Scores) -> tuple[Evidence, Evidence
     """For the strings that each line fits; and for those that it decides, if it is a rule."""
     sample, has_folds = scores.trial.scored, bool(scores.trial.folds)
     strings, truth = encode(sample.strings), np.array(sample.codes)
-    compared = strings.take(np.random.default_rng(0).permutation(len(strings))[:_MOST_COMPARED])
-    own = _flags(hypothesis, compared)
+    is_sampled = len(strings) > _MOST_COMPARED
+    chosen = np.sort(np.random.default_rng(0).permutation(len(strings))[:_MOST_COMPARED])
+    compared = strings.take(chosen)
+    known: dict[Motif, NDArray[np.bool_]] = {}
+    own = _flags(hypothesis, compared, known)
     shape = len(own[0]), len(sample.classes.names)
     found = [
         Evidence(*(np.zeros(size, np.int64) for size in (shape[0], shape, shape))) for _ in own
@@ -70,10 +74,21 @@ def evidence(hypothesis: Hypothesis, scores: Scores) -> tuple[Evidence, Evidence
     for fit in scores.fits:
         theirs = whole_hypothesis(fit.model) if has_folds else hypothesis
         sizes = np.bincount(truth[fit.rows], minlength=shape[1])
-        counts = _counts(theirs, strings, truth, fit.rows, shape[1])
-        for tally, ours, others, fitting in zip(
-            found, own, _flags(theirs, compared), counts, strict=False
-        ):
+        flags = _flags(theirs, compared, known) if has_folds else own
+        counts = np.sum(
+            [
+                _counts(
+                    _flags(theirs, strings.take(rows), {})
+                    if is_sampled
+                    else [f[:, rows] for f in flags],
+                    truth[rows],
+                    shape[1],
+                )
+                for rows in np.array_split(fit.rows, 1 + len(fit.rows) // _MOST_COMPARED)
+            ],
+            axis=0,
+        )
+        for tally, ours, others, fitting in zip(found, own, flags, counts, strict=False):
             lines = twins = np.arange(shape[0])
             is_opposite = np.zeros(shape[0], np.bool_)
             if has_folds:
@@ -87,37 +102,33 @@ def evidence(hypothesis: Hypothesis, scores: Scores) -> tuple[Evidence, Evidence
     return found[0], found[1] if found[1:] else None
 
 
-def _flags(hypothesis: Hypothesis, strings: EncodedStrings) -> list[Flags]:
-    """The strings that each line fits, and for a list of rules also those that each decides."""
-    held = match_all(hypothesis.motifs, strings)
-    rows, lines = dict(zip(hypothesis.motifs, held, strict=True)), model_view(hypothesis).lines
+def _flags(
+    hypothesis: Hypothesis, strings: EncodedStrings, known: dict[Motif, NDArray[np.bool_]]
+) -> list[Flags]:
+    """The strings that each line fits, and for a list of rules also those that each decides.
+
+    `known` keeps each motif's matches in these strings, since the folds share many motifs.
+    """
+    new = [motif for motif in hypothesis.motifs if motif not in known]
+    known |= zip(new, match_all(new, strings), strict=True)
+    held = np.array([known[m] for m in hypothesis.motifs], np.bool_).reshape(-1, len(strings))
+    if isinstance(hypothesis, Scorecard):
+        # Its lines are its patterns and then the base. It may have thousands to put in words.
+        return [np.vstack([held, np.ones(len(strings), np.bool_)])]
+    lines = model_view(hypothesis).lines
     fits = np.ones((len(lines), len(strings)), np.bool_)
     for flags, line in zip(fits, lines, strict=True):
         for motif, has in line.clauses:
-            flags &= rows[motif] == has
+            flags &= known[motif] == has
     if not isinstance(hypothesis, RuleList):
         return [fits]
     return [fits, hypothesis.first_rules(held) == np.arange(len(lines))[:, None]]
 
 
-def _counts(
-    hypothesis: Hypothesis,
-    strings: EncodedStrings,
-    truth: NDArray[Any],
-    rows: NDArray[Any],
-    classes: int,
-) -> list[NDArray[np.int64]]:
-    """For each of the `_flags`, the number of these strings by line and class."""
-    parts = [
-        [
-            np.array(
-                [np.bincount(truth[part][own], minlength=classes) for own in flags], np.int64
-            ).reshape(-1, classes)
-            for flags in _flags(hypothesis, strings.take(part))
-        ]
-        for part in np.array_split(rows, 1 + len(rows) // _MOST_COMPARED)
-    ]
-    return list(np.sum(parts, axis=0))
+def _counts(flags: list[Flags], truth: NDArray[Any], classes: int) -> NDArray[np.int64]:
+    """For each of the flags, the number of strings by line and class."""
+    by_class = [[own[:, truth == code].sum(axis=1) for code in range(classes)] for own in flags]
+    return np.array(by_class, np.int64).swapaxes(1, 2)
 
 
 def _twins(ours: Flags, theirs: Flags) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.bool_]]:
@@ -127,8 +138,12 @@ def _twins(ours: Flags, theirs: Flags) -> tuple[NDArray[Any], NDArray[Any], NDAr
         centred = flags - flags.mean(axis=1, keepdims=True, dtype=np.float32)
         return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-6)
 
-    correlations = standardised(ours) @ standardised(theirs).T
-    twins = abs(correlations).argmax(axis=1)
-    best = correlations[np.arange(len(ours)), twins]
+    # Most twins fit exactly the same strings, and are found without comparing all pairs.
+    same = {row.tobytes(): line for line, row in enumerate(np.packbits(theirs, axis=1))}
+    twins = np.array([same.get(row.tobytes(), -1) for row in np.packbits(ours, axis=1)])
+    best, rest = np.ones(len(ours)), np.flatnonzero(twins < 0)
+    correlations = standardised(ours[rest]) @ standardised(theirs).T
+    twins[rest] = abs(correlations).argmax(axis=1)
+    best[rest] = correlations[np.arange(len(rest)), twins[rest]]
     lines = np.flatnonzero(abs(best) >= TWIN_CORRELATION)
     return lines, twins[lines], best[lines] < 0

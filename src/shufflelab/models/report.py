@@ -13,8 +13,7 @@ from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.files import write_text
 from shufflelab.data.inputs.records import Symbols
 from shufflelab.data.reading import LabelledStrings
-from shufflelab.experiments.learners.fitting import with_scores
-from shufflelab.language.hypotheses import Hypothesis
+from shufflelab.language.models import Match
 from shufflelab.language.motif import match_all
 from shufflelab.language.rule_list import RuleList
 from shufflelab.language.scorecard import Scorecard
@@ -195,28 +194,31 @@ def _examples(scores: Scores, model: Model | None) -> tuple[list[Example], list[
     chances, places, names = _probabilities(scores), sample.places, sample.classes.names
     for_truth = np.zeros(len(rows)) if chances is None else chances[range(len(rows)), own.truth]
 
-    def example(index: int) -> Example:
-        string, given = sample.strings[rows[index]], own.predicted[index]
-        reason, marks = "", set[int]()
-        if model:
-            used: Hypothesis = whole_hypothesis(scores.fits[fold_of[index]].model)
-            ((reason, found),) = matches(used, [string])
-            marks = {i for match in found[:_PATTERNS_MARKED] for i in match.positions}
-        chance = None if chances is None else float(chances[index, given])
-        label, text = names[own.truth[index]], _marked(string, marks)
-        return Example(places[rows[index]], label, names[given], chance, reason, text)
-
     order = np.argsort(for_truth, kind="stable")
     surest = {own.truth[index]: index for index in order[~own.mistakes[order]]}
     sizes = Counter(sample.codes)
-    right = [surest[code] for code in sorted(surest, key=lambda code: -sizes[code])]
+    right = [surest[code] for code in sorted(surest, key=lambda c: -sizes[c])][:_STRINGS_SHOWN]
     # Copies of a string would fill the list with one mistake.
     wrong: dict[Any, int] = {}
     for index in order[own.mistakes[order]]:
         wrong.setdefault(tuple(sample.strings[rows[index]]), index)
         if len(wrong) == _STRINGS_SHOWN:
             break
-    return list(map(example, right[:_STRINGS_SHOWN])), list(map(example, wrong.values()))
+    grounds: dict[int, tuple[str, tuple[Match, ...]]] = {}
+    for fold, fit in enumerate(scores.fits if model else ()):
+        if shown := [index for index in (*right, *wrong.values()) if fold_of[index] == fold]:
+            strings = [sample.strings[rows[index]] for index in shown]
+            grounds |= zip(shown, matches(whole_hypothesis(fit.model), strings), strict=True)
+
+    def example(index: int) -> Example:
+        string, given = sample.strings[rows[index]], own.predicted[index]
+        reason, found = grounds.get(index, ("", ()))
+        marks = {i for match in found[:_PATTERNS_MARKED] for i in match.positions}
+        chance = None if chances is None else float(chances[index, given])
+        label, text = names[own.truth[index]], _marked(string, marks)
+        return Example(places[rows[index]], label, names[given], chance, reason, text)
+
+    return list(map(example, right)), list(map(example, wrong.values()))
 
 
 def _probabilities(scores: Scores) -> np.ndarray | None:
@@ -224,10 +226,10 @@ def _probabilities(scores: Scores) -> np.ndarray | None:
     for fit in scores.fits:
         if not hasattr(fit.model, "predict_proba"):
             return None
-        scored = with_scores(scores.own, fit.model, [strings[row] for row in fit.rows])
-        if scored.probabilities is None:
-            return None
-        parts.append(scored.probabilities)
+        chances = np.asarray(fit.model.predict_proba([strings[row] for row in fit.rows]))
+        # A fold's training strings may lack a class.
+        known = np.asarray(getattr(fit.model, "classes_", range(scores.own.classes)), int)
+        parts.append(chances @ np.eye(scores.own.classes)[known])
     return np.concatenate(parts)
 
 
