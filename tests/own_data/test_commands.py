@@ -282,7 +282,7 @@ def test_predictions_hold_no_formula_and_keep_earlier_ones(command, write):
         (["--learner", "sklearn.svm.SVC"], "SVC cannot learn from these strings"),
         (["--learner", "majority", "--set", "strategy=x"], "'strategy' parameter"),
         (["--set", "max_rule=2"], "Did you mean 'max_rules'"),
-        (["--set", "max_rules=many"], "max_rules must be 1 or more, not 'many'"),
+        (["--set", "max_rules=many"], "max_rules must be 1 or more, or None, not 'many'"),
         (["--set", "max_patterns"], "write KEY=VALUE"),
         (["--learner", "kernel", "-o", "new.json"], "kernel learns no pattern"),
         (["-o", "m.json"], "pass --overwrite"),
