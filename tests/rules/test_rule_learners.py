@@ -153,11 +153,12 @@ def test_sample_weights_choose_between_two_labellings(make):
 
 def test_class_weights_move_the_threshold(make):
     labels = holds("a:b", TRAIN) & (np.random.default_rng(1).random(600) < 0.3)
+    truth = holds("a:b", TEST) & (np.random.default_rng(2).random(len(TEST)) < 0.3)
     scores = [
-        balanced_accuracy_score(labels, make(class_weight=weight).fit(TRAIN, labels).predict(TRAIN))
+        balanced_accuracy_score(truth, make(class_weight=weight).fit(TRAIN, labels).predict(TEST))
         for weight in (None, "balanced", {"true": 12})
     ]
-    assert scores[0] < 0.7 < 0.85 < min(scores[1:])
+    assert scores[0] < 0.65 < 0.75 < min(scores[1:])
 
 
 def test_progress_is_reported_and_an_interrupted_fit_leaves_no_model(make):

@@ -65,3 +65,24 @@ def test_class_probabilities_are_those_of_enumeration(texts, ignored):
     partition = Partition(motifs, lambda held: held.sum(axis=1) % 2, ignored=frozenset(ignored))
     expected = (sum(motif.accepts(strings).astype(int) for motif in seeing) % 2).mean()
     assert Background(strings).class_probabilities(partition)[4, 1] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_tightening_finds_nothing_in_random_labels(classes):
+    rng = np.random.default_rng(0)
+    strings, labels = rng.choice(list("abcde"), (200, 12)), rng.integers(classes, size=200)
+    assert RuleListLearner(tighten=True).fit(strings, labels).model_.size == 0
+
+
+@pytest.mark.parametrize(
+    "strings", [["", "", "", "a"], ["a", "", "a", "ab"], ["abc", "b", "c", "ca"]]
+)
+@pytest.mark.parametrize("labels", [[0, 1, 0, 1], [0, 1, 2, 3], [7, 7, 7, 7]])
+def test_tiny_samples_can_be_tightened(strings, labels):
+    loose, tight = (RuleListLearner(tighten=t).fit(strings, labels) for t in (False, True))
+    assert tight.score(strings, labels) >= loose.score(strings, labels)
+
+
+def test_a_pattern_with_too_many_states_is_not_scored():
+    partition = Partition.of_union([Motif.parse("a{40}(end)")])
+    assert Background(encode(["ab"])).class_probabilities(partition) is None

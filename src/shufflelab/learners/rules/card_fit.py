@@ -22,8 +22,9 @@ _PARTS = 4
 _PART_SIZE = 0.7
 _LEAST_TO_AVERAGE = 100
 # Labels count as more than chance if one pattern saves this many nats beyond its price, or if the
-# scores of left-out strings agree with their labels by this many standard errors.
-_CLEAR_SAVING, _CLEAR_AGREEMENT = 7.0, 3.0
+# scores of left-out strings agree with their labels by this many standard errors. Those are
+# about 1.4 times too small, as the folds judge each other.
+_CLEAR_SAVING, _CLEAR_AGREEMENT = 7.0, 3.5
 _TRIMMED_RIDGE = 0.02
 _DECIMALS = 4
 # The fits of common runs: a ridge that grows with a run's length.

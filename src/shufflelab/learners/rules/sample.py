@@ -53,7 +53,7 @@ class WeightedSample:
         self.symbols = tuple(strings.alphabet[code] for code in usable)
         self.code_count = FIRST_SYMBOL + len(usable)
         self.class_weights = np.bincount(labels, self.weights, classes)
-        self.entropy = _nats(self.class_weights)
+        self.entropy = nats(self.class_weights)
         self.symbol_price = min(log(max(len(usable), 2)), self.entropy / _ALWAYS_AFFORDABLE)
 
     @cached_property
@@ -117,7 +117,7 @@ class WeightedSample:
     def information(self, rows: Indices) -> float:
         """The nats of the labels that parting these strings from the rest saves, beyond chance."""
         inside = np.bincount(self.labels[rows], self.weights[rows], self.classes)
-        saved = self.entropy - _nats(inside) - _nats(self.class_weights - inside)
+        saved = self.entropy - nats(inside) - nats(self.class_weights - inside)
         return saved - (self.classes - 2)
 
     def counts(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> tuple[int, ...]:
@@ -125,7 +125,7 @@ class WeightedSample:
         return tuple(map(round, np.bincount(self.labels[rows], self.repeats[rows], self.classes)))
 
 
-def _nats(class_weights: NDArray[Any]) -> float:
+def nats(class_weights: NDArray[Any]) -> float:
     """The entropy of the classes, times their total weight."""
     present = class_weights[class_weights > 0]
     return float(-(present @ np.log(present / present.sum())))

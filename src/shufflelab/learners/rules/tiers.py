@@ -9,7 +9,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
 
 from shufflelab.language.motif import match_all
 from shufflelab.learners.rules.chains import FIRST_SYMBOL, as_motif
@@ -17,7 +16,7 @@ from shufflelab.learners.rules.drafts import Clause, Draft
 from shufflelab.learners.rules.list_cost import Rules
 from shufflelab.learners.rules.list_search import ListSearch
 from shufflelab.learners.rules.pool import Goal, Pool
-from shufflelab.learners.rules.sample import WeightedSample
+from shufflelab.learners.rules.sample import WeightedSample, nats
 
 MOST_SYMBOLS = 128
 """With more symbols than this, none is ignored."""
@@ -113,16 +112,14 @@ class TierSearch:
             cells = draft.first_clauses(held.__getitem__, len(sample)) * sample.classes
             size = len(draft.clauses) * sample.classes
             counts = np.bincount(cells + sample.labels, sample.weights, size)
-            totals = counts.reshape(-1, sample.classes).sum(axis=1)
-            nats = xlogy(totals, totals).sum() - xlogy(counts, counts).sum()
-            return nats + tier_price(sample, ignored)
+            return sum(map(nats, counts.reshape(-1, sample.classes))) + tier_price(sample, ignored)
 
         ignored, least = draft.ignored, cost(draft.ignored)
         for symbol in symbols:
             self._progress("tightening")
             option = ignored ^ {symbol}
-            if len(option) < len(symbols) and (nats := cost(option)) < least:
-                ignored, least = option, nats
+            if len(option) < len(symbols) and (price := cost(option)) < least:
+                ignored, least = option, price
         return ignored
 
     def _telling_symbols(self) -> list[str]:

@@ -8,15 +8,24 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import xlogy
 
 from shufflelab.language.rule_list import RuleList
-from shufflelab.learners.rules.chains import FIRST_SYMBOL, Chain, as_chain, as_motif, is_plain
+from shufflelab.learners.rules.chains import (
+    FIRST_SYMBOL,
+    TIE_PRICES,
+    Chain,
+    as_chain,
+    as_motif,
+    is_plain,
+    split_times,
+)
 from shufflelab.learners.rules.drafts import Clause, Draft, Flags, near
 from shufflelab.learners.rules.list_search import ListSearch
+from shufflelab.learners.rules.sample import nats
 from shufflelab.learners.rules.tiers import MOST_SYMBOLS, TierSearch, tier_price
 from shufflelab.learners.search.background import Background, Partition
 from shufflelab.learners.search.estimator import SearchLearner
@@ -213,9 +222,16 @@ class _Tightening:
         sample, errors = self._sample, self._errors(draft)
         chains = [chain for tests, _ in draft.clauses for chain, _ in tests]
         price = sum(sample.price(chain) + sample.symbol_price for chain in chains)
-        price += tier_price(sample, draft.ignored)
-        price += errors - xlogy(errors, errors / sample.weights.sum())
-        return price + self._background.score(self._partition(draft), self._predicted(draft))
+        # A count must not be a cheap way to write a longer run, which overlaps itself.
+        repeats = sum(split_times(chain)[1] - 1 for chain in chains)
+        price += repeats * (sample.symbol_price + TIE_PRICES[1]) + tier_price(sample, draft.ignored)
+        # A string is told by its predicted class, then by its symbols, and then by its label.
+        predicted = self._predicted(draft)
+        price += nats(np.bincount(predicted)) + nats(
+            np.array([errors, sample.weights.sum() - errors])
+        )
+        price += errors * log(sample.classes - 1)
+        return price + self._background.score(self._partition(draft), predicted)
 
     def _refit(self, draft: Draft) -> None:
         self._background.refit(self._partition(draft), self._predicted(draft))

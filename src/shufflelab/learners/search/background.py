@@ -22,6 +22,8 @@ from shufflelab.language.strings import EncodedStrings
 MAX_LENGTH = 4096
 MAX_STATES = 1 << 14
 _MAX_TRANSITIONS_TAKEN = 20_000_000
+# Each place of a fixed gap doubles the states of a pattern.
+_MAX_EXTRA_STATES = 512
 _REFITS = 4
 _LEAST_PROBABILITY = 1e-300
 
@@ -108,7 +110,12 @@ class Background:
 
     def class_probabilities(self, partition: Partition) -> NDArray[np.float64] | None:
         """A row for each string length and a column for each class; None if it costs too much."""
-        count, tables = len(partition.patterns), list(map(_automaton, partition.patterns))
+        count, tables = (
+            len(partition.patterns),
+            list(filter(None, map(_automaton, partition.patterns))),
+        )
+        if len(tables) < count:
+            return None
         sizes = np.array([len(holds) - 1 for _, _, holds in tables], np.int64)
         # The automaton has a column for each symbol in use, one for the others, and one for those
         # that are ignored.
@@ -143,7 +150,7 @@ class Background:
 
 
 @lru_cache(4096)
-def _automaton(motif: Motif) -> tuple[dict[str, int], NDArray[np.int64], NDArray[np.bool_]]:
+def _automaton(motif: Motif) -> tuple[dict[str, int], NDArray[np.int64], NDArray[np.bool_]] | None:
     """The columns of a pattern's symbols, its next state by state and column, and where it holds.
 
     Two more columns are for other symbols and for ignored ones. It never leaves the last state.
@@ -151,13 +158,14 @@ def _automaton(motif: Motif) -> tuple[dict[str, int], NDArray[np.int64], NDArray
     symbols = sorted(motif.symbols)
     progress = Progress(motif, (*symbols, "?" + "".join(symbols)))
     states = [] if progress.for_good == 1 else [1]
+    numbers: dict[int | None, int] = dict.fromkeys(states, 0)
     for state in states:
-        states += [
-            s
-            for s in dict.fromkeys(progress.successors(state))
-            if s not in states and s != progress.for_good
-        ]
-    numbers: dict[int | None, int] = {state: number for number, state in enumerate(states)}
+        for after in progress.successors(state):
+            if after not in numbers and after != progress.for_good:
+                numbers[after] = len(states)
+                states.append(after)
+        if len(states) > len(motif) + _MAX_EXTRA_STATES:
+            return None
     numbers[progress.for_good] = len(states)
     rows = [[numbers[s] for s in (*progress.successors(state), state)] for state in states]
     rows.append([len(states)] * (len(symbols) + 2))
