@@ -9,7 +9,8 @@ from benchmarks.harness import Ratio, seconds_once
 from shufflelab import RuleListLearner
 from shufflelab.data.mlregtest import SHORT, RegularLanguage
 from shufflelab.language.automaton import Automaton
-from shufflelab.language.hypotheses import parse_hypothesis
+from shufflelab.language.hypotheses import union_of
+from shufflelab.language.motif import Motif
 
 TARGETS = (
     "abab + cdcd + dddd",
@@ -22,7 +23,8 @@ TARGETS = (
 
 
 def added_seconds(target, alphabet):
-    language = RegularLanguage(Automaton.of(parse_hypothesis(target), alphabet), alphabet)
+    union = union_of(map(Motif.parse, target.split("+")))
+    language = RegularLanguage(Automaton.of(union, alphabet), alphabet)
     sample = language.balanced(1000, SHORT, np.random.default_rng(0))
     loose, tight = (
         seconds_once(lambda t=t: RuleListLearner(tighten=t).fit(*sample)) for t in (False, True)

@@ -91,7 +91,8 @@ def test_the_regex_for_tokens_matches_whole_tokens(motif, strings, separator):
 def test_text_and_json_round_trip(motif):
     assert Motif.parse(str(motif)) == motif
     assert hypothesis_from_json(motif.to_json()) == motif
-    assert parse_hypothesis(str(motif)).motifs == (motif,)
+    if motif.times == 1 and not motif.ignored:
+        assert parse_hypothesis(str(motif)).motifs == (motif,)
 
 
 @pytest.mark.parametrize("text", ["^a.b$", "a*b?", "[ab]", "start", "<a>~2"])
@@ -202,13 +203,12 @@ def test_a_pattern_in_words(text, words):
         ("a:b (0 times)", "A count must be"),
         ("a:b (ignoring a)", "its own steps"),
         ("a:b (ignoring c) (2 times)", "must come last"),
-        ("a:b (2 times) + c", "by itself"),
-        ("{3: a:b (ignoring c)}", "by itself"),
+        ("a:b (2 times) + c", "may only close"),
     ],
 )
 def test_a_misplaced_count_or_tier_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
-        parse_hypothesis(text)
+        Motif.parse(text)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.language.automaton import Automaton
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.notation import Gaps, Ignored, Pattern, format_motif, parse_union
+from shufflelab.language.notation import Gaps, Ignored, Pattern, format_motif, parse_motif
 from shufflelab.language.regex import pattern_regex
 from shufflelab.language.strings import EncodedStrings, String, Strings, encode, symbol_text
 from shufflelab.language.wording import Part, pattern_in_words
@@ -119,10 +119,7 @@ class Motif(Hypothesis):
         -------
         Motif
         """
-        members = parse_union(text)
-        if len(members) != 1:
-            raise InputError(f'{text!r} is a union, not one pattern. Write the symbol + as "+".')
-        return cls(*members[0])
+        return cls(*parse_motif(text))
 
     def __str__(self) -> str:
         return format_motif(self.steps, self.gaps, self.times, self.ignored)

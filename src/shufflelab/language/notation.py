@@ -1,7 +1,7 @@
 """The text form of patterns: `(a|b)c`, `"log in" "pay"`, `ab + cd`, `{3: ab; 4: abc}`.
 
 Ties are written with what would otherwise be errors: `a:b`, `a{2}b`, `(start):a`, `a:(end)`.
-A pattern by itself may close with a count, `a:b (3 times)`, and then with the symbols that it does
+A `Motif` by itself may close with a count, `a:b (3 times)`, and then with the symbols that it does
 not see: `a:b (ignoring c|d)` or `a:b (ignoring all but a|b)`.
 """
 
@@ -91,19 +91,26 @@ def format_by_length(texts: Mapping[int, str]) -> str:
     return "{" + "; ".join(f"{length}: {text}" for length, text in texts.items()) + "}"
 
 
-def parse_union(text: str) -> list[tuple[Pattern, Gaps, int, Ignored | None]]:
-    """The patterns between plus signs, with their counts and what they ignore."""
+def parse_union(text: str) -> Union:
+    """The patterns between plus signs. One pattern is a union of one."""
+    return _union(_LEXEME.findall(text), text)
+
+
+def parse_motif(text: str) -> tuple[Pattern, Gaps, int, Ignored | None]:
+    """One pattern, with its count and what it ignores."""
     lexemes, times, ignored = _LEXEME.findall(text), 1, None
-    if "+" not in lexemes:
-        if place := next((i for i, part in enumerate(lexemes) if part.startswith(_IGNORING)), 0):
-            rest = iter(lexemes[place + 1 :])
-            ignored = Ignored(_step("(", rest, text), lexemes[place] == _ALL_BUT)
-            lexemes = lexemes[:place]
-            if next(rest, None):
-                raise _malformed(text, "the ignored symbols must come last")
-        if lexemes[1:] and (count := _TIMES.fullmatch(lexemes[-1])):
-            lexemes, times = lexemes[:-1], int(count[1])
-    return [(*member, times, ignored) for member in _union(lexemes, text)]
+    if place := next((i for i, part in enumerate(lexemes) if part.startswith(_IGNORING)), 0):
+        rest = iter(lexemes[place + 1 :])
+        ignored = Ignored(_step("(", rest, text), lexemes[place] == _ALL_BUT)
+        lexemes = lexemes[:place]
+        if next(rest, None):
+            raise _malformed(text, "the ignored symbols must come last")
+    if lexemes[1:] and (count := _TIMES.fullmatch(lexemes[-1])):
+        lexemes, times = lexemes[:-1], int(count[1])
+    members = _union(lexemes, text)
+    if len(members) != 1:
+        raise InputError(f'{text!r} is a union, not one pattern. Write the symbol + as "+".')
+    return *members[0], times, ignored
 
 
 def _motif(lexemes: list[str], text: str) -> tuple[Pattern, Gaps]:
@@ -166,7 +173,7 @@ def _step(lexeme: str, remaining: Iterator[str], text: str) -> tuple[str, ...]:
 
 def _symbol(lexeme: str, text: str) -> str:
     if lexeme.startswith(_IGNORING) or _TIMES.fullmatch(lexeme):
-        raise _malformed(text, "only a pattern by itself may close with a count or ignored symbols")
+        raise _malformed(text, "a count or ignored symbols may only close a pattern of a model")
     if len(lexeme) > 1:
         if not lexeme.startswith('"'):
             raise _malformed(text, f"{lexeme} is out of place")

@@ -188,14 +188,13 @@ class _Tightening:
             return
         held = partial(self._holders, draft.ignored)
         table, size = np.array([held(edit) for edit in edits]), len(self._sample)
+
+        def right_if(holds: bool) -> Flags:
+            labels = draft.classify(lambda c: np.full(size, holds) if c == chain else held(c), size)
+            return labels == self._sample.labels
+
         # Each string's label depends on this chain in one way, so all edits are judged at once.
-        lacks, has = (
-            draft.classify(
-                lambda c, flag=flag: np.full(size, flag) if c == chain else held(c), size
-            )
-            == self._sample.labels
-            for flag in (False, True)
-        )
+        lacks, has = right_if(False), right_if(True)
         worth = self._sample.weights * (has * 1.0 - lacks)
         gains = table @ worth - held(chain) @ worth
         yield from (draft.replaced(chain, edits[i]) for i in np.flatnonzero(gains > -_TINY))

@@ -60,7 +60,9 @@ def merged(
     keys = first_copies(strings.take(rows)) * classes + labels[rows]
     _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
     order = np.argsort(firsts)
-    weights, repeats = (np.bincount(groups, values[rows])[order] for values in (weights, repeats))
+    weights, repeats = (
+        np.bincount(groups, v[rows])[order].astype(float) for v in (weights, repeats)
+    )
     rows = rows[firsts[order]]
     return WeightedSample(strings.take(rows), labels[rows], weights, classes, repeats)
 
