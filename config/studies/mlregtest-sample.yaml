@@ -11,7 +11,7 @@ test_size: 1000
 learners:
   - rules
   - {name: rules, id: rules-tight, params: {tighten: true}}
-  - {name: "shufflelab.learners.rpni:RPNILearner", id: rpni, only: {per_family: 3}}
+  - {name: rpni, only: {per_family: 3}}
 # Each claim is about the languages that were run, which count alike, so none has an interval.
 claims:
   - text: >-

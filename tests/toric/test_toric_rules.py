@@ -108,3 +108,10 @@ def test_any_word_survives_as_a_rule(words):
 def test_a_fault_is_given_with_its_line(line, message):
     with pytest.raises(InputError, match=f"^g.txt, line 3: .*{message}"):
         Grammar.parse(f"S -> A .\n\n{line}\nA -> a", source="g.txt")
+
+
+def test_a_saved_grammar_opens_although_a_rule_is_out_of_reach():
+    rules = "S -> a\nX -> b\n"
+    assert "b" in Grammar.parse(f"# Saved by shufflelab, grammar format 1\n{rules}").word_counts()
+    with pytest.raises(ValueError, match="no sentence can reach X"):
+        Grammar.parse(rules)

@@ -81,7 +81,7 @@ class Hypothesis(ABC):
 
     @property
     def symbols(self) -> frozenset[str]:
-        return frozenset(s for motif in self.motifs for step in motif.steps for s in step)
+        return frozenset().union(*(motif.symbols for motif in self.motifs))
 
     @property
     def size(self) -> int:

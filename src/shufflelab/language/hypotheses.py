@@ -14,9 +14,9 @@ from shufflelab.language.base import Hypothesis
 from shufflelab.language.model_json import model_from_json
 from shufflelab.language.motif import Motif, ShuffleIdeal
 from shufflelab.language.notation import (
+    EMPTY_UNION,
     MAX_DIGITS,
     format_by_length,
-    format_union,
     parse_by_length,
     parse_union,
 )
@@ -42,7 +42,7 @@ class IdealUnion(Hypothesis):
     ideals: tuple[ShuffleIdeal, ...] = ()
 
     def __str__(self) -> str:
-        return format_union([(ideal.steps, ideal.gaps) for ideal in self.ideals])
+        return " + ".join(map(str, self.ideals)) or EMPTY_UNION
 
     @property
     def motifs(self) -> tuple[Motif, ...]:

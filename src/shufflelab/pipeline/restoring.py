@@ -31,6 +31,11 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
         for file in corpus["files"]:
             known.setdefault(file["name"], []).append(file["sha256"])
     typed = {text for text in _data_files(study) if Path(text).name in known}
+    for text in _data_files(study):
+        # A corpus may be a folder, with a file for each class.
+        places = [_original_folder(results) / text, Path(text), *_in(data_source, Path(text))]
+        if members := next((place for place in places if place.is_dir()), None):
+            typed |= {f"{text}/{file.name}" for file in members.iterdir() if file.name in known}
     read_by_learners = results.provenance.get("files_read", {})
     for text, sha256 in read_by_learners.items():
         known.setdefault(Path(text).name, []).append(sha256)

@@ -28,6 +28,7 @@ _LEARNERS = {
     "scorecard": ("#222255", "d"),
     "ngram-logistic": ("#CC6677", "8"),
     "ngram-forest": ("#663333", "H"),
+    "ngram-tuned": ("#117733", "*"),
     "uniform": ("#999933", "v"),
     "iid": ("#882255", "P"),
     "product": ("#332288", "<"),

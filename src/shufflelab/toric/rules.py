@@ -84,7 +84,8 @@ def parse_rules(text: str, source: str) -> tuple[list[tuple[int, Piece, int]], N
         body = tuple(s.text if s.is_literal else labels.get(s.text, s.text) for s in rule.body)
         found.append((rule.line, (labels[rule.name], body), weight))
     reached = _reached(piece for _, piece, _ in found)
-    for rule in () if declared else rules:
+    # In a file that shufflelab saved, the first rule is known to be that of sentences.
+    for rule in () if declared or text.startswith("# Saved by shufflelab") else rules:
         if labels[rule.name] not in reached:
             raise InputError(
                 f"{source}, line {rule.line}: no sentence can reach {rule.name}, since sentences "

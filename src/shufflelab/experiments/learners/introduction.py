@@ -6,6 +6,7 @@ from shufflelab.analysis.sweep import describe_data, sweeps
 from shufflelab.common.words import counted, in_a_row
 from shufflelab.reporting.contents import Introduction
 
+_CORPORA_NAMED = 3
 _LEARNERS = {
     "greedy": "The paper's learner. It builds a pattern one symbol at a time, by a reward.",
     "greedy-prefix": "Greedy, cut back to the prefix of its pattern that is best in training.",
@@ -49,18 +50,21 @@ def introduction(results: Results) -> Introduction:
     """What the study compares, and the terms of its figures and tables."""
     runs, is_planted = results.runs, "target_kind" in results.runs
     learners = in_a_row(list(runs["learner"].unique()))
-    data = describe_data(results, results.runs)
+    data = describe_data(results, runs)
+    if "corpus" in runs and runs["corpus"].nunique() > _CORPORA_NAMED:
+        data = f"{runs['corpus'].nunique()} data sets, which the figures' captions name"
     axes = dict.fromkeys(in_words(axis) for sweep in sweeps(results) for axis in sweep.axes)
     labels = (
         "A hidden pattern, the target, labels the strings."
         if is_planted
         else "The strings come with their labels."
     )
-    repeats = results.study["repeats"]
+    repeats, on_files = results.study["repeats"], results.study.get("fixed_test_repeats")
+    fewer = f", or {on_files} where the test set is fixed" if on_files else ""
     text = (
         f"This study trains {learners} on labelled strings, and tests on others. Data: {data}. "
         f"{labels}{f' It varies: {in_a_row(list(axes))}.' if axes else ''} "
-        f"Each point has {counted(repeats, 'repeat')}."
+        f"Each point has {counted(repeats, 'repeat')}{fewer}."
     )
     glossary = (_PLANTED if is_planted else {}) | _GENERAL
     for column, definition in _BY_COLUMN.items():
