@@ -63,7 +63,7 @@ _METHODS = """
     fit predict predict_proba decision_function explain paired figure predictions replay parse
     accepts embedding classify probabilities automaton to_regex to_json balanced as_rules
     is_balanced label_totals word_counts layers uniform iid product markov sample sample_size ask
-    transform in_words ranks
+    transform in_words ranks model_of
 """
 # For a class whose other methods of those names are internal.
 _OWN_METHODS = {

@@ -14,7 +14,7 @@ grids:
   alphabet: {alphabet: [abcd, abcdefgh, abcdefghijklmnop, abcdefghijklmnopqrstuvwxyz]}
 test_size: 256
 positive_rate: [0.05, 0.95]
-repeats: 25
+repeats: 10
 learners:
   - greedy
   - {name: kernel, up_to: {train_size: 2048}}

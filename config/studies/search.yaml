@@ -9,7 +9,7 @@ grids:
   noise: {n: [56], noise: [0.0, 0.1, 0.2]}
 test_size: 1024
 positive_rate: [0.1, 0.9]
-repeats: 25
+repeats: 20
 learners: [search, greedy, greedy-prefix, kernel-capped]
 figures: {average: mean}
 claims:

@@ -64,3 +64,10 @@ def test_the_first_repeats_are_kept_when_not_all_fit(monkeypatch):
     assert sorted(content["runs"]) == ["r0", "r1", "r2", "r3", "r5"]
     assert (len(content["models"]), models.left_out) == (4, 1)
     assert models.menu == {"r0": "a, search, repeat 0", "r1": "b, search, repeat 0"}
+
+
+def test_a_study_that_lists_no_learners_shows_its_models(reference):
+    results = Results.read(reference("sensitivity"))
+    shown = page_models.page_models(results, lambda view, text=None: "a model")
+    assert shown.first == "a model"
+    assert shown.menu
