@@ -124,9 +124,11 @@ def test_figures_and_tables_as_the_first_release_listed_them_are_shown(tmp_path)
         assert absent not in page
 
 
-def opening(name, **changes):
+def opening(name, metric=None, **changes):
     """The index's answer for one reference study, with some of its runs' columns changed."""
     results = Results.read(ROOT / "results/reference" / name)
+    for claim in results.study["claims"] if metric else ():
+        claim["metric"] = metric
     results = replace(results, runs=results.runs.assign(**changes))
     return results.runs, " ".join(p.text for p in answer([results], claims_frame([results])))
 
@@ -139,7 +141,8 @@ def test_the_answer_says_how_often_the_kernel_machine_predicts_one_class():
 
 
 @pytest.mark.slow
-def test_the_answer_says_where_the_stronger_kernel_machine_wins():
+@pytest.mark.parametrize("metric", ["test_error", "test_accuracy"])
+def test_the_answer_says_where_the_stronger_kernel_machine_wins(metric):
     def errors(runs):
         gap = (runs["learner"] == "kernel-capped") * np.where(runs["n"] > 24, -0.2, 0.2)
         return 0.3 + gap + np.random.default_rng(0).random(len(runs)) / 99
@@ -147,7 +150,7 @@ def test_the_answer_says_where_the_stronger_kernel_machine_wins():
     assert (
         "is more accurate than greedy at n = 32, 40, 48 and 56. "
         "It is less accurate than greedy at n = 16 and 24."
-    ) in opening("baselines", test_error=errors)[1]
+    ) in opening("baselines", metric, test_error=errors)[1]
 
 
 def test_a_page_defines_the_terms_that_it_uses_and_no_others():

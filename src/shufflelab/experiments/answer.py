@@ -94,7 +94,8 @@ def _stronger_kernel(results: Results, claims: pd.DataFrame) -> str:
             for verdict, words in _AGAINST_GREEDY.items()
             if (where := [n for n in lengths if at[n] == verdict])
         ]
-        if parts and claim.get("each") == ["n"] and claim["metric"] == "test_error":
+        is_on_accuracy = claim["metric"] in ("test_error", "test_accuracy")
+        if parts and claim.get("each") == ["n"] and is_on_accuracy:
             opening = "A stronger kernel machine, which counts only short subsequences,"
             return f"{opening} {'. It '.join(parts)}."
     return ""
