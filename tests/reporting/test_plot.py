@@ -98,8 +98,9 @@ def test_mlregtest_marks_a_learner_that_ran_on_a_subset(reference):
     results = Results(runs.astype({"recovered": float}), results.provenance)
     plot = next(mlregtest.figures(results, PlotOptions()))
     assert "(greedy on 30)" in " ".join(plot.figure.get_supxlabel().split())
-    tables = {table.name: table.frame.set_index("learner") for table in mlregtest.tables(results)}
-    assert tables["error"]["recovered"].to_dict() == {"greedy": "0 of 30", "search": "27 of 90"}
+    tables = {table.name: table.frame for table in mlregtest.tables(results)}
+    recovered = tables["error"].set_index("learner")["recovered"]
+    assert recovered.to_dict() == {"greedy": "0 of 30", "search": "27 of 90"}
     assert tables["error-shared"]["runs"].tolist() == [30, 30]
     assert "(greedy on 30)" in mlregtest.introduction(results).text
 
