@@ -35,7 +35,8 @@ def real_tasks():
         recipe = corpus.recipe("", Path())
         files = [Path(folder, file.url.rpartition("/")[2]) for file in recipe.files]
         parts = labelled_strings(CorpusSources({}, files), **recipe.arguments).content
-        tasks.append(tuple((parts.get("train") or parts["all"]).values()))
+        part = parts.get("train") or parts["all"]
+        tasks.append((part["strings"], part.get("classes") or part["positive"]))
     return tasks
 
 
