@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from pathlib import Path
 from statistics import median_high
 from typing import NamedTuple
@@ -41,16 +41,26 @@ class QuoteError(InputError):
 
 @dataclass(frozen=True)
 class Sheet:
+    """A table, kept by column. An object for each row would keep the garbage collector busy."""
+
     path: Path
     separator: str
     header: SheetRow | None
-    rows: list[SheetRow]
-    """The rows below the header that are not empty, all of one width."""
+    lines: list[int]
+    """Where each row starts. The rows are those below the header that are not empty."""
+    columns: list[list[str]]
     title: Sequence[SheetRow] = ()
     """The rows above the header."""
     flaws: Mapping[int, Flaw] = field(default_factory=dict)
     """The first of each column that has one."""
     warnings: Sequence[str] = ()
+
+    @property
+    def rows(self) -> Iterator[SheetRow]:
+        return map(self.row, range(len(self.lines)))
+
+    def row(self, index: int) -> SheetRow:
+        return SheetRow(self.lines[index], [column[index] for column in self.columns])
 
     def find(self, name: str) -> int | None:
         """The index of the column of this name, in any case, if there is one."""
@@ -65,7 +75,7 @@ class Sheet:
         """Like `find`, for a column that must be there. `remedy` ends the message."""
         index = self.find(name)
         if index is None:
-            first = self.header or next((r for r in self.rows if _filled(r) > 1), self.rows[0])
+            first = self.header or next((r for r in self.rows if _filled(r) > 1), self.row(0))
             cells = ", ".join(shorten(cell) for cell in first.cells[:12] if cell.strip())
             raise self.error(first, f"no column is called {name!r} among {cells}. {remedy}".strip())
         return index
@@ -111,45 +121,51 @@ def decode(content: bytes, path: Path, encoding: str, option: str) -> str:
 
 
 def parse_sheet(
-    text: str, path: Path, columns: Sequence[str], separators: str = SEPARATORS, quotes: bool = True
+    text: str, path: Path, wanted: Sequence[str], separators: str = SEPARATORS, quotes: bool = True
 ) -> Sheet:
-    """The header is the early row that names most of `columns`; if none does, there is none.
+    """The header is the early row that has most of the `wanted` names, if any row has one.
 
     Without `quotes`, a quote is a character like any other.
     """
     csv.field_size_limit(MAX_FILE_BYTES)
     if (declared := _DECLARATION.match(text)) and declared[1] != '"':
         separators, text = declared[1], text[declared.end() :]
-    layouts = [_layout(text, path, separator, columns, quotes) for separator in separators]
+    layouts = [_layout(text, path, separator, wanted, quotes) for separator in separators]
     _, separator, header = max(layouts, key=lambda layout: layout[0])
     # Spaces round the header's names show that spaces round cells are only for the eye.
     names = header.cells if header else []
-    padded = [i for i, name in enumerate(names) if name.strip() and name != name.strip()]
     is_spaced = any(name.startswith(" ") for name in names[1:])
     first_line = header.line if header else 0
-    rows = list(_records(text, path, separator, quotes, first_line, is_spaced, keep_quoted=True))
-    if any(len(row.cells) > 1 for row in rows):
-        rows = [row for row in rows if len(row.cells) > 1 or row.cells[0].strip()]
+    records = _records(text, path, separator, quotes, first_line, is_spaced, keep_quoted=True)
+    rows = {line: tuple(cells) for line, cells in records}
+    if any(len(cells) > 1 for cells in rows.values()):
+        rows = {line: cells for line, cells in rows.items() if len(cells) > 1 or cells[0].strip()}
     if header:
-        header, rows = rows[0], _without_repeats(rows[0], rows[1:])
+        heading = rows.pop(header.line)
+        header = SheetRow(header.line, list(heading))
+        if _filled(header) > 1:  # Files joined end to end repeat their header.
+            rows = {line: cells for line, cells in rows.items() if cells != heading}
     if not rows:
         raise InputError(f"{path} has no rows{' below its header' if header else ''}.")
-    width = len(header.cells) if header else median_high(len(row.cells) for row in rows)
+    width = len(header.cells) if header else median_high(map(len, rows.values()))
     if width * len(rows) > MAX_CELLS:
         raise InputError(f"{path} is over the limit of {MAX_CELLS:,} cells a table.")
-    for line, cells in rows:
+    for line, cells in rows.items():
         if len(cells) != width:
-            if _extent(SheetRow(line, cells)) > width:
+            if _extent(cells) > width:
                 others = "the header" if header else "the other rows"
                 cause = f"the row has more cells than the {width} of {others}."
                 remedy = f"Put quotes round a cell that holds {separator!r}."
                 raise line_error(path, line, f"{cause} {remedy}")
-            cells[:] = cells[:width] + [""] * (width - len(cells))
-        for index in padded:
-            cells[index] = cells[index].strip()
-    early = _records(text, path, separator, quotes) if header and header.line > 1 else ()
-    title = list(takewhile(lambda row: header and row.line < header.line, early))
-    return Sheet(path, separator, header, rows, title)
+            rows[line] = cells[:width] + ("",) * (width - len(cells))
+    all_cells = list(chain.from_iterable(rows.values()))
+    columns = [all_cells[index::width] for index in range(width)]
+    for index, name in enumerate(names[:width]):
+        if name.strip() and name != name.strip():
+            columns[index] = list(map(str.strip, columns[index]))
+    early = _records(text, path, separator, quotes) if first_line > 1 else ()
+    title = list(takewhile(lambda row: row.line < first_line, early))
+    return Sheet(path, separator, header, list(rows), columns, title)
 
 
 def _layout(
@@ -167,7 +183,8 @@ def _layout(
 
     header = max(rows, key=lambda row: (named(row), _filled(row) > 1), default=None)
     if header and named(header):
-        fitting = sum(_extent(row) <= len(header.cells) for row in rows if row.line > header.line)
+        below = (row.cells for row in rows if row.line > header.line)
+        fitting = sum(_extent(cells) <= len(header.cells) for cells in below)
         return (named(header), len(header.cells), fitting), separator, header
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     width, count = widths.most_common(1)[0] if widths else (1, 0)
@@ -221,11 +238,6 @@ def _records(
         raise QuoteError(line_error(path, line, cause)) from None
 
 
-def _without_repeats(header: SheetRow, rows: list[SheetRow]) -> list[SheetRow]:
-    """Files joined end to end repeat their header."""
-    return [row for row in rows if row.cells != header.cells] if _filled(header) > 1 else rows
-
-
 def _key(name: str) -> str:
     return " ".join(name.casefold().replace("_", " ").replace("-", " ").strip(' #"').split())
 
@@ -234,6 +246,6 @@ def _filled(row: SheetRow) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def _extent(row: SheetRow) -> int:
+def _extent(cells: Sequence[str]) -> int:
     """The number of cells, less the empty ones at the end."""
-    return max((index for index, cell in enumerate(row.cells, 1) if cell.strip()), default=0)
+    return max((index for index, cell in enumerate(cells, 1) if cell.strip()), default=0)

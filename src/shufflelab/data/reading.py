@@ -1,6 +1,8 @@
 """Reading a user's strings: bytes, a format's reader, records, symbols, and then classes."""
 
-from collections.abc import Collection, Sequence
+import gc
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -113,6 +115,19 @@ class LabelledStrings:
         return [code == 1 for code in self.codes]
 
 
+@contextmanager
+def _garbage_collector_paused() -> Iterator[None]:
+    """Reading makes a list for each string, and no cycles to find by searching all memory."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_garbage_collector_paused()
 def read_sample(
     path: Path | Sequence[Path],
     negatives: Path | None,
@@ -229,6 +244,7 @@ def _where_labels_go(file: Records, layout: Layout, is_training: bool) -> str:
     return remedy
 
 
+@_garbage_collector_paused()
 def read_strings(
     path: Path, layout: Layout, classes: Collection[str] = (), learned_from: Layout | None = None
 ) -> Records:

@@ -1,6 +1,7 @@
 """SPMF: `-1` ends each step and `-2` each sequence. A label may stand before the first item."""
 
 import re
+from itertools import islice
 
 from shufflelab.common.sheets import shorten
 from shufflelab.data.inputs.labels import spell
@@ -10,12 +11,16 @@ from shufflelab.data.inputs.source import Source
 _COMMENTS = "#%@"
 _SEQUENCE = re.compile(r"[^,;\"]*\s-1\s+-2(?:\s+SUtility:\S+)?")
 _ITEM_NAME = re.compile(r"@ITEM=(\d+)=(.+)")
-_ONE_ITEM = "Only one item a step is supported."
 
 
 def recognises(source: Source) -> bool:
-    lines = _first_sequences(source)
-    return 2 * sum(bool(_SEQUENCE.fullmatch(line)) for line in lines) > len(lines)
+    if "-2" not in source.text:
+        return False
+    # Many names of items may come before the first line that could be a sequence.
+    lines = (line for _, line in source.lines() if line[0] not in _COMMENTS)
+    with_items = (line for line in lines if len(line.split(maxsplit=2)) > 2)
+    first = list(islice(with_items, len(source.first_lines)))
+    return 2 * sum(bool(_SEQUENCE.fullmatch(line)) for line in first) > len(first)
 
 
 def read(source: Source) -> Records:
@@ -34,17 +39,6 @@ def read(source: Source) -> Records:
     ]
     columns = [("string", list(map(" ".join, strings))), *([("label", labels)] if labels else [])]
     return Records(source.path, strings, list(rows), labels, list(columns))
-
-
-def _first_sequences(source: Source) -> list[str]:
-    """The first lines that could be sequences with an item. Many names of items may come first."""
-    lines = []
-    for _, line in source.lines():
-        if line[0] not in _COMMENTS and len(line.split(maxsplit=2)) > 2:
-            lines.append(line)
-        if len(lines) == len(source.first_lines):
-            break
-    return lines
 
 
 def _check_line(tokens: list[str], number: int, source: Source) -> None:
@@ -78,7 +72,7 @@ def _items(tokens: list[str], number: int, source: Source) -> list[str]:
             step.append(token)
         elif len(step) > 1:
             cause = f"there are several items at one step, {shorten(' '.join(step))}."
-            raise source.error(number, f"{cause} {_ONE_ITEM}")
+            raise source.error(number, f"{cause} Only one item a step is supported.")
         else:
             items += step
             step = []

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -115,7 +115,7 @@ def _read_rows(source: Source, layout: Layout) -> Records:
     return Records(
         source.path,
         strings,
-        [row.line for row in sheet.rows],
+        sheet.lines,
         [] if label is None else cells_of(sheet, label, "label"),
         _named_columns(sheet, roles),
         list(sheet.warnings),
@@ -128,7 +128,7 @@ def _read_rows(source: Source, layout: Layout) -> Records:
 
 def _named_columns(sheet: Sheet, roles: dict[int | None, str]) -> list[tuple[str, Sequence[str]]]:
     """All but the empty, nameless columns. Without a header they are named for their roles."""
-    cells = [cells_of(sheet, index) for index in range(len(sheet.rows[0].cells))]
+    cells = [cells_of(sheet, index) for index in range(len(sheet.columns))]
     if sheet.header:
         names = [unguard(name.strip()) for name in sheet.header.cells]
     else:
@@ -149,9 +149,9 @@ def _string_and_label(sheet: Sheet, layout: Layout, source: Source) -> tuple[int
         remedy = f"Give the name or number of the strings' column with {options}."
         return sheet.column("string", remedy), None
     label = evident[1]
-    if source.needs_labels and label is not None and not sheet.rows[0].cells[label].strip():
+    if source.needs_labels and label is not None and not sheet.columns[label][0].strip():
         remedy = "If this is a title, put the header string,label below it."
-        raise sheet.error(sheet.rows[0], f"the label is missing. {remedy}")
+        raise sheet.error(sheet.row(0), f"the label is missing. {remedy}")
     return evident
 
 
@@ -162,7 +162,7 @@ def _label_column(
         return None
     label = locate(sheet, layout.label_column or "label", layout.option("label_column"))
     if label in taken:
-        raise sheet.error(sheet.rows[0], "the strings and the labels need a column each.")
+        raise sheet.error(sheet.row(0), "the strings and the labels need a column each.")
     if sheet.header is None:
         _refuse_header_as_data(sheet, label, source.expected_labels)
     return label
@@ -174,36 +174,38 @@ def _refuse_header_as_data(sheet: Sheet, label: int, expected: Collection[str]) 
     counts = Counter(rest)
     if first not in {"", *counts, *expected} and len(counts) > 1 and min(counts.values()) > 1:
         cause = f"only this row has the label {shorten(first)}, so it looks like a header."
-        raise sheet.error(sheet.rows[0], f"{cause} Give the columns by name, not by number.")
+        raise sheet.error(sheet.row(0), f"{cause} Give the columns by name, not by number.")
 
 
 def _evident_columns(sheet: Sheet, source: Source) -> tuple[int, int | None] | None:
     """The strings' and the labels' columns in a table without a header, if there is no doubt."""
-    width, expected = len(sheet.rows[0].cells), source.expected_labels
-    used = [i for i in range(width) if any(row.cells[i].strip() for row in sheet.rows)]
+    expected = source.expected_labels
+    used = [index for index, cells in enumerate(sheet.columns) if any(map(str.strip, cells))]
     if len(used) == 1 and source.needs_labels:
-        cause = (
-            f"{shorten(sheet.rows[0].cells[used[0]])} is in one column, with no label beside it."
-        )
+        cause = f"{shorten(sheet.columns[used[0]][0])} is in one column, with no label beside it."
         remedy = "Separate them by a comma, semicolon or tab, or give a second file as negatives."
-        raise sheet.error(sheet.rows[0], f"{cause} {remedy}")
+        raise sheet.error(sheet.row(0), f"{cause} {remedy}")
     if len(used) != 2:
         return (used[0], None) if len(used) == 1 else None
-    counts = {i: Counter(spell(c) for c in cells_of(sheet, i) if c.strip()) for i in used}
+
+    def spelt(index: int) -> Iterator[str]:
+        """One by one, since the first cell usually shows that a column holds no labels."""
+        return map(spell, filter(str.strip, cells_of(sheet, index)))
+
     named, separator = set(map(spell, source.classes)), source.layout.separator
     # Each of these is true of labels. The first that is true of just one column decides.
-    signs: list[Callable[[Counter[str]], bool]] = [lambda cells: cells.keys() <= expected]
+    signs: list[Callable[[Iterator[str]], bool]] = [expected.issuperset]
     if source.needs_labels:
         signs += [
             lambda cells: not (separator and any(separator.lower() in cell for cell in cells)),
             lambda cells: not all(cell[:1] + cell[-1:] == "[]" for cell in cells),
-            lambda cells: not named.isdisjoint(cells),
-            lambda cells: 2 * list(cells.values()).count(1) <= cells.total(),
+            lambda cells: bool(named) and not named.isdisjoint(cells),
+            _mostly_repeat,
         ]
-    fitting = ([i for i in used if sign(counts[i])] for sign in signs)
+    fitting = ([i for i in used if sign(spelt(i))] for sign in signs)
     if (label := next((columns[0] for columns in fitting if len(columns) == 1), None)) is None:
         return None
-    found = counts[label]
+    found = Counter(spelt(label))
     first = next(iter(found))
     # A first label that fits none of the rest is a header with other names.
     is_odd = found[first] == 1 and first not in expected
@@ -211,6 +213,11 @@ def _evident_columns(sheet: Sheet, source: Source) -> tuple[int, int | None] | N
         return None
     used.remove(label)
     return used[0], label
+
+
+def _mostly_repeat(cells: Iterator[str]) -> bool:
+    counts = Counter(cells)
+    return 2 * list(counts.values()).count(1) <= counts.total()
 
 
 def _refuse_data_above_header(sheet: Sheet, expected: Collection[str]) -> None:

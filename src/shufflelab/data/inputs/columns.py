@@ -44,12 +44,13 @@ def sheet_with_header(source: Source, names: list[str]) -> Sheet:
 
 
 def _is_tab_separated(sheet: Sheet, source: Source) -> bool:
-    return sheet.separator == "\t" and (len(sheet.rows[0].cells) > 1 or source.suffix in TSV)
+    return sheet.separator == "\t" and (len(sheet.columns) > 1 or source.suffix in TSV)
 
 
 def _without_joined_rows(sheet: Sheet, layout: Layout) -> Sheet:
     """Many programs write TSV with no quoting, so two stray quotes may enclose whole rows."""
-    broken = [(row, c) for row in sheet.rows for c in row.cells if "\n" in c or "\r" in c]
+    cells = (entry for column in sheet.columns for entry in zip(sheet.lines, column, strict=True))
+    broken = sorted((line, cell) for line, cell in cells if "\n" in cell or "\r" in cell)
     if not broken:
         return sheet
     cause = (
@@ -57,19 +58,19 @@ def _without_joined_rows(sheet: Sheet, layout: Layout) -> Sheet:
         f"file, set {layout.switch('quotes', False)}; if the cell is meant, "
         f"{layout.switch('quotes', True)}."
     )
-    for row, cell in broken:
-        if "\t" in cell or len(row.cells) == 1:
-            raise QuoteError(sheet.error(row, cause))
-    return replace(sheet, warnings=[str(sheet.error(broken[0][0], cause))])
+    for line, cell in broken:
+        if "\t" in cell or len(sheet.columns) == 1:
+            raise QuoteError(line_error(sheet.path, line, cause))
+    return replace(sheet, warnings=[str(line_error(sheet.path, broken[0][0], cause))])
 
 
 def locate(sheet: Sheet, name: str, option: str) -> int:
     """The index of a column, by its name or its position from 1."""
     if not name.isdecimal() or sheet.find(name) is not None:
         return sheet.column(name, f"Name the right one, or give its number, with {option}.")
-    width = len(sheet.rows[0].cells)
+    width = len(sheet.columns)
     if len(name) > 9 or not 1 <= int(name) <= width:
-        raise sheet.error(sheet.rows[0], f"{option} is {name}, but the columns are 1 to {width}.")
+        raise sheet.error(sheet.row(0), f"{option} is {name}, but the columns are 1 to {width}.")
     return int(name) - 1
 
 
@@ -80,7 +81,8 @@ def cells_of(sheet: Sheet, index: int, role: str = "") -> list[str]:
     """
     if (flaw := sheet.flaws.get(index)) and role in flaw.roles:
         raise line_error(sheet.path, flaw.line, flaw.cause)
-    return [unguard(row.cells[index]) for row in sheet.rows]
+    cells = sheet.columns[index]
+    return list(map(unguard, cells)) if "'" in "".join(cells) else cells
 
 
 def filled_column(sheet: Sheet, name: str, layout: Layout, role: str) -> list[str]:
@@ -89,7 +91,7 @@ def filled_column(sheet: Sheet, name: str, layout: Layout, role: str) -> list[st
     cells = list(map(str.strip, cells_of(sheet, index, role)))
     for cell in dict.fromkeys(cells):
         if not cell or is_spreadsheet_error(cell) or (role == "group" and is_no_value(cell)):
-            row = sheet.rows[cells.index(cell)]
+            row = sheet.row(cells.index(cell))
             raise sheet.error(row, f"the {role} is missing. Add it, or remove the row.")
     return cells
 
@@ -98,5 +100,4 @@ def times_of(sheet: Sheet, layout: Layout) -> list[Time]:
     """The cells of the time column. There are none if no column is named."""
     if not layout.time_column:
         return []
-    cells = filled_column(sheet, layout.time_column, layout, "time")
-    return [Time(row.line, cell) for row, cell in zip(sheet.rows, cells, strict=True)]
+    return list(map(Time, sheet.lines, filled_column(sheet, layout.time_column, layout, "time")))

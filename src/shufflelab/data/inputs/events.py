@@ -26,8 +26,7 @@ def read_events(source: Source, layout: Layout) -> Records:
         rows_by_case[normalize("NFC", case)].append(row)
     events = filled_column(sheet, layout.event_column, layout, "event")
     cases = list(rows_by_case.values())
-    lines = [row.line for row in sheet.rows]
-    first_lines = [lines[rows[0]] for rows in cases]
+    first_lines = [sheet.lines[rows[0]] for rows in cases]
     columns: list[tuple[str, Sequence[str]]] = [(layout.case_column, list(rows_by_case))]
     labels = []
     if source.needs_labels:
@@ -38,13 +37,7 @@ def read_events(source: Source, layout: Layout) -> Records:
     has_decimal_comma, group_name = sheet.separator == ";", layout.group_column
     if order_names:
         keys = [filled_column(sheet, name, layout, "order") for name in order_names]
-        cases = in_order(
-            cases,
-            keys,
-            lambda row, cause: source.error(lines[row], cause),
-            layout,
-            has_decimal_comma,
-        )
+        cases = in_order(cases, keys, source.row_error(sheet.lines), layout, has_decimal_comma)
     times = times_of(sheet, layout)
     return Records(
         source.path,
@@ -71,14 +64,14 @@ def _of_cases(
         filled = [r for r in rows if cells[r].strip() and not (is_group and is_no_value(cells[r]))]
         if not filled:
             cause = f"the {role} is missing on every row of the case {shorten(case)}. Add it."
-            raise sheet.error(sheet.rows[rows[0]], cause)
+            raise sheet.error(sheet.row(rows[0]), cause)
         first = filled[0]
         for row in filled:
             if key(cells[row]) != key(cells[first]):
                 raise sheet.error(
-                    sheet.rows[row],
+                    sheet.row(row),
                     f"the case {shorten(case)} has the {role} {shorten(cells[row])} here but "
-                    f"{shorten(cells[first])} on line {sheet.rows[first].line}. Give it one.",
+                    f"{shorten(cells[first])} on line {sheet.lines[first]}. Give it one.",
                 )
         values.append(cells[first].strip())
     return values

@@ -1,7 +1,7 @@
 """What a format's reader is given."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -79,6 +79,10 @@ class Source:
 
     def error(self, line: int, cause: str) -> InputError:
         return line_error(self.path, line, cause)
+
+    def row_error(self, lines: Sequence[int]) -> Callable[[int, str], InputError]:
+        """Like `error`, for the index of one of the rows that start on these lines."""
+        return lambda row, cause: self.error(lines[row], cause)
 
     def missing_extra(self, kind: str, extra: str) -> InputError:
         """The error for a format whose library is not installed."""

@@ -21,7 +21,7 @@ def step_ends(layout: Layout) -> list[tuple[str, str]]:
 def with_numbered_header(sheet: Sheet, source: Source, layout: Layout) -> Sheet:
     """Steps may be named by numbers, such as years, which alone are no sign of a header."""
     first, last = step_ends(layout)[0]
-    cells = [cell.strip() for cell in sheet.rows[0].cells]
+    cells = [cell.strip() for cell in sheet.row(0).cells]
     if sheet.header or not (first + last).isdecimal() or len(first + last) > 18:
         return sheet
     numbers = range(int(first), int(last) + 1)
@@ -30,7 +30,7 @@ def with_numbered_header(sheet: Sheet, source: Source, layout: Layout) -> Sheet:
         return sheet
     if int(last) <= len(cells):
         cause = f"this row could be a string, or a header that names the steps {first} to {last}."
-        raise sheet.error(sheet.rows[0], f"{cause} Give the table a header with a column label.")
+        raise sheet.error(sheet.row(0), f"{cause} Give the table a header with a column label.")
     return sheet_with_header(source, [first, last])
 
 
@@ -41,30 +41,35 @@ def step_range(sheet: Sheet, layout: Layout) -> range:
     first, last = (locate(sheet, name, option) for name in next(named, ends[0]))
     if first > last:
         cause = f"{option} is {layout.step_columns}, but the first of these stands after the last."
-        raise sheet.error(sheet.header or sheet.rows[0], cause)
+        raise sheet.error(sheet.header or sheet.row(0), cause)
     return range(first, last + 1)
 
 
 def read_steps(sheet: Sheet, steps: range, layout: Layout) -> list[list[str]]:
     """Each row's symbols. Empty cells at its end shorten the string."""
-    columns = (map(str.strip, cells_of(sheet, index, "step")) for index in steps)
-    strings = list(map(list, zip(*columns, strict=True)))
+    columns = [cells_of(sheet, index, "step") for index in steps]
+    # One object for each distinct symbol, however many cells hold it.
+    symbols = {cell: cell.strip() for cell in set().union(*columns)}
     kept = set(map(spell, layout.keep_label or ()))
     marks = {
-        cell
-        for cell in set().union(*strings)
-        if (is_no_value(cell) or is_spreadsheet_error(cell)) and spell(cell) not in kept
+        symbol
+        for symbol in symbols.values()
+        if (is_no_value(symbol) or is_spreadsheet_error(symbol)) and spell(symbol) not in kept
     }
-    for row, string in zip(sheet.rows, strings, strict=True):
+    by_step = (map(symbols.__getitem__, column) for column in columns)
+    strings = list(map(list, zip(*by_step, strict=True)))
+    for row, string in enumerate(strings):
         while string and not string[-1]:
             string.pop()
         if "" in string:
             cause = f"step {string.index('') + 1} is empty, but a later one is not."
-            raise sheet.error(row, f"{cause} Write a symbol for the gap, such as missing.")
+            raise sheet.error(
+                sheet.row(row), f"{cause} Write a symbol for the gap, such as missing."
+            )
         if not marks.isdisjoint(string):
             mark = next(cell for cell in string if cell in marks)
             raise sheet.error(
-                row,
+                sheet.row(row),
                 f"the step {shorten(mark)} marks a missing value. Empty the cell or, to learn "
                 f"from it as a symbol, set {layout.setting('keep_label', mark)}.",
             )
