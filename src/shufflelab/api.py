@@ -214,9 +214,7 @@ class StudyResults(Results):
         origin = self.origins.get(run_id, (self, run_id))
         with recovered_run(*origin, None, archive, files) as (settings, split):
             model = fit_on(settings, split).model
-        train, test = (
-            labels.astype(np.int64) for labels in (split.train_labels, split.test_labels)
-        )
+        train, test = split.train_labels.astype(np.int64), split.test_labels.astype(np.int64)
         return Replay(list(split.train), train, list(split.test), test, model, split.names)
 
 

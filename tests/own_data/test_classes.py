@@ -38,7 +38,7 @@ def test_one_class_against_the_rest(read):
     train = read("a b c c b a", positive="B")
     assert train.classes == Classes(("not b", "b"), "b", ("a", "c"))
     assert train.labels[:3] == ["not b", "b", "not b"]
-    assert read("c b", classes=train.classes).positive == [False, True]
+    assert read("c b", classes=train.classes).codes == [0, 1]
     with pytest.raises(InputError, match="line 2: the label is 'd', not"):
         read("d b", classes=train.classes)
 

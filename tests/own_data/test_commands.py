@@ -348,3 +348,9 @@ def test_output_is_utf_8_in_any_locale(shufflelab, write):
     assert "Pattern: éb" in done.stdout
     done = shufflelab("predict", "m.json", write("new.txt", "éb\n"), env=ascii_only)
     assert done.stdout == "string,prediction\néb,Yes\n"
+
+
+def test_a_grammar_that_cannot_be_saved_is_refused_before_learning(command, write):
+    text = write("text.txt", "a b\n")
+    ending = command("toric", text, "--save-grammar", "text.txt/grammar.txt", fails=True)
+    assert "grammar.txt cannot be written" in ending.error

@@ -124,6 +124,8 @@ def test_a_table_of_numbers_is_not_taken_for_abbadingo(write):
         (FASTQ + "@r3\nACGT\n", "line 15: the record has no line that starts with"),
         ("+ 1 2\n- 2\n+ 1\n3 4\n", "line 4: a StaMinA line is"),
         (XES[:-3], "line 12: the XML is damaged"),
+        ("\n\r\n" + XES[:-3], "line 14: the XML is damaged"),
+        ("\n" + XES.replace('key="concept:name" value="12"', ""), "line 6: the event lacks"),
         (XES.replace('key="concept:name" value="12"', ""), "line 5: the event lacks"),
         ('<?xml version="1.0"?><html/>', "line 1: this is XML, but not XES"),
         (gzip.compress(b"ab\n" * 50, mtime=0)[:-9], "damaged or cut off"),

@@ -1,3 +1,4 @@
+import gc
 import re
 import tracemalloc
 from pathlib import Path
@@ -10,7 +11,7 @@ from shufflelab.common.cells import csv_text
 from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.data.formats import table
-from shufflelab.data.inputs.labels import Classes
+from shufflelab.data.inputs.labels import Classes, spell
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.inputs.source import Source
 from shufflelab.data.reading import read_sample, read_strings
@@ -20,7 +21,8 @@ LOG = {"case_column": "case", "event_column": "event", "order_column": "time"}
 
 def read(path, negatives=None, positive=None, **options):
     sample = read_sample(path, negatives, Layout(**options), positive)
-    return list(zip(sample.strings, sample.positive, strict=True))
+    sample.require_positive_class()
+    return list(zip(sample.strings, map(bool, sample.codes), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -218,9 +220,9 @@ def test_a_test_set_takes_the_classes_of_training(write):
     def flags(content, *classes):
         return read_sample(write("t.csv", content), None, Layout(), classes=Classes.pair(*classes))
 
-    assert flags("a,HAM\nb,ham\n", "ham", "spam").positive == [False, False]
-    assert flags("a,1\nb,0\n", "no", "yes").positive == [True, False]
-    assert flags("a,true\nb,false\n", "1", "0").positive == [False, True]
+    assert flags("a,HAM\nb,ham\n", "ham", "spam").codes == [0, 0]
+    assert flags("a,1\nb,0\n", "no", "yes").codes == [1, 0]
+    assert flags("a,true\nb,false\n", "1", "0").codes == [0, 1]
     with pytest.raises(InputError, match="line 3: the label is 'egg', not 'spam' or 'ham'"):
         flags("string,label\na,ham\nb,egg\n", "ham", "spam")
 
@@ -274,3 +276,21 @@ def test_prediction_reads_the_columns_of_training_where_the_file_has_them(write)
     assert strings("ab\n", string_column="seq") == ["ab"]
     assert strings("case,event,time\na,y,2\na,x,1\n", **LOG) == [["x", "y"]]
     assert strings("+,n1,\tab\n", string_column="3", label_column="1", strip=True) == ["ab"]
+
+
+def test_a_column_of_strings_is_not_spelt_as_labels(write):
+    path = write("a.tsv", "".join(f"{row % 2}\tab{row}\n" for row in range(1000)))
+    spell.cache_clear()
+    assert len(read(path)) == 1000
+    assert spell.cache_info().misses < 100
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(write, request, is_running):
+    request.addfinalizer(gc.enable)
+    if not is_running:
+        gc.disable()
+    read(write("good.csv", "a,1\nb,0\n"))
+    with pytest.raises(InputError):
+        read(write("bad.csv", "a,1\nb,1\n"))
+    assert gc.isenabled() == is_running

@@ -66,7 +66,7 @@ def learn(
         typer.Option(help="Write a web page here that shows the model, and how far to trust it."),
     ] = None,
     overwrite: Overwrite = False,
-    file_format: reading.Format = None,
+    format: reading.Format = None,
     string_column: reading.StringColumn = None,
     step_columns: reading.StepColumns = None,
     label_column: reading.LabelColumn = None,
@@ -89,7 +89,6 @@ def learn(
 
     It prints the model, and how well it predicts beside simple baselines.
     """
-    from shufflelab.data.inputs.layout import Layout
     from shufflelab.data.reading import read_sample
 
     if folds == 1:
@@ -103,27 +102,7 @@ def learn(
     for flag, path in {"--output": output, "--report": report}.items():
         if path:
             _check_output(flag, path, [file, negatives, test, test_negatives], overwrite)
-    layout = Layout(
-        format=file_format,
-        string_column=string_column,
-        label_column=label_column,
-        case_column=case_column,
-        event_column=event_column,
-        order_column=order_column,
-        date_order=date_order,
-        token_separator=token_separator,
-        upper_case=upper_case,
-        encoding=encoding,
-        sheet=sheet,
-        strip=strip,
-        lists=lists,
-        step_columns=step_columns,
-        quotes=quotes,
-        keep_label=keep_label,
-        group_column=group_column,
-        time_column=time_column,
-    )
-    train = read_sample(file, negatives, layout, positive)
+    train = read_sample(file, negatives, reading.layout_of(locals()), positive)
     held_out = None
     if test:
         held_out = read_sample(test, test_negatives, train.layout, classes=train.classes)

@@ -20,12 +20,12 @@ from shufflelab.models.scores import Scores, description, title
 
 
 def learn_and_report(
-    learner: ChosenLearner, trial: Evaluation, output: Path | None, report: Path | None = None
+    learner: ChosenLearner, trial: Evaluation, output: Path | None, report: Path | None
 ) -> None:
     """Fit on all the training strings, print and save the model, and then score the learner."""
     train = trial.train
     print(printable(description(train)), flush=True)
-    for message in [*train.warnings, *(trial.test.warnings if trial.test else ())]:
+    for message in trial.warnings:
         warn(message)
     try:
         fitted = learner.fit(examples(train))
@@ -62,9 +62,8 @@ def _about(model: Model, train: LabelledStrings) -> Iterator[str]:
 
 def _print_scores(scores: Scores) -> None:
     classes = scores.trial.train.classes
-    print(
-        f"\n{printable(title(scores.trial))}:", *score_lines(scores.predictions, classes), sep="\n"
-    )
+    print(f"\n{printable(title(scores.trial))}:")
+    print(*score_lines(scores.predictions, classes), sep="\n")
     for note in scores.notes():
         print(f"  {note}")
     if classes.positive is None:

@@ -30,14 +30,8 @@ def model_lines(hypothesis: Hypothesis) -> list[str]:
 
 @model_lines.register
 def _rule_lines(model: RuleList) -> list[str]:
-    rows = [
-        (
-            str(rule),
-            f"→ {printable(model.classes[rule.label])}",
-            *_cover(rule.covered, rule.precision),
-        )
-        for rule in model.rules
-    ]
+    labels = [f"→ {printable(name)}" for name in model.classes]
+    rows = [(str(r), labels[r.label], *_cover(r.covered, r.precision)) for r in model.rules]
     table = _aligned([("", "", "strings", "precision"), *rows], text_columns=2)
     return ["Rules, of which the first that applies gives the label:", *table, *_remarks(model)]
 

@@ -1,9 +1,12 @@
 """The flags that say how to read a file of strings, shared by `learn` and `predict`."""
 
+from dataclasses import fields
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from shufflelab.data.inputs.layout import Layout
 
 
 class DateParts(StrEnum):
@@ -12,27 +15,25 @@ class DateParts(StrEnum):
     ymd = "ymd"
 
 
-def _column(text: str) -> typer.models.OptionInfo:
-    return typer.Option(metavar="NAME", help=text)
+def layout_of(arguments: dict[str, Any]) -> Layout:
+    """The layout that a command's arguments describe. They are named like its fields."""
+    names = [field.name for field in fields(Layout) if field.name in arguments]
+    return Layout(**{name: arguments[name] for name in names})
+
+
+def _flag(text: str, metavar: str = "NAME") -> typer.models.OptionInfo:
+    return typer.Option(metavar=metavar, help=text)
 
 
 # A test holds this list to the table of formats, which --help should not have to import.
 FORMAT_NAMES = "table, xlsx, parquet, xes, fasta, fastq, spmf, abbadingo, stamina or lines"
 
-Format = Annotated[
-    str | None,
-    typer.Option(
-        "--format", metavar="NAME", help=f"One of {FORMAT_NAMES}. By default it is detected."
-    ),
-]
+Format = Annotated[str | None, _flag(f"One of {FORMAT_NAMES}. By default it is detected.")]
 StringColumn = Annotated[
-    str | None, _column("The column of strings, by name or number. By default `string`.")
+    str | None, _flag("The column of strings, by name or number. By default `string`.")
 ]
 StepColumns = Annotated[
-    str | None,
-    typer.Option(
-        metavar="FIRST:LAST", help="In a table with a column for each step, those columns."
-    ),
+    str | None, _flag("In a table with a column for each step, those columns.", "FIRST:LAST")
 ]
 Quotes = Annotated[
     bool | None,
@@ -44,32 +45,30 @@ Quotes = Annotated[
 ]
 KeepLabels = Annotated[
     list[str] | None,
-    typer.Option(
-        metavar="LABEL", help="A class that looks like a missing value, such as NA. Repeatable."
-    ),
+    _flag("A class that looks like a missing value, such as NA. Repeatable.", "LABEL"),
 ]
 LabelColumn = Annotated[
     str | None,
-    _column(
+    _flag(
         "The column of labels, by default `label`. In XES it is an attribute of the case, "
         "and in FASTA the number of a field of the header."
     ),
 ]
 CaseColumn = Annotated[
-    str | None, _column("In an event log, the column that says which case an event belongs to.")
+    str | None, _flag("In an event log, the column that says which case an event belongs to.")
 ]
 EventColumn = Annotated[
-    str | None, _column("In an event log, the column or XES attribute that names each event.")
+    str | None, _flag("In an event log, the column or XES attribute that names each event.")
 ]
 OrderColumns = Annotated[
     list[str] | None,
-    _column("In an event log, numbers or times to sort by. Repeat it for a date and a time."),
+    _flag("In an event log, numbers or times to sort by. Repeat it for a date and a time."),
 ]
 GroupColumn = Annotated[
-    str | None, _column("Strings with one value here, such as a patient's, stay in one fold.")
+    str | None, _flag("Strings with one value here, such as a patient's, stay in one fold.")
 ]
 TimeColumn = Annotated[
-    str | None, _column("Train on the earlier strings by this column, and test on the last fifth.")
+    str | None, _flag("Train on the earlier strings by this column, and test on the last fifth.")
 ]
 DateOrder = Annotated[
     DateParts | None, typer.Option(help="The order of day, month and year in 01/02/2024.")
@@ -82,12 +81,7 @@ TokenSeparator = Annotated[
         "is a symbol.",
     ),
 ]
-Sheet = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME", help="A workbook's sheet, by name or number. By default the first."
-    ),
-]
+Sheet = Annotated[str | None, _flag("A workbook's sheet, by name or number. By default the first.")]
 Strip = Annotated[
     bool | None,
     typer.Option(
@@ -104,6 +98,4 @@ Lists = Annotated[
         "list where all cells are.",
     ),
 ]
-Encoding = Annotated[
-    str, typer.Option(metavar="NAME", help="The text's encoding, such as cp1252 or utf-16.")
-]
+Encoding = Annotated[str, _flag("The text's encoding, such as cp1252 or utf-16.")]

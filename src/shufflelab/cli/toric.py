@@ -11,7 +11,7 @@ from typer import Argument, Option
 from shufflelab.cli.arguments import Overwrite
 from shufflelab.common.errors import InputError
 from shufflelab.common.messages import warn
-from shufflelab.common.outputs import refuse_foreign
+from shufflelab.common.outputs import refuse_foreign, refuse_unwritable
 from shufflelab.common.words import counted
 
 if TYPE_CHECKING:
@@ -83,6 +83,7 @@ def toric(
         if save_grammar.exists() and any(p and p.samefile(save_grammar) for p in (file, parse)):
             raise InputError(f"--save-grammar: {save_grammar} holds the sentences. Name another.")
         refuse_foreign(save_grammar, overwrite, is_saved_grammar)
+        refuse_unwritable(save_grammar)
     text, others = (_read(path, encoding, running_text) if path else [] for path in (file, parse))
     if grammar:
         reference = read_grammar(grammar, encoding, balanced=not unbalanced)
@@ -166,10 +167,9 @@ def _print_parses(text: list["Sentence"], grammar: "Grammar") -> None:
         f"word, {len(parses) - parsed - unknown:,} with no parse"
     )
     for each in parses:
-        words = each.unknown_words
-        cause = (
-            f"unknown word{'s' if words[1:] else ''}: {' '.join(words)}" if words else "no parse"
-        )
+        unknown_words = " ".join(each.unknown_words)
+        noun = "words" if each.unknown_words[1:] else "word"
+        cause = f"unknown {noun}: {unknown_words}" if unknown_words else "no parse"
         print(f"{each.log_probability:.6g}\t{' '.join(each.words)}\t{each.tree or cause}")
 
 

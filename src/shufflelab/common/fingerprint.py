@@ -49,10 +49,10 @@ def code_digest(modules: Iterable[str], own_roots: Iterable[Path] = ()) -> str:
         roots = (SOURCE_ROOT,) if is_ours else own_roots
         if module not in sources and (scanned := _scan(module, roots)):
             sources[module], imported = scanned
+            pending += imported
             # A user's package may run code as it is imported. Ours only export names.
-            pending += imported + (
-                [module.rpartition(".")[0]] if "." in module and not is_ours else []
-            )
+            if "." in module and not is_ours:
+                pending.append(module.rpartition(".")[0])
     return digest(sources)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from shufflelab.common.errors import InputError
-from shufflelab.common.files import atomic_path, write_text
+from shufflelab.common.files import atomic_path
 
 Files = Mapping[str, str | bytes]
 """Contents by path, relative to a folder."""
@@ -40,8 +40,5 @@ def refuse_unwritable(path: Path) -> None:
 
 def write_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
-        if isinstance(content, str):
-            write_text(folder / name, content)
-        else:
-            with atomic_path(folder / name) as scratch:
-                scratch.write_bytes(content)
+        with atomic_path(folder / name) as scratch:
+            scratch.write_bytes(content.encode() if isinstance(content, str) else content)

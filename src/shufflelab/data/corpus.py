@@ -17,6 +17,9 @@ class CorpusSources:
     abstracts: Mapping[int, list[str]]
     files: list[Path]
 
+    def of_years(self, years: list[int]) -> list[str]:
+        return [abstract for year in years for abstract in self.abstracts[year]]
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -62,23 +65,17 @@ def nsf_text(
     sources: CorpusSources, train_years: list[int], test_years: list[int], alphabet: str
 ) -> Corpus:
     """The abstracts of each part, joined into one text."""
-    return _from_documents(
-        _of_years(sources, train_years), _of_years(sources, test_years), alphabet
-    )
+    return _from_documents(sources.of_years(train_years), sources.of_years(test_years), alphabet)
 
 
 def nsf_abstracts(
     sources: CorpusSources, train_years: list[int], test_years: list[int], alphabet: str
 ) -> Corpus:
     """The same abstracts as in `nsf_text`, kept apart."""
-    parts = distinct_documents(_of_years(sources, train_years), _of_years(sources, test_years))
+    parts = distinct_documents(sources.of_years(train_years), sources.of_years(test_years))
     train, test = ([keep_letters(abstract, alphabet) for abstract in part] for part in parts)
     statistics = nsf_text(sources, train_years, test_years, alphabet).statistics
     return Corpus({"train": train, "test": test}, statistics)
-
-
-def _of_years(sources: CorpusSources, years: list[int]) -> list[str]:
-    return [abstract for year in years for abstract in sources.abstracts[year]]
 
 
 def own_text(sources: CorpusSources, train_files: int, alphabet: str, encoding: str) -> Corpus:

@@ -1,6 +1,5 @@
 """Copying a file from a URL or a local mirror, so that it appears whole or not at all."""
 
-import hashlib
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from urllib3.util import Retry
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path
+from shufflelab.common.fingerprint import file_digest
 from shufflelab.common.unpacking import MAX_FILE_BYTES
 
 Progress = Callable[[int, int], None]
@@ -61,9 +61,7 @@ def fetch_file(origin: str | Path, sha256: str, destination: Path, progress: Pro
             shutil.copyfile(origin, scratch)
         else:
             raise InputError("there is no such file")
-        with scratch.open("rb") as stream:
-            found = hashlib.file_digest(stream, "sha256").hexdigest()
-        if found != sha256.lower():
+        if (found := file_digest(scratch)) != sha256.lower():
             raise InputError(f"its SHA-256 is {found}, but the study expects {sha256}")
 
 

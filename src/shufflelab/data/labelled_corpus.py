@@ -107,14 +107,9 @@ def _for_splits(part: Part, split_copies: bool) -> dict[str, Any]:
 
 
 def _content(part: Part) -> dict[str, Any]:
-    classes = part.sample.classes
-    if len(classes.names) > 2:
+    if len(part.sample.classes.names) > 2:
         return {"strings": part.strings, "classes": part.codes}
-    if classes.positive is None:
-        raise InputError(
-            f"{part.sample.files[0].path}: the labels are {classes.names[0]!r} and "
-            f"{classes.names[1]!r}. Name the positive one with corpus.positive."
-        )
+    part.sample.require_positive_class()
     return {"strings": part.strings, "positive": list(map(bool, part.codes))}
 
 

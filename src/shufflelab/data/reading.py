@@ -103,16 +103,13 @@ class LabelledStrings:
             index -= len(file.strings)
         return file.error(index, cause)
 
-    @property
-    def positive(self) -> list[bool]:
-        """Whether each string is positive. Without a positive class this raises `InputError`."""
+    def require_positive_class(self) -> None:
         if self.classes.positive is None:
             raise InputError(
                 f"{self.name}: the labels are {listed(self.classes.names)}. "
                 "Name the one whose strings hold the pattern with "
                 f"{self.layout.option('positive')}."
             )
-        return [code == 1 for code in self.codes]
 
 
 @contextmanager
@@ -155,7 +152,12 @@ def read_sample(
     paths = class_files(folder) if folder else [path] if isinstance(path, Path) else list(path)
     is_by_name, is_training = bool(folder) or not isinstance(path, Path), classes is None
     if negatives is not None:
-        _check_pair(paths[0], negatives, layout, positive, classes, is_by_name)
+        if is_by_name or negatives.is_dir():
+            option = layout.option("test_negatives" if classes else "negatives")
+            raise InputError(
+                f"A folder or list has a file for each class, so it cannot go with {option}."
+            )
+        _check_pair(paths[0], negatives, layout, positive, classes)
         paths, classes = [*paths, negatives], classes or Classes.pair("0", "1")
     elif is_by_name and classes is None:
         classes = _classes_by_name(paths, positive, layout)
@@ -198,9 +200,8 @@ def _read_files(
         size += len(content)
         if len(paths) > 2:
             check_size(path.parent, size)
-        files.append(
-            read_records(Source(path, content, layout, expected is not None, expected or ()))
-        )
+        source = Source(path, content, layout, expected is not None, expected or ())
+        files.append(read_records(source))
         layout = replace(layout, **files[-1].settled)
     layout, warnings = settle(files, layout)
     files = [with_symbols(file, layout) for file in files]
@@ -294,12 +295,12 @@ def given_strings(strings: Any, layout: Layout) -> Records:
         strings = strings.iloc[:, 0]
     elif getattr(strings, "shape", ())[1:] == (1,) and strings.dtype.kind in "OU":
         strings = strings[:, 0]
-    listed = list(strings)
-    if not all(isinstance(string, str) for string in listed):
-        encode(listed)  # It refuses what is no sequence of tokens.
-        listed = [list(map(symbol_text, string)) for string in listed]
-    records = Records(Path("X"), listed, list(range(1, len(listed) + 1)))
-    return with_symbols(records, layout) if listed else records
+    given = list(strings)
+    if not all(isinstance(string, str) for string in given):
+        encode(given)  # It refuses what is no sequence of tokens.
+        given = [list(map(symbol_text, string)) for string in given]
+    records = Records(Path("X"), given, list(range(1, len(given) + 1)))
+    return with_symbols(records, layout) if given else records
 
 
 def _refuse_single_tokens(strings: list[Symbols], file: Records, layout: Layout) -> None:
@@ -311,18 +312,8 @@ def _refuse_single_tokens(strings: list[Symbols], file: Records, layout: Layout)
 
 
 def _check_pair(
-    path: Path,
-    negatives: Path,
-    layout: Layout,
-    positive: str | None,
-    classes: Classes | None,
-    is_by_name: bool,
+    path: Path, negatives: Path, layout: Layout, positive: str | None, classes: Classes | None
 ) -> None:
-    if is_by_name or negatives.is_dir():
-        option = layout.option("test_negatives" if classes else "negatives")
-        raise InputError(
-            f"A folder or list has a file for each class, so it cannot go with {option}."
-        )
     if positive is not None:
         raise InputError(f"The first file holds the positives; remove {layout.option('positive')}.")
     if path.samefile(negatives):

@@ -1,6 +1,7 @@
 """Sentences and grammars for toric studies, from the NSF abstracts or from users' files."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,9 +10,8 @@ from shufflelab.common.files import write_text
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.sheets import line_error, read_text
 from shufflelab.data.corpus import Corpus, CorpusSources, distinct_documents
-from shufflelab.data.running_text import sentences_of
 from shufflelab.toric.grammar import Grammar
-from shufflelab.toric.text import Sentence, numbered_lines, sentences_by_line, words_of
+from shufflelab.toric.text import Sentence, as_sentence, numbered_lines, sentences_by_line, words_of
 
 _BOUNDARY = re.compile(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])")
 _PLAIN_SENTENCE = re.compile(r"[A-Z][A-Za-z ,'-]*\.")
@@ -30,7 +30,34 @@ def read_sentences(
     text = _read(path, encoding, option)
     if language is None:
         return sentences_by_line(text, str(path))
-    return sentences_of(text, language, str(path))
+    return _running_sentences(text, language, str(path))
+
+
+def _running_sentences(text: str, language: str, source: str) -> list[Sentence]:
+    """Cut by sentencex and sacremoses. A blank line ends a paragraph; other breaks are spaces."""
+    if not re.fullmatch("[a-z]{2,3}", language):
+        raise InputError(
+            f"--running-text takes a language code, such as en or de, not {language[:30]!r}."
+        )
+    try:
+        from sacremoses import MosesTokenizer
+        from sentencex import segment
+    except ImportError:
+        raise InputError(
+            "--running-text needs two more libraries: pip install 'shufflelab[text]'"
+        ) from None
+    paragraphs: dict[int, list[str]] = {}
+    start, last = 0, -1
+    for number, line in numbered_lines(unicodedata.normalize("NFC", text)):
+        start, last = start if number == last + 1 else number, number
+        paragraphs.setdefault(start, []).extend(line.split())
+    tokenizer = MosesTokenizer(language)
+    return [
+        as_sentence(words, f"{source}, in the paragraph from line {start}")
+        for start, tokens in paragraphs.items()
+        for sentence in segment(language, " ".join(tokens))
+        if (words := tokenizer.tokenize(sentence, escape=False))
+    ]
 
 
 def read_grammar(path: Path, encoding: str, balanced: bool, option: str = "--encoding") -> Grammar:
@@ -81,13 +108,9 @@ def short_sentences(abstract: str, max_words: int) -> Iterator[Sentence]:
 def nsf_sentences(
     sources: CorpusSources, train_years: list[int], test_years: list[int], max_words: int
 ) -> Corpus:
-    documents = (
-        [abstract for year in years for abstract in sources.abstracts[year]]
-        for years in (train_years, test_years)
-    )
     train, test = (
         [sentence for abstract in part for sentence in short_sentences(abstract, max_words)]
-        for part in distinct_documents(*documents)
+        for part in distinct_documents(sources.of_years(train_years), sources.of_years(test_years))
     )
     if not train or not test:
         raise InputError(f"max_words: the abstracts have no sentence of {max_words} words or less.")

@@ -57,9 +57,8 @@ def automaton_to_draw(subject: str, more_symbols: str, label: str | None) -> tup
     """The automaton, and the label of the strings that it accepts, if they have one."""
     path, model = Path(subject), None
     suffix = path.suffix.lower()
-    if suffix == ".json" or (
-        len(subject.encode()) < _LONGEST_NAME and path.is_file() and is_model_file(path)
-    ):
+    is_file = len(subject.encode()) < _LONGEST_NAME and path.is_file()
+    if suffix == ".json" or (is_file and is_model_file(path)):
         model = load_model(path)
         hypothesis, label = _language(model, label)
     elif label is not None:

@@ -70,6 +70,10 @@ class Evaluation:
         return self.test or self.train
 
     @property
+    def warnings(self) -> list[str]:
+        return self.train.warnings + (self.test.warnings if self.test else [])
+
+    @property
     def is_held_out(self) -> bool:
         return bool(self.test or self.folds)
 

@@ -75,19 +75,13 @@ def evidence(hypothesis: Hypothesis, scores: Scores) -> tuple[Evidence, Evidence
         theirs = whole_hypothesis(fit.model) if has_folds else hypothesis
         sizes = np.bincount(truth[fit.rows], minlength=shape[1])
         flags = _flags(theirs, compared, known) if has_folds else own
-        counts = np.sum(
-            [
-                _counts(
-                    _flags(theirs, strings.take(rows), {})
-                    if is_sampled
-                    else [f[:, rows] for f in flags],
-                    truth[rows],
-                    shape[1],
-                )
-                for rows in np.array_split(fit.rows, 1 + len(fit.rows) // _MOST_COMPARED)
-            ],
-            axis=0,
-        )
+        counts = np.zeros((), np.int64)
+        for rows in np.array_split(fit.rows, 1 + len(fit.rows) // _MOST_COMPARED):
+            if is_sampled:
+                of_rows = _flags(theirs, strings.take(rows), {})
+            else:
+                of_rows = [each[:, rows] for each in flags]
+            counts = counts + _counts(of_rows, truth[rows], shape[1])
         for tally, ours, others, fitting in zip(found, own, flags, counts, strict=False):
             lines = twins = np.arange(shape[0])
             is_opposite = np.zeros(shape[0], np.bool_)

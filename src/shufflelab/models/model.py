@@ -1,6 +1,7 @@
 """A learned hypothesis with the user's labels, ready to label new strings."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -21,6 +22,9 @@ from shufflelab.data.inputs.unknown import (
 from shufflelab.data.reading import LabelledStrings, given_strings, read_strings
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.models import Explanation, PatternModel
+from shufflelab.language.motif import Motif
+from shufflelab.language.rule_list import RuleList
+from shufflelab.language.scorecard import Scorecard
 from shufflelab.language.strings import EncodedStrings, Strings, encode
 from shufflelab.models.reasons import matches
 
@@ -161,9 +165,12 @@ class Model:
             Its `pattern` in notation and in `words`, the `label` that it speaks for, its training
             `strings` and their `precision`. A scorecard has a column `weight_CLASS` for each class.
         """
-        from shufflelab.models.pattern_table import pattern_table
+        import pandas as pd
 
-        return pattern_table(self.hypothesis, self.classes.names, self.counts)
+        columns = ["pattern", "words", "label", "strings", "precision"]
+        if isinstance(self.hypothesis, Scorecard):
+            columns += [f"weight_{name}" for name in self.classes.names]
+        return pd.DataFrame(list(_pattern_rows(self)), columns=columns)
 
     def read(self, path: Path, layout: Layout, allow_unknown: bool = False) -> Records:
         """A file's strings. Where `layout` leaves a choice open, they are read as in training."""
@@ -207,12 +214,34 @@ class Model:
         if isinstance(records.strings[0], str) and any(len(symbol) > 1 for symbol in known):
             cause = "the model's symbols are words, but this would be read as characters."
             remedy = "Set --token-separator, or name the columns of the events or steps."
-            raise records.error(
-                0, f"{cause} {'Pass lists of tokens.' if layout.in_python else remedy}"
-            )
+            remedy = "Pass lists of tokens." if layout.in_python else remedy
+            raise records.error(0, f"{cause} {remedy}")
         records = replace(records, strings=respelt(records.strings, known, bool(self.alphabet)))
         if not self.alphabet:
             return replace(records, warnings=records.warnings + absence_warning(records, known))
         if not allow_unknown:
             refuse_misspelt(records, known, layout)
         return replace(records, warnings=records.warnings + unknown_warning(records, known))
+
+
+def _pattern_rows(model: Model) -> Iterator[list[Any]]:
+    hypothesis, names, counts = model.hypothesis, model.classes.names, model.counts
+    if isinstance(hypothesis, Scorecard):
+        for term in hypothesis.terms:
+            cover = term.covered, term.precision
+            yield [str(term.motif), _words(term.motif), names[term.label], *cover, *term.weights]
+    elif isinstance(hypothesis, RuleList):
+        for rule in hypothesis.rules:
+            tests = (f"{'has' if has else 'lacks'} {_words(m)}" for m, has in rule.conditions)
+            words = "; and ".join(tests) or "otherwise"
+            yield [str(rule), words, names[rule.label], rule.covered, rule.precision]
+    else:
+        # A union's counts are those of the whole, and say nothing of one member.
+        matched = sum(counts.matched) if counts and isinstance(hypothesis, Motif) else 0
+        precision = counts.matched[1] / matched if counts and matched else None
+        for motif in hypothesis.motifs:
+            yield [str(motif), _words(motif), names[1], matched or None, precision]
+
+
+def _words(motif: Motif) -> str:
+    return "".join(f"`{text}`" if is_symbol else text for text, is_symbol in motif.in_words())

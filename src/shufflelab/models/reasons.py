@@ -63,9 +63,8 @@ def _in_parts(
 ) -> Iterator[tuple[EncodedStrings, _Grounds]]:
     encoded, motifs = encode(strings), hypothesis.motifs
     rows = np.arange(len(encoded))
-    for part in map(
-        encoded.take, np.array_split(rows, 1 + len(rows) * len(motifs) // _CELLS_AT_ONCE)
-    ):
+    for some in np.array_split(rows, 1 + len(rows) * len(motifs) // _CELLS_AT_ONCE):
+        part = encoded.take(some)
         yield part, _grounds(hypothesis, part, match_all(motifs, part))
 
 
@@ -111,18 +110,10 @@ def _by_points(model: Scorecard, strings: EncodedStrings, held: Held) -> _Ground
     named_leads = np.take_along_axis(leads.T, named, axis=1)
     unnamed = held.T.copy()
     np.put_along_axis(unnamed, named, False, axis=1)
-    columns = (
-        named,
-        named_leads,
-        held.sum(axis=0),
-        (leads.T * unnamed).sum(axis=1),
-        base[winner] - base[second],
-    )
-    names = list(map(str, model.motifs))
-    return _Grounds(
-        [_sum_in_words(names, *row) for row in zip(*(c.tolist() for c in columns), strict=True)],
-        weights,
-    )
+    fired, rest = held.sum(axis=0), (leads.T * unnamed).sum(axis=1)
+    columns = named, named_leads, fired, rest, base[winner] - base[second]
+    names, rows = list(map(str, model.motifs)), zip(*(c.tolist() for c in columns), strict=True)
+    return _Grounds([_sum_in_words(names, *row) for row in rows], weights)
 
 
 def _sum_in_words(

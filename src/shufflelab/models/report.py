@@ -84,7 +84,7 @@ def write_report(path: Path, scores: Scores, model: Model | None, origin: dict[s
         has_patterns=has_patterns,
         is_found=has_patterns and beats_chance(scores),
         descriptions=[description(each) for each in (trial.train, trial.test) if each],
-        warnings=[*trial.train.warnings, *(trial.test.warnings if trial.test else ())],
+        warnings=trial.warnings,
         method=title(trial),
         scores={name: _score_row(scores, row) for name, row in scores.predictions.items()},
         baselines=(NGRAMS, MAJORITY),
@@ -112,12 +112,10 @@ def _score_row(scores: Scores, row: Predictions) -> dict[str, Any]:
         return np.clip(1 - np.array(error.interval())[::-1], 0, 1).tolist() if has_interval else []
 
     lead = trial.error(row, scores.own) if trial.is_held_out and row is not scores.own else None
+    is_varying = bool(np.ptp(row.predicted))
     return {
         "accuracy": (1 - row.error, ends(trial.error(row))),
-        "balanced": (
-            row.balanced_accuracy,
-            ends(trial.balanced_error(row), bool(np.ptp(row.predicted))),
-        ),
+        "balanced": (row.balanced_accuracy, ends(trial.balanced_error(row), is_varying)),
         "lead": (lead.value, lead.interval()) if lead and lead.test else None,
     }
 
@@ -246,9 +244,8 @@ def _confusion(own: Predictions, names: Sequence[str]) -> dict[str, list[int]]:
     order = np.argsort(-np.bincount(own.truth, minlength=len(names)), kind="stable")
     shown = [names[code] for code in order]
     if len(shown) > _CLASSES_IN_MATRIX:
-        shown[_CLASSES_IN_MATRIX - 1 :] = [
-            f"{len(shown) - _CLASSES_IN_MATRIX + 1:,} smaller classes"
-        ]
+        kept = _CLASSES_IN_MATRIX - 1
+        shown[kept:] = [f"{len(shown) - kept:,} smaller classes"]
     place = np.minimum(np.argsort(order), len(shown) - 1)
     cells = Predictions(place[own.truth], place[own.predicted], len(shown)).confusion
     return dict(zip(shown, cells.tolist(), strict=True))

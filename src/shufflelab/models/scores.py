@@ -58,11 +58,8 @@ class Scores:
         ngrams = self.predictions.get(NGRAMS)
         if ngrams is None and self.learner != "ngram-logistic":
             yield "The n-gram baseline is left out at this size; --learner ngram-logistic runs it."
-        if (
-            ngrams
-            and self.learner != "scorecard"
-            and self.trial.is_clearly_better(ngrams, self.own)
-        ):
+        is_beaten = ngrams and self.trial.is_clearly_better(ngrams, self.own)
+        if is_beaten and self.learner != "scorecard":
             yield "The n-gram baseline is clearly better. Try --learner scorecard."
 
 
@@ -96,18 +93,15 @@ def description(sample: LabelledStrings) -> str:
 def _copies(trial: Evaluation, own: Predictions) -> str:
     """Strings seen in training make a score look better than it is on new ones."""
     if own.seen is not None:
-        what = (
-            "Test strings whose text or group is" if trial.train.groups else "Test strings that are"
-        )
-        return f"{what} in the training set too: {own.seen.sum():,}." if own.seen.any() else ""
+        what = "whose text or group is" if trial.train.groups else "that are"
+        said = f"Test strings {what} in the training set too: {own.seen.sum():,}."
+        return said if own.seen.any() else ""
     strings = list(map(hashable, trial.train.strings))
     if not (count := len(strings) - len(set(strings))):
         return ""
     said = f"Strings that repeat an earlier one: {count:,}."
     groups = trial.grouping.members(len(strings))
     is_kept_together = len(set(zip(strings, groups, strict=True))) == len(set(strings))
-    return (
-        f"{said} Copies stay on one side of each split."
-        if is_kept_together and trial.folds
-        else said
-    )
+    if is_kept_together and trial.folds:
+        return f"{said} Copies stay on one side of each split."
+    return said

@@ -59,18 +59,15 @@ _UNSUPPORTED = {
 
 def read_records(source: Source) -> Records:
     """The file's strings, by the reader that the layout names or that recognises the file."""
-    name = source.layout.format or _detect(source)
+    layout = source.layout
+    name, option = layout.format or _detect(source), layout.option("format")
     if name not in FORMATS:
-        option = source.layout.option("format")
         raise InputError(f"{option}: there is no format {name!r}. {suggestion(name, FORMATS)}")
-    if source.layout.is_event_log and name not in _WITH_COLUMNS:
-        option = source.layout.option("format")
+    if layout.is_event_log and name not in _WITH_COLUMNS:
         raise InputError(f"An event log is a table with a row per event; remove {option}.")
     for key in (*_SPLITTING, "step_columns"):
-        if getattr(source.layout, key) and name not in _WITH_COLUMNS:
-            raise InputError(
-                f"The format {name} has no columns; remove {source.layout.option(key)}."
-            )
+        if getattr(layout, key) and name not in _WITH_COLUMNS:
+            raise InputError(f"The format {name} has no columns; remove {layout.option(key)}.")
     records = FORMATS[name].read(source)
     if not records.strings:
         raise InputError(f"{source.path} holds no strings, read as {name}.")

@@ -26,18 +26,15 @@ def recognises(source: Source) -> bool:
     # Strings of digits beside their labels start the same way, but never have a third cell.
     if not count or not any(len(row) > 2 for row in rows):
         return False
-    labelled = sum(_length_at(row, 1) == len(row) - 2 for row in rows)
+    labelled = _fitting(rows, 1)
     if labelled == len(rows) or (head == 0 and 2 * labelled > len(rows)):
         return True
-    if all(_length_at(row, 0) == len(row) - 1 for row in rows):
+    if _fitting(rows, 0) == len(rows):
         return True
     # With wrong lengths it is still better refused as Abbadingo than read as something else.
     is_binary = all(row[0] in ("1", "0", "-1") and _length_at(row, 1) is not None for row in rows)
-    return (
-        (is_binary or 2 * labelled > len(rows))
-        and count > 1
-        and count == len(_rows(source)) - head - 1
-    )
+    is_likely = is_binary or 2 * labelled > len(rows)
+    return is_likely and count > 1 and count == len(_rows(source)) - head - 1
 
 
 def read(source: Source) -> Records:
@@ -49,7 +46,8 @@ def read(source: Source) -> Records:
     head_number, *numbers = list(lines)[head:]
     rows = [lines[number].split() for number in numbers]
     labels, strings = [], [row[1:] for row in rows]
-    if not _lacks_labels(rows):
+    lacks_labels = _fitting(rows, 1) < _fitting(rows, 0) == len(rows)
+    if not lacks_labels:
         for number, row in zip(numbers, rows, strict=True):
             _check_length(row, number, source)
         labels, strings = [row[0] for row in rows], [row[2:] for row in rows]
@@ -93,11 +91,9 @@ def _length_at(row: list[str], index: int) -> int | None:
     return int(match[1]) if match else None
 
 
-def _lacks_labels(rows: list[list[str]]) -> bool:
-    """Whether every line starts with its length, and they cannot all be labelled lines."""
-    return all(_length_at(row, 0) == len(row) - 1 for row in rows) and not all(
-        _length_at(row, 1) == len(row) - 2 for row in rows
-    )
+def _fitting(rows: list[list[str]], index: int) -> int:
+    """How many rows have, at this index, the number of the symbols that follow it."""
+    return sum(_length_at(row, index) == len(row) - index - 1 for row in rows)
 
 
 def _check_length(row: list[str], number: int, source: Source) -> None:

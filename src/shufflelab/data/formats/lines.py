@@ -50,11 +50,8 @@ def _as_table(texts: list[str], source: Source) -> str:
         between_tokens = "\t"
     for separator in SEPARATORS if len(texts) >= _FEWEST_ROWS else ():
         count = texts[0].count(separator)
-        if (
-            count
-            and separator not in between_tokens
-            and all(t.count(separator) == count for t in texts)
-        ):
+        is_even = count and all(text.count(separator) == count for text in texts)
+        if is_even and separator not in between_tokens:
             return (
                 f"{separator!r} parts every line into {count + 1} cells. If this is a table, give "
                 f"the number of the strings' column with {layout.option('string_column')}; if the "

@@ -92,10 +92,9 @@ def _fits_positions(sheet: Sheet, learned: Layout, source: Source) -> bool:
 
 
 def _read_rows(source: Source, layout: Layout) -> Records:
-    names = [layout.label_column or "label", layout.group_column, layout.time_column]
-    sheet = sheet_for(
-        source, [*(_step_names(layout) or [layout.string_column or "string"]), *names]
-    )
+    names = _step_names(layout) or [layout.string_column or "string"]
+    others = layout.label_column or "label", layout.group_column, layout.time_column
+    sheet = sheet_for(source, [*names, *others])
     if sheet.header and _is_data(sheet.header.cells, source.expected_labels):
         sheet = sheet_for(source, [])
     _refuse_data_above_header(sheet, source.expected_labels)

@@ -23,6 +23,8 @@ _START = re.compile(
 class _Element:
     """A trace or an event."""
 
+    kind: str
+    """What messages call it: "case" or "event"."""
     line: int
     attributes: dict[str, str] = field(default_factory=dict)
     events: list["_Element"] = field(default_factory=list)
@@ -42,31 +44,26 @@ def read(source: Source) -> Records:
     traces, classifiers = _parse(source)
     events = [event for trace in traces for event in trace.events]
     classifier = _classifier(events, classifiers, layout.event_column, source)
-    parts = (_values(events, key, "event", "event_column", source) for key in classifier)
+    parts = (_values(events, key, "event", source) for key in classifier)
     symbols = list(map("+".join, zip(*parts, strict=True)))
     rows = iter(range(len(events)))
     cases = [[next(rows) for _ in trace.events] for trace in traces]
     if layout.order_column and events:
-        keys = [
-            _values(events, key, "event", "order_column", source) for key in layout.order_column
-        ]
-        cases = in_order(
-            cases, keys, lambda row, why: source.error(events[row].line, why), source.layout
-        )
+        keys = [_values(events, key, "order", source) for key in layout.order_column]
+        error = source.row_error([event.line for event in events])
+        cases = in_order(cases, keys, error, source.layout)
     label_key = _case_key(traces, layout.label_column or "label")
     names = [trace.attributes.get(_NAME, str(index)) for index, trace in enumerate(traces, 1)]
     columns: list[tuple[str, Sequence[str]]] = [("case", names)]
     labels = []
     if source.needs_labels:
-        labels = _values(traces, label_key, "case", "label_column", source)
+        labels = _values(traces, label_key, "label", source)
     elif any(label_key in trace.attributes for trace in traces):
         columns.append((label_key, [trace.attributes.get(label_key, "") for trace in traces]))
     strings = [[symbols[row] for row in case] for case in cases]
     groups = []
     if layout.group_column:
-        groups = _values(
-            traces, _case_key(traces, layout.group_column), "case", "group_column", source
-        )
+        groups = _values(traces, _case_key(traces, layout.group_column), "group", source)
     times = _times(traces, layout.time_column, source) if layout.time_column else []
     lines = [trace.line for trace in traces]
     settled = {"classifier": classifier}
@@ -98,9 +95,8 @@ def _times(traces: list[_Element], name: str, source: Source) -> list[list[Time]
     """Each trace's own time if it has one, and otherwise those of its events."""
     key, times = _case_key(traces, name), []
     for trace in traces:
-        is_own = key in trace.attributes or not trace.events
-        timed, kind = ([trace], "case") if is_own else (trace.events, "event")
-        cells = _values(timed, key, kind, "time_column", source)
+        timed = [trace] if key in trace.attributes or not trace.events else trace.events
+        cells = _values(timed, key, "time", source)
         times.append([Time(each.line, cell) for each, cell in zip(timed, cells, strict=True)])
     return times
 
@@ -109,26 +105,29 @@ def _parse(source: Source) -> tuple[list[_Element], dict[str, str]]:
     """The traces, and the keys of each classifier of events by its name."""
     classifiers: dict[str, str] = {}
     parser = safe_parser(source.path)
+    # XML allows no blank line above its declaration.
+    content = source.content.lstrip(b" \t\r\n")
+    skipped = source.content.count(b"\n", 0, len(source.content) - len(content))
     traces: list[_Element] = []
     # For each open tag, its trace or event. Attributes nested in other attributes have neither.
     owners: list[_Element | None] = []
 
     def start(name: str, attributes: dict[str, str]) -> None:
         tag, parent, element = name.rpartition(":")[2], owners[-1] if owners else None, None
+        line = skipped + parser.CurrentLineNumber
         if not owners and tag != "log":
             cause = f"this is XML, but not XES: it starts with <{tag:.40}> in place of <log>."
-            raise source.error(parser.CurrentLineNumber, cause)
+            raise source.error(line, cause)
         if tag == "trace" and len(owners) == 1:
-            traces.append(element := _Element(parser.CurrentLineNumber))
+            traces.append(element := _Element("case", line))
         elif tag == "classifier" and len(owners) == 1:
             keys = attributes.get("keys", "").strip()
             if keys and attributes.get("scope", "event") == "event":
                 classifiers.setdefault(attributes.get("name", keys), keys)
         elif tag == "event" and len(owners) == 1:
-            cause = "the event is outside any trace, which is not supported."
-            raise source.error(parser.CurrentLineNumber, cause)
+            raise source.error(line, "the event is outside any trace, which is not supported.")
         elif parent and tag == "event" and len(owners) == 2:
-            parent.events.append(element := _Element(parser.CurrentLineNumber))
+            parent.events.append(element := _Element("event", line))
         elif parent and "key" in attributes:
             parent.attributes[attributes["key"]] = attributes.get("value", "").strip()
         owners.append(element)
@@ -136,29 +135,28 @@ def _parse(source: Source) -> tuple[list[_Element], dict[str, str]]:
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: owners.pop()
     try:
-        parser.Parse(source.content.lstrip(b" \t\r\n"), True)
+        parser.Parse(content, True)
     except InputError:
         raise
     except expat.ExpatError as error:
         cause = f"the XML is damaged: {expat.ErrorString(error.code)}."
-        raise source.error(error.lineno, cause) from None
+        raise source.error(skipped + error.lineno, cause) from None
     except (LookupError, ValueError):
         raise source.error(1, "the XML's encoding is not supported. Save it as UTF-8.") from None
     return traces, classifiers
 
 
-def _values(
-    elements: list[_Element], key: str, kind: str, option: str, source: Source
-) -> list[str]:
-    """An attribute that each of these traces or events must have."""
+def _values(elements: list[_Element], key: str, role: str, source: Source) -> list[str]:
+    """An attribute that all these must have. `role` is the word before `_column` in its flag."""
     values = [element.attributes.get(key, "") for element in elements]
     if all(values):
         return values
-    line = elements[values.index("")].line
+    lacking, option = elements[values.index("")], source.layout.option(f"{role}_column")
+    line, kind = lacking.line, lacking.kind
     if any(values):
-        remedy = f"Add it, remove the {kind}, or name another with {source.layout.option(option)}."
+        remedy = f"Add it, remove the {kind}, or name another with {option}."
         raise source.error(line, f"the {kind} lacks the attribute {key!r}. {remedy}")
     present = {name for element in elements for name in element.attributes}
     hint = suggestion(key, sorted(present)[:40]) if present else ""
-    remedy = f"Name the right one with {source.layout.option(option)}. {hint}"
+    remedy = f"Name the right one with {option}. {hint}"
     raise source.error(line, f"no {kind} has the attribute {key!r}. {remedy}".strip())

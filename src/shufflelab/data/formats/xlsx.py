@@ -69,9 +69,8 @@ def read(source: Source) -> Records:
         records = table.read(source.as_csv(text, flaws))
     except InputError as error:
         raise InputError(" ".join([str(error), *notes])) from None
-    return replace(
-        records, warnings=[*records.warnings, *(f"{source.path}: {note}" for note in notes)]
-    )
+    about_file = [f"{source.path}: {note}" for note in notes]
+    return replace(records, warnings=records.warnings + about_file)
 
 
 def _check_members(source: Source) -> list[str]:
@@ -168,9 +167,8 @@ def _unmerged_rows(sheet: Any, source: Source) -> Iterator[Sequence[Any]]:
         held = {index: entry for index, entry in held.items() if entry[1] >= number}
         for start, end, bottom in starting.get(number, ()):
             if start < len(row):
-                held |= dict.fromkeys(
-                    range(start, end) if has_steps else [start], (row[start], bottom)
-                )
+                spanned = range(start, end) if has_steps else [start]
+                held |= dict.fromkeys(spanned, (row[start], bottom))
         cells = [*row, *[EMPTY_CELL] * (max(held, default=-1) + 1 - len(row))]
         for index, (cell, _) in held.items():
             cells[index] = cell

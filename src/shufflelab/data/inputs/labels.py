@@ -12,6 +12,7 @@ from typing import Self
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import shorten
+from shufflelab.common.words import in_a_row
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.inputs.records import Records
 from shufflelab.learners.labels import KNOWN_PAIRS, known_positive, spelling
@@ -150,7 +151,7 @@ def listed(labels: Iterable[str], last: str = "and") -> str:
     shown = list(map(shorten, labels))
     if len(shown) > _LISTED:
         shown[_LISTED - 1 :] = [f"{len(shown) - _LISTED + 1:,} more"]
-    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return in_a_row(shown, last)
 
 
 def _natural_order(label: str) -> tuple[bool, int, str]:

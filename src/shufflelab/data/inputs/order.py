@@ -72,10 +72,8 @@ def _dates_joined_to_times(columns: list[list[str]]) -> list[list[str]]:
     joined = columns[:1]
     for cells in columns[1:]:
         days = joined[-1]
-        is_date = re.fullmatch(r"\w+(?:[ /.,-]+\w+){2}", days[0]) and not _numbers(
-            days[:1], ".", ","
-        )
-        if is_date and _CLOCK.match(cells[0]):
+        has_three_parts = re.fullmatch(r"\w+(?:[ /.,-]+\w+){2}", days[0])
+        if has_three_parts and not _numbers(days[:1], ".", ",") and _CLOCK.match(cells[0]):
             joined[-1] = [f"{day} {time}" for day, time in zip(days, cells, strict=True)]
         else:
             joined.append(cells)
