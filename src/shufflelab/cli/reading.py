@@ -2,11 +2,12 @@
 
 from dataclasses import fields
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from shufflelab.data.inputs.layout import Layout
+if TYPE_CHECKING:
+    from shufflelab.data.inputs.layout import Layout
 
 
 class DateParts(StrEnum):
@@ -15,8 +16,10 @@ class DateParts(StrEnum):
     ymd = "ymd"
 
 
-def layout_of(arguments: dict[str, Any]) -> Layout:
+def layout_of(arguments: dict[str, Any]) -> "Layout":
     """The layout that a command's arguments describe. They are named like its fields."""
+    from shufflelab.data.inputs.layout import Layout
+
     names = [field.name for field in fields(Layout) if field.name in arguments]
     return Layout(**{name: arguments[name] for name in names})
 
