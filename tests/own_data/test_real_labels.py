@@ -11,7 +11,7 @@ from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.labelled_corpus import labelled_strings
 from shufflelab.experiments.learners import tasks_report
 from shufflelab.experiments.learners.splits.labelled import check
-from shufflelab.pipeline.mirrors import copy_in
+from shufflelab.pipeline.plan import copy_in
 from shufflelab.pipeline.runs import Download
 from shufflelab.pipeline.study_files import load_study
 from shufflelab.reporting.options import PlotOptions
@@ -73,7 +73,7 @@ def results_of(*rows):
     status = runs["test_error"].notna().map({True: "ok", False: "error"})
     learners = [{"name": "scorecard", "id": "small"}, {"name": "scorecard"}, {"name": "majority"}]
     return Results(
-        runs.assign(status=status, train_strings=10),
+        runs.assign(status=status, train_strings=10, test_strings=10),
         {"notes": {"axes": {"": ["corpus"]}}, "study": {"learners": learners}},
     )
 

@@ -187,6 +187,60 @@ def test_a_complement_reverses_the_labels_of_its_automaton(tmp_path):
     assert [(row["mean_error"], row["recovered"]) for row in rows] == [(0, 1), (1, 0)]
 
 
+def plain_short_error(guess, target, reverse):
+    """Counts the strings that lead to each pair of states, a symbol at a time."""
+    counts, shares = Counter({(0, 0): 1}), []
+    for length in range(1, SHORT.stop):
+        before, counts = counts, Counter()
+        for ((one, other), count), symbol in product(before.items(), "abcd"):
+            counts[guess.transitions[one][symbol], target.transitions[other][symbol]] += count
+        for label in (False, True) if length in SHORT else ():
+            said = Counter()
+            for (one, other), count in counts.items():
+                if ((other in target.accepting) != reverse) == label:
+                    said[one in guess.accepting] += count
+            shares.append(said[not label] / said.total())
+    return np.mean(shares)
+
+
+@pytest.mark.parametrize("family", ["SL", "coSL", "SP", "coSP", "PT"])
+def test_the_exact_error_on_mlregtest_is_that_of_the_short_test(family, tmp_path):
+    text = NO_AA + "0 0 d\n1 0 d\n"
+    guess = Automaton.of(parse_hypothesis("a:b + d:d:d"), "abcd")
+    moves = [
+        f"{at} {to} {symbol}"
+        for at, row in enumerate(guess.transitions)
+        for symbol, to in row.items()
+    ]
+    own = {"name": FIXED, "params": {"text": "\n".join([*moves, *map(str, guess.accepting)])}}
+    grid = {"family": family, "alphabet_size": 4, "width": 2, "variant": 0, "train_size": 100}
+    study = {"grid": grid, "test_size": 2000, "learners": [own, "greedy", "majority"]}
+    runs = list(MLRegTestStudy.model_validate(study).plan(tmp_path))
+    corpus = {"04.04.SL.2.1.0": text} if runs[0].recipe else None
+    fixed, greedy, majority = (mlregtest_run.execute(run.settings, corpus) for run in runs)
+    language = Automaton.parse(text) if corpus else Language(4, 2, 0, family == "PT").automaton
+    expected = plain_short_error(guess, Automaton.of(language, "abcd"), family in COMPLEMENTS)
+    assert fixed["exact_error"] == pytest.approx(expected, rel=1e-5)
+    for row in fixed, greedy:
+        assert row["exact_error"] == pytest.approx(row["short_error"], abs=0.035)
+    assert majority["exact_error"] is None
+
+
+@pytest.mark.slow
+def test_a_large_model_gets_no_exact_error_on_mlregtest(tmp_path, monkeypatch):
+    grid = {"family": "coSP", "alphabet_size": 4, "width": 2, "variant": 0}
+    [run] = MLRegTestStudy.model_validate({"grid": grid, "learners": "rules"}).plan(tmp_path)
+    assert mlregtest_run.execute(run.settings, None)["exact_error"] < 0.01
+    monkeypatch.setattr(mlregtest_run, "_MAX_MODEL_SIZE", 1)
+    assert mlregtest_run.execute(run.settings, None)["exact_error"] is None
+
+
+def test_the_module_of_a_tune_metric_is_part_of_a_run_on_mlregtest(tmp_path):
+    entry = {"name": "greedy", "tune": {"ratio": [1, 2]}, "tune_metric": "mine:misses"}
+    run = next(MLRegTestStudy.model_validate({"learners": [entry]}).plan(tmp_path))
+    assert "mine" in run.modules
+
+
 def test_the_sample_has_ten_of_each_family_and_only_some_need_a_download():
     path = Path(__file__).parents[2] / "config" / "studies" / "mlregtest-sample.yaml"
     runs = list(load_study(path).plan(path.parent))

@@ -1,9 +1,11 @@
 """Shares as training sizes, test strings of other lengths, and what tuning chooses by."""
 
 import pytest
+from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import train_test_split
 
 from shufflelab.common.errors import InputError
+from shufflelab.experiments.learners import report
 
 UNIFORM = {"kind": "uniform", "alphabet": "abc"}
 OWN = """
@@ -42,6 +44,49 @@ def test_a_share_is_rounded_as_by_scikit_learn_on_each_corpus(finished, labelled
     assert runs["train_size"].tolist() == [0.25, 0.5, 1] * 2
 
 
+@pytest.fixture
+def book(tmp_path):
+    """A corpus whose training half gives 250 strings of 8 symbols, and 125 of 16."""
+    (tmp_path / "book.txt").write_text("".join(f"{i:b}" for i in range(999))[:4000])
+    return {"kind": "text", "name": "book", "alphabet": "01", "train_files": "book.txt"}
+
+
+def test_a_share_of_a_text_is_that_of_the_strings_that_it_gives(finished, book):
+    keys = {"corpus": book, "learners": "greedy", "test_size": 50}
+    results = finished(grid={"n": [8, 16], "train_size": [0.1, 1.0]}, **keys)
+    assert results.runs["train_strings"].tolist()[::2] == [25, 250, 12, 125]
+    counted = finished("counted", grid={"n": 8, "train_size": [25, 250]}, **keys).runs
+    same = ["target", "hypothesis", "train_error", "test_error"]
+    assert results.runs.query("n == 8")[same].equals(counted[same])
+    assert "train_strings" not in counted
+    assert "share of the training strings" in next(report.tables(results)).headings.values()
+    with pytest.raises(InputError, match=r"of the 250 training strings is less .* corpus 'book'"):
+        finished(grid={"n": 8, "train_size": 0.001}, **keys)
+
+
+def test_a_fit_on_one_string_is_not_taken_for_that_on_all(finished, book):
+    grids = {"one": {"train_size": 1}, "whole": {"train_size": 1.0}}
+    keys = {"grid": {"n": 8, "test_n": 9, "target": "1111"}, "test_size": 50, "repeats": 1}
+    both = finished(corpus=book, grids=grids, learners=[f"{__name__}:Counter"], **keys).runs
+    assert both["model_strings"].tolist() == [1, 250]
+
+
+class Counter(DummyClassifier):
+    def fit(self, strings, labels):
+        self.strings_ = len(strings)
+        return super().fit(strings, labels)
+
+    def result_columns(self):
+        return {"strings": self.strings_}
+
+
+def test_the_exact_error_follows_a_pattern_of_the_negative_class(finished):
+    learners = [{"name": "greedy", "params": {"positive_label": 0}}]
+    grid = {"n": 8, "train_size": 200, "target": "abc"}
+    runs = finished(corpus=UNIFORM, grid=grid, learners=learners, test_size=3000).runs
+    assert runs["exact_error"].tolist() == pytest.approx(runs["test_error"].tolist(), abs=0.03)
+
+
 def test_one_is_a_string_and_one_point_zero_is_all(finished, labelled):
     grids = {"one": {"train_size": 1}, "whole": {"train_size": 1.0}}
     runs = finished(corpus=labelled(), grids=grids, learners="majority", repeats=1).runs
@@ -55,7 +100,7 @@ def test_one_is_a_string_and_one_point_zero_is_all(finished, labelled):
         ({"train_size": 0.02}, "less than one string.* the corpus 'small'"),
         ({"train_size": [0.5, 1]}, "1 is one string, and 1.0 is all"),
         ({"train_size": 2.0}, "a share from 0 to 1.0, not 2.0"),
-        ({"train_size": 0.5, "corpus": [UNIFORM]}, "'uniform' has no fixed set"),
+        ({"train_size": 0.5, "corpus": [UNIFORM]}, "'uniform' generates strings without end"),
         ({"test_n": 8}, "grid.test_n: labelled strings are used as they are"),
         ({"n": 2, "test_n": 3, "corpus": [UNIFORM | {"lengths": [0.5, 0.5]}]}, "suit n = 3 too"),
     ],

@@ -35,3 +35,11 @@ def test_spellings_of_one_table_agree(tmp_path, text):
 def test_a_doubtful_table_is_refused(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, text)
+
+
+def test_a_training_size_may_be_a_share(tmp_path):
+    (path := tmp_path / "values.csv").write_text(
+        "learner;train_size;test_error\ngreedy;0,5;0,1\ngreedy;0.25;0,1\ngreedy;1.0;0,1\n"
+    )
+    rows = read_overlay(path, "utf-8", ["greedy"], ["train_size"])
+    assert [row["train_size"] for row in rows] == [0.5, 0.25, 1]

@@ -61,3 +61,18 @@ def test_a_figure_sets_the_same_mathematics():
     axes.set_title(r"\(\nonsense\)")
     with pytest.raises(InputError, match="cannot set the mathematics"):
         typeset(figure, [r"\(\nonsense\)"])
+
+
+def test_an_automaton_is_not_called_a_pattern(finished, tmp_path):
+    (tmp_path / "even.att").write_text("0 1 a\n0 0 b\n1 0 a\n1 1 b\n0\n")
+    results = finished(corpus={"kind": "automaton", "file": "even.att"}, learners="majority")
+    introduction = report.introduction(results)
+    assert "A hidden automaton" in introduction.text
+    assert "target" not in introduction.glossary
+
+
+def test_growth_along_shares_names_the_shares(finished, labelled):
+    grid = {"train_size": [0.125, 0.25, 0.5, 1.0]}
+    results = finished(corpus=labelled(), grid=grid, learners="greedy")
+    growth = next(table for table in report.tables(results) if table.name == "growth")
+    assert growth.frame["along"].tolist() == ["N = 0.125 to 1"]

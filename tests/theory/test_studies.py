@@ -9,7 +9,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.distributions.error import positive_rate
 from shufflelab.distributions.sources import Source
 from shufflelab.experiments.theory import report as reporter
-from shufflelab.experiments.theory.claims import claims
+from shufflelab.experiments.theory.report import claims
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.study_files import load_study
 from shufflelab.reporting.options import PlotOptions

@@ -10,11 +10,11 @@ from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.errors import InputError
 from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.sentences import nsf_sentences
-from shufflelab.experiments.toric.claims import claims
-from shufflelab.experiments.toric.report import figures, introduction, summary, tables
+from shufflelab.experiments.toric.report import claims, figures, introduction, summary, tables
 from shufflelab.experiments.toric.run import check, execute
 from shufflelab.experiments.toric.schema import EXACT_CASES, ToricStudy
 from shufflelab.experiments.toric.settings import ToricSettings
+from shufflelab.pipeline.plan import StudyPlan
 from shufflelab.pipeline.study_files import load_study
 from shufflelab.reporting.options import PlotOptions
 from shufflelab.toric import Grammar, log_probabilities, slides
@@ -132,6 +132,13 @@ def test_a_bare_study_needs_no_data():
     assert {run.columns["part"] for run in runs} == {"exact", "slides"}
     assert not any(run.recipe for run in runs)
     assert tuple(CASES) == EXACT_CASES
+
+
+def test_a_study_past_the_limit_of_runs_is_not_planned_to_its_end(tmp_path, monkeypatch):
+    monkeypatch.setattr("shufflelab.pipeline.study.MAX_RUNS", 50)
+    study = ToricStudy.model_validate({"known": [{"grammar": "plain"}], "repeats": 10**9})
+    with pytest.raises(InputError, match="limit of 50 runs"):
+        StudyPlan(study, tmp_path, tmp_path)
 
 
 def test_the_shipped_study_has_each_run_once():

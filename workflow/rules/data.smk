@@ -1,5 +1,6 @@
 # From the published data to corpora. These rules stay on the machine that starts the workflow,
-# because compute nodes often have no network.
+# because compute nodes often have no network. With `check` they have priority, or a study with long
+# batches could be the last to start, and leave cores idle.
 
 
 rule download:
@@ -12,6 +13,7 @@ rule download:
         CACHE / "logs/download/{part}.log",
     wildcard_constraints:
         part="Part[123]",
+    priority: 1
     localrule: True
     params:
         python=this_python,
@@ -28,6 +30,7 @@ rule download_data:
         CACHE / "data/{file}",
     log:
         CACHE / "logs/download/{file}.log",
+    priority: 1
     localrule: True
     params:
         python=this_python,
@@ -47,6 +50,7 @@ rule abstracts:
         CACHE / "logs/abstracts/{year}.log",
     wildcard_constraints:
         year=r"199\d|200[0-3]",
+    priority: 1
     localrule: True
     params:
         python=this_python,
@@ -67,6 +71,7 @@ rule corpus:
         about=CACHE / "corpora/{corpus}/about.json",
     log:
         CACHE / "logs/corpus/{corpus}.log",
+    priority: 1
     localrule: True
     params:
         python=this_python,

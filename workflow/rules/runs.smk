@@ -9,6 +9,7 @@ rule check:
         CACHE / "logs/check/{study}.log",
     wildcard_constraints:
         study=JOBS.study_names,
+    priority: 1
     localrule: True
     params:
         python=this_python,

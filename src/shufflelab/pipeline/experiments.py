@@ -31,43 +31,29 @@ class Runner(Protocol):
         """The run's measurements."""
 
 
-class Experiment(Protocol):
+@dataclass(frozen=True)
+class Experiment:
     """A kind of study."""
+
+    kind: str
 
     def schema(self) -> "type[Study]":
         """The keys of its study files, and the runs that they plan."""
-
-    def runner(self) -> Runner:
-        """How one run is computed."""
-
-    def reporter(self) -> "Reporter":
-        """Its figures and tables."""
-
-    def module(self, part: str) -> str:
-        """The name of its `schema`, `run` or `report` module, whose source a result depends on."""
-
-
-@dataclass(frozen=True)
-class _Folder:
-    package: str
-
-    def schema(self) -> "type[Study]":
         return import_module(self.module("schema")).SCHEMA
 
     def runner(self) -> Runner:
+        """How one run is computed."""
         return cast(Runner, import_module(self.module("run")))
 
     def reporter(self) -> "Reporter":
+        """Its figures and tables."""
         return cast("Reporter", import_module(self.module("report")))
 
     def module(self, part: str) -> str:
-        return f"{self.package}.{part}"
+        """The name of its `schema`, `run` or `report` module, whose source a result depends on."""
+        return f"shufflelab.experiments.{self.kind}.{part}"
 
 
-EXPERIMENTS: dict[str, Experiment] = {
-    "learners": _Folder("shufflelab.experiments.learners"),
-    "theory": _Folder("shufflelab.experiments.theory"),
-    "toric": _Folder("shufflelab.experiments.toric"),
-    "mlregtest": _Folder("shufflelab.experiments.mlregtest"),
-    "sensitivity": _Folder("shufflelab.experiments.sensitivity"),
+EXPERIMENTS = {
+    kind: Experiment(kind) for kind in ("learners", "theory", "toric", "mlregtest", "sensitivity")
 }

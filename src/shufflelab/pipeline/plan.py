@@ -1,19 +1,26 @@
 """From a study file to its batches of runs and the corpora that they read."""
 
+import heapq
 import re
 from collections import defaultdict
-from pathlib import Path
+from collections.abc import Sequence
+from math import ceil
+from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from shufflelab.common.bundle import PACKAGE
 from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import digest
-from shufflelab.pipeline.batches import divide
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.requests import Batch, CorpusRequest, PlannedRun
 from shufflelab.pipeline.runs import Download, Recipe, Run
 from shufflelab.pipeline.study import Study, check_run_count
 from shufflelab.pipeline.user_code import find_code
+
+# A job spends about two seconds on imports, so it should run for many times that.
+_BATCH_SECONDS = 90
+_WORTH_SPLITTING_SECONDS = 10
+_MAX_BATCHES = 500
 
 
 class StudyPlan:
@@ -32,7 +39,7 @@ class StudyPlan:
         self.batches = {
             (safe_name(learner), str(number)): self._batch([runs[index] for index in indices])
             for learner, runs in by_learner.items()
-            for number, indices in enumerate(divide([run for _, run in runs]))
+            for number, indices in enumerate(_divide([run for _, run in runs]))
         }
         self.resolved = study.model_dump(mode="json", exclude_none=True)
         self.metrics = find_code(study.measuring_modules(), folder)
@@ -68,6 +75,24 @@ class StudyPlan:
         return self._corpus_names[key]
 
 
+def _divide(runs: Sequence[Run]) -> list[list[int]]:
+    """The runs' indices in batches of about equal cost. The number of cores plays no part."""
+    total = sum(run.cost for run in runs)
+    pairs = ceil(total / _BATCH_SECONDS / 2)
+    count = min(2 * pairs, _MAX_BATCHES) if total > _WORTH_SPLITTING_SECONDS else 1
+    groups: dict[object, list[int]] = {}
+    for index, run in enumerate(runs):
+        groups.setdefault(run.group or index, []).append(index)
+    weighed = [(sum(runs[index].cost for index in group), group) for group in groups.values()]
+    batches: list[list[int]] = [[] for _ in range(count)]
+    loads = [(0.0, number) for number in range(count)]
+    for cost, group in sorted(weighed, reverse=True):
+        load, number = loads[0]
+        batches[number] += group
+        heapq.heapreplace(loads, (load + cost, number))
+    return [sorted(batch) for batch in batches if batch]
+
+
 def corpus_request(recipe: Recipe) -> CorpusRequest:
     return CorpusRequest(builder=recipe.builder, arguments=recipe.arguments)
 
@@ -81,6 +106,14 @@ def corpus_sources(recipe: Recipe, cache: Path) -> dict[str, list[Path]]:
 def copy_name(download: Download) -> str:
     """The path of a downloaded file in `CACHE/data`. Two URLs may end in one file name."""
     return f"{download.sha256[:8]}/{re.sub('[{}<>]', '-', url_name(download))}"
+
+
+def copy_in(mirror: Path, download: Download) -> Path:
+    """The copy under its own name, or in folders that are named as at the end of its URL."""
+    folders = PurePosixPath(unquote(urlsplit(download.url).path)).parent.parts[1:]
+    flat = mirror / url_name(download)
+    nested = (mirror.joinpath(*folders[first:], flat.name) for first in range(len(folders)))
+    return flat if ".." in folders else next(filter(Path.is_file, nested), flat)
 
 
 def url_name(download: Download) -> str:

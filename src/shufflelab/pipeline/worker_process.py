@@ -32,9 +32,9 @@ def serve(connection: Connection) -> None:
         return code_digest_now(code.modules, code.roots) == code.digest
 
     roots = [root for code in batch.code for root in code.roots]
-    batch = batch.model_copy(
-        update={"corpora": {k: v.absolute() for k, v in batch.corpora.items()}}
-    )
+    # A learner may change the current folder.
+    corpora = {name: path.absolute() for name, path in batch.corpora.items()}
+    batch = batch.model_copy(update={"corpora": corpora})
     modules = {module.partition(".")[0] for code in batch.code for module in code.modules}
     files = watch_reading(roots, batch.cache) if modules - BUILT_IN else {}
     with importing_from(roots) as sources:
@@ -60,10 +60,8 @@ def serve(connection: Connection) -> None:
 
 def _steps(batch: Batch, run: PlannedRun) -> Iterator[Row]:
     """The row that stands if the run overruns, as its clock starts; then the finished row."""
-    runner, corpus = (
-        EXPERIMENTS[batch.kind].runner(),
-        load_corpus(batch.corpora.get(run.corpus or "")),
-    )
+    runner = EXPERIMENTS[batch.kind].runner()
+    corpus = load_corpus(batch.corpora.get(run.corpus or ""))
     settings = runner.SETTINGS.model_validate(run.settings)
     runner.warm_up(settings, corpus)
     if not gc.isenabled():

@@ -16,9 +16,9 @@ from shufflelab.common.receipts import OutputFolder
 from shufflelab.data.nsf_parts import part_of
 from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.pipeline.mirrors import copy_in
 from shufflelab.pipeline.plan import (
     StudyPlan,
+    copy_in,
     copy_name,
     corpus_request,
     corpus_sources,
@@ -156,11 +156,10 @@ class Workflow:
     def collect(self, study: str) -> Job:
         plan, folder, path = self.plan(study), self._output / study, self.studies[study].resolve()
         is_shipped = path == shipped_studies().get(study)
+        relative = os.path.relpath(path, folder.resolve())
         request = CollectRequest(
             name=self.studies[study].stem,
-            study_file=f"shipped:{study}"
-            if is_shipped
-            else os.path.relpath(path, folder.resolve()),
+            study_file=f"shipped:{study}" if is_shipped else relative,
             study=plan.resolved,
             overrides=self.settings.overrides if self._is_varied(study) else [],
             report_facts=plan.report_facts,

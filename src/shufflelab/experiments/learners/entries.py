@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from math import prod
-from typing import Annotated, NotRequired, Self, TypedDict, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
@@ -20,46 +19,14 @@ from shufflelab.pipeline.study import grid_points
 MAX_TUNED_CHOICES = 1000
 
 
-class _FitKeys(TypedDict):
-    learner: str
-    params: dict[str, JsonValue]
-    tune: NotRequired[dict[str, list[JsonValue]]]
-    tune_metric: NotRequired[Metric]
-
-
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     """A learner at one point of its own grid."""
 
     columns: Row
-    path: str
-    params: dict[str, JsonValue]
-    tune: dict[str, list[JsonValue]]
-    tune_metric: Metric | None = None
-
-    @property
-    def module(self) -> str:
-        return self.path.partition(":")[0]
-
-    @property
-    def modules(self) -> list[str]:
-        """All that fitting imports by name."""
-        return [self.module, *filter(None, [self.tune_metric.module if self.tune_metric else None])]
-
-    @property
-    def settings(self) -> _FitKeys:
-        """The fields of `FitSettings`. An empty `tune` stays unset, and so out of the run's id."""
-        keys = _FitKeys(learner=self.path, params=self.params)
-        if self.tune:
-            keys["tune"] = self.tune
-        if self.tune_metric:
-            keys["tune_metric"] = self.tune_metric
-        return keys
-
-    @property
-    def cost_factor(self) -> int:
-        """How many times the learner is fitted in one run."""
-        return 1 + TUNING_FOLDS * prod(map(len, self.tune.values())) * bool(self.tune)
+    settings: dict[str, Any]
+    """The fields of `FitSettings`. Those that are empty stay unset, and so out of the run's id."""
+    modules: list[str]
+    """All that fitting imports by name."""
 
 
 class UpTo(Section):
@@ -112,6 +79,11 @@ class LearnerEntry(Section):
     def learner(self) -> RegisteredLearner:
         return LEARNERS.get(self.name) or RegisteredLearner(self.name, lambda n, size: 0.5)
 
+    def cost(self, n: int, train_size: int) -> float:
+        """The rough seconds of one run, with the fits that tuning takes."""
+        tuning_fits = TUNING_FOLDS * prod(map(len, self.tune.values())) if self.tune else 0
+        return self.learner.cost(n, train_size) * (1 + tuning_fits)
+
     def runs_at(self, n: int, train_size: int | float | None) -> bool:
         """No `train_size` stands for all of some labelled strings."""
         most = self.up_to.train_size
@@ -146,11 +118,13 @@ class LearnerEntry(Section):
         if metric and not metric.prefer:
             stated = (each for each in metrics if each.name == metric.name and each.prefer)
             metric = next(stated, Metric(name=metric.name))
+        path = import_path(self.name)
+        tuning = {key: v for key, v in (("tune", self.tune), ("tune_metric", metric)) if v}
+        modules = [path.partition(":")[0], *([metric.module] if metric and metric.module else [])]
         for swept in grid_points(self.grid):
             columns = {f"param_{name}": parameter_cell(value) for name, value in swept.items()}
-            params = self.learner.params | self.params | swept
-            path = import_path(self.name)
-            yield Variant({"learner": self.label, **columns}, path, params, self.tune, metric)
+            settings = {"learner": path, "params": self.learner.params | self.params | swept}
+            yield Variant({"learner": self.label, **columns}, settings | tuning, modules)
 
 
 def _distinct_ids(entries: list[LearnerEntry]) -> list[LearnerEntry]:
@@ -168,8 +142,6 @@ class CorpusLearnerEntry(LearnerEntry):
 
 
 Entry = TypeVar("Entry", bound=LearnerEntry)
-_Entries = Annotated[
+Learners = Annotated[
     list[Entry], Field(min_length=1), BeforeValidator(expand_names), AfterValidator(_distinct_ids)
 ]
-Learners = _Entries[LearnerEntry]
-CorpusLearners = _Entries[CorpusLearnerEntry]

@@ -12,6 +12,7 @@ from shufflelab.common.outputs import refuse_foreign
 from shufflelab.common.receipts import OutputFolder, Receipt
 from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
 from shufflelab.experiments.learners.splits.base import Split
+from shufflelab.experiments.learners.splits.text import all_strings
 from shufflelab.language.strings import String
 
 _TOKEN_SEPARATORS = (" ", "|", "\x1f")
@@ -74,5 +75,10 @@ def string_files(settings: dict[str, Any], corpus: Any) -> list[str]:
     run = LearnerSettings.model_validate(settings).training
     if {"\n", "\r"} & set(run.point.alphabet):
         raise InputError("The alphabet has a line break, so the strings cannot have a line each.")
-    parts = import_module(splitter_module(run.splitter)).all_strings(run.point, corpus)
-    return ["".join(f"{string}\n" for string in part) for part in parts]
+    if run.splitter == "text":
+        parts: Sequence[Sequence[String]] = all_strings(run.point, corpus)
+    else:  # Each repeat draws new strings, so these are one repeat's.
+        split = import_module(splitter_module(run.splitter)).split(run.point, corpus)
+        parts = split.train, split.test
+    lines = ([x if isinstance(x, str) else " ".join(x) for x in part] for part in parts)
+    return ["".join(f"{line}\n" for line in part) for part in lines]

@@ -12,8 +12,11 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Axis, Count, Section, no_repeats
+from shufflelab.experiments.learners.corpora.automaton import AutomatonCorpus
 from shufflelab.experiments.learners.corpora.base import Alphabet, CorpusSection, PlantedCorpus
-from shufflelab.experiments.learners.corpora.kinds import AnyCorpus
+from shufflelab.experiments.learners.corpora.drawn import DrawnCorpus
+from shufflelab.experiments.learners.corpora.labelled import LabelledCorpus
+from shufflelab.experiments.learners.corpora.text import BuiltinCorpus, NsfCorpus, TextCorpus
 from shufflelab.language.notation import format_union, parse_union
 from shufflelab.pipeline.study import grid_points
 
@@ -21,7 +24,11 @@ MAX_SYMBOLS_PER_RUN = 1_000_000_000
 DEFAULT_N = 32
 DEFAULT_SIZE = 1024
 
-Axes = dict[str, Sequence[object]]
+AnyCorpus = Annotated[
+    NsfCorpus | BuiltinCorpus | TextCorpus | DrawnCorpus | AutomatonCorpus | LabelledCorpus,
+    Field(discriminator="kind"),
+]
+Axes = dict[str, Sequence[Any]]
 PatternText = Annotated[str, AfterValidator(lambda text: format_union(parse_union(text)))]
 Length = Annotated[int, Field(ge=1, le=MAX_STRING_LENGTH)]
 
@@ -48,7 +55,7 @@ class Grid(Section):
     test_n: Axis[Length] | None = None
     """The length of the test strings, by default n. One fit serves all its values."""
     train_size: Axis[TrainSize] | None = None
-    """Numbers of strings or, for labelled strings, shares such as 0.5 and 1.0."""
+    """Numbers of strings or, for labelled strings and text, shares such as 0.5 and 1.0."""
     noise: Axis[Annotated[float, Field(ge=0, le=0.5)]] | None = None
     target_length: Axis[Count] | None = None
     target_kind: Axis[Literal["principal", "extended"]] | None = None
@@ -97,10 +104,10 @@ class GridPoint:
             # No size means all the strings that there are.
             return {"train_size": self.train_size, "noise": self.noise}
         n, size = self.n or DEFAULT_N, self.train_size or DEFAULT_SIZE
-        if isinstance(size, float):
+        if isinstance(size, float) and corpus.is_endless:
             raise InputError(
-                f"grid.train_size: {size} is a share, but the corpus {corpus.label!r} has no fixed "
-                "set of training strings. Write a number of strings, such as 256."
+                f"grid.train_size: {size} is a share, but the corpus {corpus.label!r} generates "
+                "strings without end. Write a number of strings, such as 256."
             )
         test_n = max(self.test_n or [n])
         if n * size + test_n * test_size > MAX_SYMBOLS_PER_RUN:

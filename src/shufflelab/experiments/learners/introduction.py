@@ -48,17 +48,17 @@ _BY_COLUMN = {
 
 def introduction(results: Results) -> Introduction:
     """What the study compares, and the terms of its figures and tables."""
-    runs, is_planted = results.runs, "target_kind" in results.runs
+    runs = results.runs
     learners = in_a_row(list(runs["learner"].unique()))
     data = describe_data(results, runs)
     if "corpus" in runs and runs["corpus"].nunique() > _CORPORA_NAMED:
         data = f"{runs['corpus'].nunique()} data sets, which the figures' captions name"
     axes = dict.fromkeys(in_words(axis) for sweep in sweeps(results) for axis in sweep.axes)
-    labels = (
-        "A hidden pattern, the target, labels the strings."
-        if is_planted
-        else "The strings come with their labels."
-    )
+    labels, terms = "The strings come with their labels.", {}
+    if "target_length" in runs:
+        labels, terms = "A hidden pattern, the target, labels the strings.", _PLANTED
+    elif "target_kind" in runs:
+        labels, terms = "A hidden automaton, the target, labels the strings.", {"n": _PLANTED["n"]}
     repeats, on_files = results.study["repeats"], results.study.get("fixed_test_repeats")
     fewer = f", or {on_files} where the test set is fixed" if on_files else ""
     text = (
@@ -66,7 +66,7 @@ def introduction(results: Results) -> Introduction:
         f"{labels}{f' It varies: {in_a_row(list(axes))}.' if axes else ''} "
         f"Each point has {counted(repeats, 'repeat')}{fewer}."
     )
-    glossary = (_PLANTED if is_planted else {}) | _GENERAL
+    glossary = terms | _GENERAL
     for column, definition in _BY_COLUMN.items():
         if column in runs and runs[column].fillna(0).any():
             glossary[in_words(column)] = definition

@@ -43,7 +43,8 @@ def _value(sheet: Sheet, row: SheetRow, name: str, index: int) -> float | str | 
         return None
     if name in _TEXT_AXES:
         return cell
-    is_count = name in ("n", "train_size", "target_length")
+    is_share = name == "train_size" and cell.startswith(("0.", "0,"))
+    is_count = name in ("n", "test_n", "train_size", "target_length") and not is_share
     if re.fullmatch(r"[1-9]\d{0,2}[.]\d{3}" if is_count else r"[1-9]\d{0,2},\d{3}", cell):
         raise sheet.error(row, f"{name} is {cell}: thousands or decimals? Write 1200 or 1.2.")
     try:

@@ -1,39 +1,48 @@
-"""Whether a fitted model has found its target exactly, and where it has not."""
+"""Judging a fitted model exactly: whether it found its target, where not, and how often not."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from math import inf
 from typing import Any
 
 from shufflelab.common.records import Row
-from shufflelab.experiments.learners.splits.base import Split
-from shufflelab.language.automaton import Automaton
-from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
+from shufflelab.distributions.sources import Number
+from shufflelab.language.hypotheses import Hypothesis
+from shufflelab.language.models import PatternModel
 from shufflelab.language.product import MAX_STATES, TooLargeError, shortest_difference
 
 # Once a model is known to err, only the example is at stake, so it gets less time.
 _MAX_STATES_FOR_AN_EXAMPLE = 10_000
 
 
-@dataclass(frozen=True, kw_only=True)
-class AutomatonSplit(Split):
-    """Its column `target` only names the target, whose alphabet is that of the strings."""
-
-    target: Automaton
-
-
-def recovery_columns(model: Any, split: Split, alphabet: str, *, errs: bool) -> Row:
-    """How the model compares with the split's target, if it has one."""
-    if isinstance(split, AutomatonSplit):
-        return judgement(model, split.target, split.target.alphabet, errs=errs)
-    if not isinstance(target := split.columns.get("target"), str):
-        return {}
-    return judgement(model, parse_hypothesis(target), alphabet, errs=errs)
-
-
 def is_reversed(model: Any) -> bool:
     """Whether its hypothesis accepts the strings of label 0."""
     return getattr(model, "positive_label", None) == 0
+
+
+def exact_error_of(
+    model: Any,
+    error_of: Callable[[Hypothesis], Number],
+    max_patterns: float = inf,
+    *,
+    complement: bool = False,
+) -> float | None:
+    """The column `exact_error`: the model's chance of a wrong label, from that of its hypothesis.
+
+    It is blank if it has no hypothesis, or one too large to compare. A rule list or scorecard with
+    over `max_patterns` is not tried. With `complement`, the target's strings are those of label 0.
+    """
+    hypothesis = getattr(model, "hypothesis_", None)
+    is_too_large = isinstance(hypothesis, PatternModel) and hypothesis.size > max_patterns
+    if not isinstance(hypothesis, Hypothesis) or is_too_large:
+        return None
+    try:
+        error = float(error_of(hypothesis))
+    except TooLargeError:
+        return None
+    if complement != is_reversed(model):
+        error = max(1 - error, 0)
+    return float(f"{error:.6g}")
 
 
 def judgement(

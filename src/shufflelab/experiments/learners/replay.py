@@ -19,8 +19,7 @@ from shufflelab.experiments.learners.run import split_of
 from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.pipeline.corpora import build_corpus
-from shufflelab.pipeline.mirrors import copy_in
-from shufflelab.pipeline.plan import copy_name, corpus_request, corpus_sources
+from shufflelab.pipeline.plan import copy_in, copy_name, corpus_request, corpus_sources
 from shufflelab.pipeline.restoring import restore
 from shufflelab.pipeline.runs import Download, Recipe
 from shufflelab.pipeline.study_files import load_study

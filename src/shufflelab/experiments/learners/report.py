@@ -1,21 +1,29 @@
 """Figures and tables for a study of learners."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from shufflelab.analysis.columns import in_words
+from shufflelab.analysis.columns import CONFUSION_COUNTS, in_words
 from shufflelab.analysis.constant import constant_note
+from shufflelab.analysis.exponents import exponents, largest_sizes
 from shufflelab.analysis.metric_entries import Metric
-from shufflelab.analysis.pairing import each_filtered, with_accuracy, with_series
+from shufflelab.analysis.pairing import each_filtered, varying_axes, with_accuracy, with_series
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.sweep import Sweep, averages, axis_text, describe_data, sweeps
+from shufflelab.analysis.sweep import (
+    Sweep,
+    averages,
+    axis_text,
+    describe_data,
+    series_labels,
+    sweeps,
+)
 from shufflelab.common.words import sentences
 from shufflelab.experiments.learners import tasks_report
-from shufflelab.experiments.learners.confusion import confusion_table
-from shufflelab.experiments.learners.growth import growth_table
-from shufflelab.experiments.learners.introduction import introduction
+from shufflelab.experiments.learners.introduction import introduction as introduction
 from shufflelab.reporting.comparisons import (
     constant_table,
     learner_table,
@@ -30,9 +38,8 @@ from shufflelab.reporting.table_options import TableOptions
 _MEASURES = ("test_error", "exact_error", "train_error", "fit_seconds", "predict_seconds")
 _LABELLED = ("precision", "recall", "seen_strings", "unseen_error")
 _LONGEST_HYPOTHESIS = 400
+_SYMBOLS = {"train_size": "N", "n": "n", "alphabet": "s"}
 _FLAGS = ("recovered", "predicts_one_class")
-
-__all__ = ["figures", "introduction", "summary", "tables"]
 
 
 def summary(results: Results) -> pd.DataFrame:
@@ -66,13 +73,13 @@ def tables(results: Results) -> Iterator[Table]:
         *_standard_tables(results),
         *rank_tables(results),
         *variants_table(results),
-        *confusion_table(results),
+        *_confusion_table(results),
     ):
         yield own.pop(table.name, table)
     yield from own.values()
     yield from paired_table(results)
     yield from constant_table(results)
-    yield from growth_table(sweeps(results))
+    yield from _growth_table(sweeps(results))
     if results.ok["hypothesis"].notna().any():
         yield _patterns(results)
     rows = [
@@ -89,7 +96,8 @@ def tables(results: Results) -> Iterator[Table]:
 def _standard_tables(results: Results) -> Iterator[Table]:
     """The error, each metric and the time, for every grid."""
     average = results.study["figures"]["average"]
-    plain = TableOptions(average=average, bold=False, stars=False, digits=3 + (average == "mean"))
+    digits = 4 if average == "mean" else 3
+    plain = TableOptions(average=average, bold=False, stars=False, digits=digits)
     for sweep in sweeps(results):
         caption = "The share of test strings labelled wrongly, over the repeats."
         seen = _seen_note(sweep.runs)
@@ -155,7 +163,7 @@ def _table(results: Results, sweep: Sweep, name: str, options: TableOptions, cap
     table = learner_table(sweep.file_name(name), replace(results, runs=runs), axes, options)
     unshown = [axis for axis in fixed if axis not in (*axes, "grid")]
     place = ", ".join(f"{in_words(axis)} = {axis_text(fixed[axis])}" for axis in unshown)
-    caption = " ".join(filter(None, [place and f"At {place}.", table.caption, caption])).strip()
+    caption = sentences(place and f"At {place}.", table.caption, caption).strip()
     return replace(table, title=sweep.title(table.title), caption=caption)
 
 
@@ -175,15 +183,73 @@ def _patterns(results: Results) -> Table:
     # Repeat by repeat, so that the rows a report has room for cover the whole grid.
     frame = runs.sort_values("repeat", kind="stable")[[name for name in shown if name in runs]]
     is_long = frame["hypothesis"].str.len() > _LONGEST_HYPOTHESIS
-    frame = frame.assign(
-        hypothesis=frame["hypothesis"].mask(
-            is_long, frame["hypothesis"].str[:_LONGEST_HYPOTHESIS] + "…"
-        )
-    )
+    cut_short = frame["hypothesis"].str[:_LONGEST_HYPOTHESIS] + "…"
+    frame = frame.assign(hypothesis=frame["hypothesis"].mask(is_long, cut_short))
     caption = "λ is the empty pattern, which accepts every string, and ∅ accepts none."
     caption += " A hypothesis that is cut short is whole in runs.csv." if is_long.any() else ""
     title = "Learned patterns" + (" beside their targets" if "target" in frame else "")
     return Table("patterns", title, caption, frame, headings=_headings(frame))
+
+
+def _confusion_table(results: Results) -> Iterator[Table]:
+    """`tables/confusion`. It has a row for each class, as a matrix of 40 would fit no page."""
+    if "test_strings" not in results.ok:
+        return
+    runs, rows = with_series(results.ok.dropna(subset="test_strings")), []
+    axes = varying_axes(results)
+    for key, part in runs.groupby([*axes, "series"], sort=False, dropna=False):
+        if (matrix := _summed_confusion(part)) is None:
+            continue
+        names = results.class_names(part["run_id"].iloc[0]) or list(map(str, range(len(matrix))))
+        for code, counts in enumerate(matrix):
+            wrong = [c for c in np.argsort(-counts, kind="stable") if counts[c] and c != code]
+            taken_for = ", ".join(f"{names[other]} ({counts[other]:,})" for other in wrong)
+            rows.append((*key, names[code], counts.sum(), counts[code], taken_for))
+    if rows:
+        header = [*axes, "learner", "class", "strings", "right", "taken_for"]
+        frame = pd.DataFrame(rows, columns=header)
+        caption = (
+            "For each true class: its test strings, summed over the repeats; how many got their "
+            "own label; and the labels that the others got."
+        )
+        yield Table("confusion", "Confusion of classes", caption, frame, _headings(frame))
+
+
+def _summed_confusion(runs: pd.DataFrame) -> np.ndarray | None:
+    """None for runs of the first release, which counted no confusions."""
+    if "confusion" in runs and runs["confusion"].notna().all():
+        return np.sum(list(map(json.loads, runs["confusion"])), axis=0)
+    counts = runs.reindex(columns=list(CONFUSION_COUNTS))
+    return None if counts.isna().any(axis=None) else counts.sum().to_numpy(int).reshape(2, 2)
+
+
+def _growth_table(sweeps: list[Sweep]) -> Iterator[Table]:
+    """`tables/growth`, if an axis has enough values."""
+    if rows := [row for sweep in sweeps for row in _exponents(sweep)]:
+        frame = pd.DataFrame(rows, columns=["learner", "along", "exponent", "repeats"])
+        caption = (
+            "The slope of log time against log size, mean ± standard error, for N strings of "
+            "length n over s symbols. The target grows with n unless target_length is fixed."
+        )
+        yield Table("growth", "Growth of the time to fit", caption, frame)
+
+
+def _exponents(sweep: Sweep) -> Iterator[tuple[str, str, str, int]]:
+    """Along each axis with enough values, at the largest training size that a learner has."""
+    for axis in (name for name in _SYMBOLS if name in sweep.axes):
+        if set(sweep.axes) - {axis, "train_size"}:
+            continue
+        labels = series_labels(sweep.runs, sweep.parameters)
+        for learner, runs in sweep.runs.groupby(labels, sort=False):
+            if axis != "train_size":
+                runs = runs[runs["train_size"] == runs["train_size"].max()]
+            times = largest_sizes(runs, axis, "fit_seconds")
+            if learner == "majority" or times is None:
+                continue
+            if len(fitted := exponents(times).dropna()):
+                span = f"{_SYMBOLS[axis]} = {times.columns[0]:,.12g} to {times.columns[-1]:,.12g}"
+                spread = f" ± {fitted.sem():.2f}" if len(fitted) > 1 else ""
+                yield learner, span, f"{fitted.mean():.2f}{spread}", len(fitted)
 
 
 def _headings(frame: pd.DataFrame) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """One run of a study of learners: draw the data, fit, predict and score."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from shufflelab.analysis import kept_models
 from shufflelab.analysis.metric_entries import Metric
 from shufflelab.analysis.predictions import CELL, Predictions
 from shufflelab.common.errors import InputError
-from shufflelab.common.records import Row
+from shufflelab.common.records import Record, Row
 from shufflelab.experiments.learners.estimators import (
     check_class_count,
     check_learner,
@@ -26,16 +27,16 @@ from shufflelab.experiments.learners.fitting import (
     predict,
     with_scores,
 )
-from shufflelab.experiments.learners.recovery import recovery_columns
-from shufflelab.experiments.learners.settings import LearnerSettings, Point, splitter_module
+from shufflelab.experiments.learners.recovery import judgement
+from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.language.models import PatternModel
 from shufflelab.pipeline.seeds import derive_seed
 
 SETTINGS = LearnerSettings
 
-_latest: tuple[Point, Any, Split] | None = None
-_latest_fit: tuple[LearnerSettings, Any, Fit] | None = None
+Made = TypeVar("Made")
+_latest: dict[type, tuple[str, Any, Any]] = {}
 
 
 def check(settings: LearnerSettings, corpus: Any) -> None:
@@ -56,14 +57,19 @@ def warm_up(settings: LearnerSettings, corpus: Any) -> None:
     split_of(settings, corpus)
 
 
+def _reused(key: Record, corpus: Any, make: Callable[[], Made]) -> Made:
+    """What was made for the latest key of this type, if that had the same values and corpus."""
+    # Keys are compared as text, in which a train_size of 1 is not 1.0.
+    text, known = repr(key), _latest.get(type(key))
+    if known is None or known[0] != text or known[1] is not corpus:
+        _latest[type(key)] = known = text, corpus, make()
+    return known[2]
+
+
 def split_of(settings: LearnerSettings, corpus: Any) -> Split:
-    """The run's data. Learners at one point follow each other, so the latest is kept."""
-    global _latest
-    # Points are compared as text, in which a train_size of 1 is not 1.0.
-    if _latest is None or repr(_latest[0]) != repr(settings.point) or _latest[1] is not corpus:
-        split = import_module(splitter_module(settings.splitter)).split(settings.point, corpus)
-        _latest = settings.point, corpus, split
-    return _latest[2]
+    """The run's data. Runs at one point follow each other, and get the same."""
+    splitter = import_module(splitter_module(settings.splitter))
+    return _reused(settings.point, corpus, lambda: splitter.split(settings.point, corpus))
 
 
 def fit_on(settings: LearnerSettings, split: Split) -> Fit:
@@ -74,12 +80,9 @@ def fit_on(settings: LearnerSettings, split: Split) -> Fit:
 
 def _shared_fit(settings: LearnerSettings, corpus: Any, split: Split) -> Fit:
     """The run's model. Runs that differ only in `test_n` follow each other, and get the same."""
-    global _latest_fit
     if not settings.point.test_n:
         return fit_on(settings, split)
-    if _latest_fit is None or _latest_fit[0] != settings.training or _latest_fit[1] is not corpus:
-        _latest_fit = settings.training, corpus, fit_on(settings, split)
-    return _latest_fit[2]
+    return _reused(settings.training, corpus, lambda: fit_on(settings, split))
 
 
 def execute(settings: LearnerSettings, corpus: Any) -> Row:
@@ -97,9 +100,11 @@ def execute(settings: LearnerSettings, corpus: Any) -> Row:
         "test_error": test.error,
         "majority_error": float(np.mean(test.truth != np.bincount(train.truth).argmax())),
         **_scores(settings.scorers, fit.model, split, test),
-        **split.measure(fit.model),
     }
-    row |= recovery_columns(fit.model, split, settings.point.alphabet, errs=test.error > 0)
+    if split.exact_error:
+        row["exact_error"] = split.exact_error(fit.model)
+    if split.target is not None:
+        row |= judgement(fit.model, split.target, split.alphabet, errs=test.error > 0)
     if split.about_test:
         row |= _of_own_strings(test)
     times = {"fit_seconds": fit.seconds, "predict_seconds": predict_seconds}

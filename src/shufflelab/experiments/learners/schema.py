@@ -12,17 +12,13 @@ from shufflelab.analysis.metric_entries import Metric, Metrics, Needs
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.records import Row
-from shufflelab.common.sections import (
-    Count,
-    Share,
-    existing_file,
-)
+from shufflelab.common.sections import Count, Share, existing_file
 from shufflelab.experiments.learners.corpora.base import CorpusSection, PlantedCorpus
-from shufflelab.experiments.learners.corpora.kinds import AnyCorpus
-from shufflelab.experiments.learners.entries import CorpusLearners
+from shufflelab.experiments.learners.entries import CorpusLearnerEntry, Learners
 from shufflelab.experiments.learners.grid import (
     DEFAULT_N,
     DEFAULT_SIZE,
+    AnyCorpus,
     Axes,
     Grid,
     GridPoint,
@@ -53,7 +49,7 @@ class LearnersStudy(Study):
     """The repeats on a corpus with a fixed test set, where only the learner's seed changes."""
     positive_rate: Annotated[list[Share], Field(min_length=2, max_length=2)] | None = None
     """Random targets are drawn again until their share of positives is in this range."""
-    learners: CorpusLearners
+    learners: Learners[CorpusLearnerEntry]
     baseline: str | None = None
     """The learner that the others are compared with. By default the first."""
     metrics: Metrics = []
@@ -143,9 +139,8 @@ class LearnersStudy(Study):
         return {name: self.grid.axes() | grid.axes() for name, grid in grids.items()}
 
     def _corpora_by_grid(self) -> dict[str, list[CorpusSection]]:
-        own: list[CorpusSection] = [self.corpus] if self.corpus else []
-        grids = self.grids or {"": self.grid}
-        return {name: [*(grid.corpus or self.grid.corpus or own)] for name, grid in grids.items()}
+        own = [self.corpus] if self.corpus else []
+        return {name: [*axes.get("corpus", own)] for name, axes in self._grids().items()}
 
     def _corpora(self) -> list[CorpusSection]:
         return [corpus for corpora in self._corpora_by_grid().values() for corpus in corpora]
@@ -205,10 +200,10 @@ class LearnersStudy(Study):
         }
         tests = _test_lengths(point, corpus, alphabet)
         recipe = corpus.recipe(alphabet, folder)
-        # Planning reads no corpus, so the costs of labelled strings are for the default size.
+        # Planning reads no corpus, so a share or all of one is costed at the default size.
         size = point.train_size if isinstance(point.train_size, int) else DEFAULT_SIZE
         variants = [
-            (variant, entry.learner.cost(n, size) * variant.cost_factor / len(tests))
+            (variant, entry.cost(n, size) / len(tests))
             for entry in self.learners
             if corpus.label in (entry.corpora or [corpus.label])
             and entry.runs_at(n, point.train_size or (size if is_planted else None))

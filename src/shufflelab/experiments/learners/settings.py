@@ -20,7 +20,7 @@ class Point(Record):
     seed: int
     repeat: int
     train_size: int | float | None
-    """A float is a share of the labelled strings that may be trained on, and None all of them."""
+    """A float is a share of the strings that may be trained on, and None all of them."""
     test_size: int | None
     noise: float
     positive_rate: list[float] | None = None

@@ -79,8 +79,8 @@ def _task_sweeps(results: Results) -> list[Sweep]:
         sweep
         for sweep in sweeps(results)
         if sweep.axes == ["corpus"]
-        and "train_strings" in sweep.runs
-        and sweep.runs["train_strings"].notna().any()
+        and "test_strings" in sweep.runs
+        and sweep.runs["test_strings"].notna().any()
     ]
 
 

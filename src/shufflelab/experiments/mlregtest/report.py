@@ -8,6 +8,7 @@ import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import averages, series_labels
+from shufflelab.common.words import sentences
 from shufflelab.reporting.comparisons import paired_table
 from shufflelab.reporting.contents import Introduction, Plot, Table
 from shufflelab.reporting.options import PlotOptions
@@ -52,6 +53,7 @@ _GLOSSARY = {
     "longer ones (31 to 50).",
     "adversarial": "A test on pairs of strings that differ by one edit and have opposite labels.",
     "recovered": "The learned language equals the target, on strings of every length.",
+    "exact error": "The chance of a wrong label on a string drawn as the short test's are.",
     "counterexample": "A shortest string that the learned language labels wrongly.",
     "majority": "Always the same answer. Each test is half positive, so its error is 0.5.",
 }
@@ -74,41 +76,34 @@ def introduction(results: Results) -> Introduction:
 
 def summary(results: Results) -> pd.DataFrame:
     runs = _labelled(results)
-    measures = [*_TESTS, "train_error", "fit_seconds", *_recovered(runs)]
+    measures = [*_TESTS, "train_error", "fit_seconds", *_filled(runs, "recovered", "exact_error")]
     return averages(results, runs, ["family", *_SHAPE, "train_size", "learner"], measures)
 
 
 def tables(results: Results) -> Iterator[Table]:
     runs = _labelled(results)
     about = "The share of test strings labelled wrongly; guessing gives 0.5."
-    caption = " ".join(filter(None, [about, _subsets(runs), _SOURCE]))
     headings = {"alphabet_size": "alphabet size", "train_size": "training strings"}
+
+    def errors(name: str, title: str, part: pd.DataFrame, keys: list[str]) -> Table:
+        caption = sentences(about, _subsets(part), _SOURCE)
+        return Table(name, title, caption, _means(results, part, keys), headings)
+
     if "mean_error" in runs:
-        caption_of_means = " ".join(
-            filter(None, ["The mean of four tests.", _subsets(runs), _SOURCE])
-        )
-        yield Table("accuracy", "Accuracy", caption_of_means, _accuracies(runs), headings)
-    yield Table("error", "Mean test error", caption, _means(results, runs, ["family"]), headings)
+        caption = sentences("The mean of four tests.", _subsets(runs), _SOURCE)
+        yield Table("accuracy", "Accuracy", caption, _accuracies(runs), headings)
+    yield errors("error", "Mean test error", runs, ["family"])
     title = "Mean test error by alphabet and width"
-    yield Table(
-        "error-by-shape", title, caption, _means(results, runs, ["family", *_SHAPE]), headings
-    )
-    shared = runs[
-        runs.groupby("language")["learner"].transform("nunique") == runs["learner"].nunique()
-    ]
+    yield errors("error-by-shape", title, runs, ["family", *_SHAPE])
+    learners = runs.groupby("language")["learner"].transform("nunique")
+    shared = runs[learners == runs["learner"].nunique()]
     if 0 < len(shared) < len(runs):
         title = "Mean test error on the languages that every learner was given"
-        yield Table(
-            "error-shared",
-            title,
-            f"{about} {_SOURCE}",
-            _means(results, shared, ["family"]),
-            headings,
-        )
+        yield errors("error-shared", title, shared, ["family"])
     yield from paired_table(results, "long_error", by=["family"])
     shown = ["language", "train_size", "learner", "target", "hypothesis", "long_error"]
     shown += ["counterexample"] if "counterexample" in runs else []
-    learned = runs.dropna(subset="hypothesis")[[*shown, *_recovered(runs)]]
+    learned = runs.dropna(subset="hypothesis")[[*shown, *_filled(runs, "recovered")]]
     if len(learned):
         caption = (
             "An SP language holds the strings that contain none of the patterns. "
@@ -135,7 +130,7 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     labels = {"shape": "alphabet size/width", **{test: test for test in by_test["test"].unique()}}
     errors: dict[str, Any] = {"y": "test_error", "facet": "test", "labels": labels}
     yield draw(runs=by_test, name="error", title="Error by family", x="family", **errors)
-    if _recovered(runs):
+    if _filled(runs, "recovered"):
         known = runs[runs.groupby("learner")["recovered"].transform("count") > 0]
         if not options.learners or known["learner"].isin(options.learners).any():
             yield draw(
@@ -155,9 +150,9 @@ def _labelled(results: Results) -> pd.DataFrame:
     return results.runs.assign(learner=series_labels(results.runs, parameters))
 
 
-def _recovered(runs: pd.DataFrame) -> list[str]:
-    """The column `recovered`, which results of the first release lack."""
-    return ["recovered"] if "recovered" in runs and runs["recovered"].notna().any() else []
+def _filled(runs: pd.DataFrame, *columns: str) -> list[str]:
+    """Those of the columns that have values. Results of earlier releases lack some."""
+    return [name for name in columns if name in runs and runs[name].notna().any()]
 
 
 def _subsets(runs: pd.DataFrame) -> str:
@@ -184,7 +179,7 @@ def _means(results: Results, runs: pd.DataFrame, keys: list[str]) -> pd.DataFram
     columns = {"runs": data["runs"] - data["missing"]}
     for name, title in _TESTS.items():
         columns[title] = data[f"{name}_mean"].map("{:.4f}".format, "ignore")
-    if _recovered(runs):
+    if _filled(runs, "recovered"):
         groups = runs.groupby(keys, sort=False, dropna=False)["recovered"]
         counts = zip(groups.sum(), groups.count(), strict=True)
         columns["recovered"] = [

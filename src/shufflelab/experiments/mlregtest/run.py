@@ -1,7 +1,7 @@
 """One run on an MLRegTest language: draw its strings, fit, and score the four tests."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from statistics import fmean
 from typing import Any
 
@@ -14,9 +14,11 @@ from shufflelab.data.mlregtest import (
     RegularLanguage,
     published_language,
 )
+from shufflelab.distributions.error import balanced_error
+from shufflelab.distributions.sources import Source
 from shufflelab.experiments.learners.estimators import check_learner, warm_up_learner
 from shufflelab.experiments.learners.fitting import Examples, Fit, fit_learner, predict
-from shufflelab.experiments.learners.recovery import is_reversed, judgement
+from shufflelab.experiments.learners.recovery import exact_error_of, is_reversed, judgement
 from shufflelab.experiments.mlregtest.catalogue import COMPLEMENTS
 from shufflelab.experiments.mlregtest.settings import LanguagePoint, LanguageSettings
 from shufflelab.learners.base import PatternLearner
@@ -29,6 +31,10 @@ Automata = dict[str, str] | None
 
 # These learners find out for themselves which label goes with a pattern.
 _UNDIRECTED = "shufflelab.learners.rules."
+# The chance of each length from 1 up, in the short test.
+_SHORT_LENGTHS = [1 / len(SHORT) if length in SHORT else 0 for length in range(1, SHORT.stop)]
+# With more patterns, a model's automaton can take far longer to build than the model to fit.
+_MAX_MODEL_SIZE = 24
 
 
 def check(settings: LanguageSettings, corpus: Automata) -> None:
@@ -45,9 +51,10 @@ def execute(settings: LanguageSettings, corpus: Automata) -> Row:
     is_complement = settings.point.family in COMPLEMENTS
     sets = {name: (strings, inside ^ is_complement) for name, (strings, inside) in drawn.items()}
     fit = _fit(settings, Examples(*sets["train"]))
-    tests = {name: predict(fit.model, Examples(*each)) for name, each in sets.items()}
-    errors = {f"{name}_error": predictions.error for name, predictions in tests.items()}
-    errors["mean_error"] = fmean(tests[name].error for name in tests if name != "train")
+    predicted = {name: predict(fit.model, Examples(*each)) for name, each in sets.items()}
+    tests = {name: each for name, each in predicted.items() if name != "train"}
+    errors = {f"{name}_error": each.error for name, each in predicted.items()}
+    errors["mean_error"] = fmean(each.error for each in tests.values())
     judged = judgement(
         fit.model,
         language.automaton,
@@ -56,10 +63,15 @@ def execute(settings: LanguageSettings, corpus: Automata) -> Row:
         complement=is_complement,
     )
     row: Row = {"target": _target(language), **fit.columns, **judged, **errors}
+    source = Source.uniform(language.alphabet, _SHORT_LENGTHS)
+    error_of = partial(balanced_error, source, target=language.automaton)
+    row["exact_error"] = exact_error_of(
+        fit.model, error_of, _MAX_MODEL_SIZE, complement=is_complement
+    )
     if isinstance(fit.model, PatternLearner):
         row["pattern_label"] = int(not is_reversed(fit.model))
-    for name in sets:
-        row |= tests[name].columns(f"{name}_") if name != "train" else {}
+    for name, predictions in tests.items():
+        row |= predictions.columns(f"{name}_")
     return row | {"fit_seconds": fit.seconds}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -77,7 +77,7 @@ class MLRegTestStudy(Study):
     grid: LanguageGrid = LanguageGrid()
     test_size: Annotated[int, Field(ge=2, le=100_000)] = 1000
     """The strings in each of the four tests."""
-    learners: Annotated[list[LanguageEntry], *get_args(Learners)[1:]]
+    learners: Learners[LanguageEntry]
 
     @model_validator(mode="after")
     def _every_learner_has_a_language(self) -> Self:
@@ -135,9 +135,9 @@ class MLRegTestStudy(Study):
                     settings=LanguageSettings(
                         point=LanguagePoint.model_validate(data), **variant.settings
                     ),
-                    modules=(variant.module,),
+                    modules=tuple(variant.modules),
                     recipe=None if is_built else AUTOMATA,
-                    cost=entry.learner.cost(*shape) * variant.cost_factor + _OVERHEAD_SECONDS,
+                    cost=entry.cost(*shape) + _OVERHEAD_SECONDS,
                     group=digest(data),
                 )
 

@@ -28,9 +28,8 @@ def tolerance_plot(attempts: pd.DataFrame) -> Plot:
             label = f"{version}, unconditional" if is_second else version
             look: Any = {"color": _COLOURS[version], "linestyle": "--" if is_second else "-"}
             # Wider, so that it shows from under a corrected curve that equals it.
-            look["linewidth"] = mpl.rcParams["lines.linewidth"] * (
-                1.8 if version == "printed" else 1
-            )
+            widening = 1.8 if version == "printed" else 1
+            look["linewidth"] = widening * mpl.rcParams["lines.linewidth"]
             axes.step(2.0**doublings, failed, where="post", label=label, **look)
             names = dict(zip(KEYS, keys, strict=True))
             curves.append(pd.DataFrame(names | {"factor": 2.0**doublings, "failed": failed}))

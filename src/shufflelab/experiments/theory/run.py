@@ -44,13 +44,15 @@ def execute(settings: TheorySettings, corpus: None) -> Row:
         "positive_rate": _short(positive_rate(source, target)),
         "query_bound": contest.guarantee.queries,
     }
-    for unconditional in (False, True)[: 2 if contest.guarantee.unconditional_tolerance else 1]:
-        outcome, prefix = contest.run(unconditional), "unconditional_" * unconditional
+    forms = {"": False}
+    if contest.guarantee.unconditional_tolerance:
+        forms["unconditional_"] = True
+    for prefix, unconditional in forms.items():
+        outcome = contest.run(unconditional)
+        error = _SIX_DIGITS.divide(*rational(outcome.error).as_integer_ratio())
         row |= {
             f"{prefix}tolerance": _short(contest.stated(unconditional)),
-            f"{prefix}error": float(
-                _SIX_DIGITS.divide(*rational(outcome.error).as_integer_ratio())
-            ),
+            f"{prefix}error": float(error),
             f"{prefix}queries": outcome.queries,
         }
         if settings.sweep:

@@ -72,6 +72,5 @@ def introduction(results: Results) -> Introduction:
     """It speaks only of the parts that the study has."""
     parts = [part for part in _PARTS if part in set(results.runs["part"])]
     terms = {term: words for part in parts for term, words in _TERMS.get(part, {}).items()}
-    return Introduction(
-        " ".join([_OPENING, *map(_PARTS.__getitem__, parts)]), _COMMON_TERMS | terms
-    )
+    text = " ".join([_OPENING, *(_PARTS[part] for part in parts)])
+    return Introduction(text, _COMMON_TERMS | terms)

@@ -1,18 +1,17 @@
-"""The report of a toric study: its tables, and the other parts from their modules."""
+"""Verdicts, figures and tables for a toric study."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
+from shufflelab.analysis.estimates import of_repeats
 from shufflelab.analysis.results import Results
+from shufflelab.analysis.verdicts import Claim, Finding, within
 from shufflelab.common.words import number
-from shufflelab.experiments.toric.claims import claims
-from shufflelab.experiments.toric.figures import ESTIMATORS, MONTE_CARLO, TITLES, figures
-from shufflelab.experiments.toric.introduction import introduction
-from shufflelab.experiments.toric.selection import runs_of_part, with_baselines
-from shufflelab.reporting.contents import Table
-
-__all__ = ["claims", "figures", "introduction", "summary", "tables"]
+from shufflelab.experiments.toric.introduction import introduction as introduction
+from shufflelab.reporting.contents import Plot, Table
+from shufflelab.reporting.options import PlotOptions
 
 _KEYS = ["part", "source", "train_size", "estimator", "steps"]
 _MEASURES = (
@@ -21,6 +20,17 @@ _MEASURES = (
     *("irreversible_moves", "biased_sentences", "recall", "precision"),
 )
 _CHOICES = {"likeliest_new": "most probable", "random_new": "at random"}
+_TITLES = {"total_variation": "Total variation", "missing_mass": "Missing mass"}
+_ESTIMATORS = ("empirical", "ngram", "pcfg-refitted", "pcfg-learned", "chain-true", "chain-learned")
+_MONTE_CARLO = "The n-gram model and the PCFGs are scored on 20,000 draws from the true law."
+_AXES = {"train_size": "sentences in the text", "steps": "steps of the chain"}
+_GIVEN_RULES = "pcfg-refitted and chain-true are given the true rules."
+_SLIDES = "Catoni and Mainguy's slides, Proposition"
+_GIVEN = "given the independence assumption and the true posterior"
+# Where the comparisons are made.
+_SIZE, _STEPS = 2000, 100
+_NAMED, _RANDOM = ("plain", "ambiguous"), ("random",)
+_WHERE = {_NAMED: "on the plain and ambiguous grammars", _RANDOM: "on random grammars"}
 
 
 def summary(results: Results) -> pd.DataFrame:
@@ -28,6 +38,97 @@ def summary(results: Results) -> pd.DataFrame:
     groups = runs.groupby([key for key in _KEYS if key in runs], dropna=False, sort=False)
     means = groups[[name for name in _MEASURES if name in runs]].mean().add_suffix("_mean")
     return groups.size().to_frame("runs").join(means).reset_index()
+
+
+def claims(results: Results) -> Iterator[Claim]:
+    """The slides' proposition, and our comparisons of the toric estimate with others."""
+    runs = results.runs
+    exact = runs[runs["part"] == "exact"]
+    if (exact["status"] == "ok").any():
+        for statement, failed, tried in (
+            ("The toric chain is reversible", "irreversible_moves", "moves"),
+            ("The toric estimate is unbiased", "biased_sentences", "sentences"),
+        ):
+            finding = _exactly(exact, failed, tried)
+            yield Claim(
+                f"{statement}, {_GIVEN}.", _SLIDES, results.name, finding, "paper", "tables/exact"
+            )
+    if "total_variation" not in runs:
+        return
+    known = runs[(runs["part"] == "known") & (runs["train_size"] == _SIZE)]
+    known = known[known["steps"].fillna(_STEPS) == _STEPS]
+    distance = known.pivot(
+        index=["source", "repeat"], columns="estimator", values="total_variation"
+    )
+    for chain, rival, sources, words in (
+        ("chain-true", "empirical", _NAMED, "the true grammar beats the empirical measure"),
+        ("chain-learned", "empirical", _NAMED, "a learned grammar beats the empirical measure"),
+        ("chain-learned", "empirical", _RANDOM, "a learned grammar beats the empirical measure"),
+        ("chain-learned", "ngram", _RANDOM, "a learned grammar beats an n-gram model"),
+        ("chain-learned", "pcfg-learned", _RANDOM, "a learned grammar beats that grammar's PCFG"),
+    ):
+        paired = distance[distance.index.isin(sources, level="source")]
+        if len(paired) and chain in paired:
+            what = f"{rival}'s total variation minus {chain}'s, {_SIZE:,} sentences"
+            evidence = within(of_repeats(paired[rival] - paired[chain]), what)
+            statement = f"The toric estimate with {words}, {_WHERE[sources]}."
+            yield Claim(statement, "ours", results.name, evidence, see="tables/total-variation")
+
+
+def _exactly(exact: pd.DataFrame, failed: str, tried: str) -> Finding:
+    """The cases are enumerated and not drawn, so there is no interval.
+
+    The claim holds only if the same check catches the control, which has a wrong posterior.
+    """
+    is_control = exact["source"] == "control"
+    failures, caught = (int(exact.loc[rows, failed].sum()) for rows in (~is_control, is_control))
+    count, missing = int(exact.loc[~is_control, tried].sum()), (exact["status"] != "ok").sum()
+    measurement = (
+        f"{failures:,} of {count:,} {tried} fail in exact arithmetic; "
+        f"with a wrong posterior, {caught:,} fail"
+    )
+    if missing:
+        measurement += f"; {missing} of {len(exact)} cases are missing"
+    is_shown = caught and count and not missing
+    return Finding("fails" if failures else "holds" if is_shown else "undecided", measurement)
+
+
+def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
+    from shufflelab.reporting.presets import preset_plot
+
+    def draw(runs: pd.DataFrame, x: str, fixed: str, name: str, title: str, **more: Any) -> Plot:
+        labels = _AXES | {source: source for source in runs["source"].unique()}
+        data = f"sentences drawn from known grammars, with {runs[fixed].iloc[0]:,} {_AXES[fixed]}"
+        runs = runs.drop(columns=fixed).astype({x: int}).rename(columns={"estimator": "learner"})
+        more |= {"x": x, "facet": "source", "labels": labels, "log_x": True, "band": "quartiles"}
+        return preset_plot(results, runs, options, name, title, data, average="mean", **more)
+
+    if len(runs := _runs_of_part(results, "known")):
+        paired = _with_baselines(runs)
+        for x, fixed, name in (
+            ("train_size", "steps", "sample-size"),
+            ("steps", "train_size", "chain-length"),
+        ):
+            if len(sweep := _longest_sweep(paired, x, fixed)):
+                title = f"Distance from the true law against the {_AXES[x]}"
+                order = [each for each in _ESTIMATORS if each in set(sweep["estimator"])]
+                note = f"{_GIVEN_RULES} {_MONTE_CARLO}"
+                yield draw(sweep, x, fixed, name, title, y=list(_TITLES), order=order, note=note)
+    runs = _runs_of_part(results, "language")
+    if len(runs) and len(sweep := _longest_sweep(runs, "train_size", "steps")):
+        title = "Recall and precision against the size of the text"
+        shares = [y for y in ("recall", "precision") if y in sweep and sweep[y].notna().any()]
+        note = (
+            "Recall is the share of test sentences that the learned grammar parses. Precision is "
+            "the share of the chain's new sentences that are in the language."
+        )
+        yield draw(sweep, "train_size", "steps", "languages", title, y=shares, note=note)
+
+
+def _longest_sweep(runs: pd.DataFrame, x: str, fixed: str) -> pd.DataFrame:
+    """The runs at the value of `fixed` with most values of `x`, of the grammars that vary there."""
+    at_value = runs[runs[fixed] == runs.groupby(fixed)[x].nunique().idxmax()]
+    return at_value[at_value.groupby("source")[x].transform("nunique") > 1]
 
 
 def tables(results: Results) -> Iterator[Table]:
@@ -39,20 +140,20 @@ def tables(results: Results) -> Iterator[Table]:
         "exact": _exact_tables,
     }
     for part, make in parts.items():
-        if len(runs := runs_of_part(results, part)):
+        if len(runs := _runs_of_part(results, part)):
             yield from make(runs)
 
 
 def _known_tables(runs: pd.DataFrame) -> Iterator[Table]:
-    paired = with_baselines(runs)
-    for measure, title in TITLES.items():
+    paired = _with_baselines(runs)
+    for measure, title in _TITLES.items():
         means = paired.pivot_table(measure, ["source", "train_size", "steps"], "estimator")
-        frame = means[[name for name in ESTIMATORS if name in means]].map("{:.3f}".format)
+        frame = means[[name for name in _ESTIMATORS if name in means]].map("{:.3f}".format)
         frame = frame.reindex(runs["source"].unique(), level="source").replace("nan", "")
         yield Table(
             measure.replace("_", "-"),
             f"{title} on known grammars",
-            f"Means over the repeats. Steps matter to the chains alone. {MONTE_CARLO}",
+            f"Means over the repeats. Steps matter to the chains alone. {_MONTE_CARLO}",
             frame.reset_index().rename(columns={"source": "grammar", "train_size": "sentences"}),
         )
 
@@ -154,3 +255,19 @@ def _exact_tables(runs: pd.DataFrame) -> Iterator[Table]:
     )
     frame = runs[list(names)].rename(columns=names)
     yield Table("exact", "Exact checks of the chain", caption, frame)
+
+
+def _runs_of_part(results: Results, part: str) -> pd.DataFrame:
+    """Its runs that are ok. Known grammars keep the others too, which have no measures."""
+    runs = results.runs[results.runs["part"] == part]
+    is_ok = runs["status"] == "ok"
+    if part != "known" or not is_ok.any():
+        runs = runs[is_ok]
+    return runs.astype({name: "Int64" for name in ("train_size", "steps") if name in runs})
+
+
+def _with_baselines(runs: pd.DataFrame) -> pd.DataFrame:
+    """Runs on known grammars, with the baselines' repeated for each length of chain."""
+    chains, baselines = runs[runs["steps"].notna()], runs[runs["steps"].isna()]
+    lengths = chains[["source", "train_size", "steps"]].drop_duplicates()
+    return pd.concat([chains, baselines.drop(columns="steps").merge(lengths)], ignore_index=True)

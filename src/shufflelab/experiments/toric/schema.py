@@ -1,6 +1,7 @@
 """Studies of toric grammars: exact checks, the slides' example, known grammars and real text."""
 
 from collections.abc import Iterator
+from itertools import chain, product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -8,15 +9,20 @@ from pydantic import Field, model_validator
 
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.records import Row
-from shufflelab.common.sections import Axis, Count, Encoding, Section, Year, existing_file
+from shufflelab.common.sections import Axis, Count, Encoding, Section, existing_file
+from shufflelab.experiments.learners.corpora.text import NsfYears
 from shufflelab.experiments.toric.settings import ToricSettings
 from shufflelab.pipeline.runs import Recipe, Run
 from shufflelab.pipeline.study import Study
 
 EXACT_CASES = ("slides-2", "slides-3", "layered", "cyclic", "control")
 _BUILT_IN_GRAMMARS = ("plain", "ambiguous", "random")
-_BASELINES = ("empirical", "ngram", "pcfg-refitted", "pcfg-learned")
-_CHAINS = ("chain-true", "chain-learned")
+_ESTIMATORS = {
+    "slides": ("chain-slides", "chain-learned"),
+    "known": ("empirical", "ngram", "pcfg-refitted", "pcfg-learned", "chain-true", "chain-learned"),
+    "language": ("chain-learned",),
+    "text": ("chain-learned",),
+}
 _BUILDERS = "shufflelab.data.sentences"
 _SECONDS_A_SENTENCE_AND_STEP = 1.5e-6
 # For each run; the runs of one text learn only once.
@@ -54,6 +60,12 @@ class Known(Section):
     repeats: Count | None = None
     encoding: Encoding = "utf-8-sig"
 
+    def recipe(self, grammar: str, folder: Path) -> Recipe | None:
+        if grammar in _BUILT_IN_GRAMMARS:
+            return None
+        builder, files = f"{_BUILDERS}:own_grammar", (existing_file(grammar, folder),)
+        return Recipe(builder, {"encoding": self.encoding}, files=files, name="grammar")
+
 
 class Languages(Section):
     """Languages that test the learner's recall and precision, at every combination of the lists."""
@@ -83,19 +95,11 @@ class RealText(Section):
         raise NotImplementedError
 
 
-class NsfText(RealText):
+class NsfText(NsfYears, RealText):
     """Short sentences of the NSF Research Award Abstracts."""
 
     kind: Literal["nsf"]
-    train_years: Axis[Year] = [1993]
-    test_years: Axis[Year] = [1992]
     max_words: Annotated[int, Field(ge=4, le=100)] = 12
-
-    @model_validator(mode="after")
-    def _apart(self) -> Self:
-        if shared := set(self.train_years) & set(self.test_years):
-            raise ValueError(f"{min(shared)} is in train_years and test_years; keep it in one")
-        return self
 
     def recipe(self, folder: Path) -> Recipe:
         train, test = sorted(self.train_years), sorted(self.test_years)
@@ -151,84 +155,58 @@ class ToricStudy(Study):
             settings = ToricSettings(part="exact", source=case)
             yield Run({"repeat": 0, "part": "exact", "source": case}, settings, cost=0.3)
         if self.slides or is_bare:
-            variants = _variants((), ("chain-slides", "chain-learned"), self.slides or Slides())
-            yield from self._runs("slides", "slides", 15, variants, self.repeats)
+            yield from self._runs("slides", "slides", 15, (self.slides or Slides()).steps)
         # Entries may cross, as a sweep of sizes and a sweep of steps do.
         seen = set()
-        for run in (*self._known_runs(folder), *self._language_runs()):
+        for run in chain(self._known_runs(folder), self._language_runs()):
             if (key := digest(run.columns)) not in seen:
                 seen.add(key)
                 yield run
         for text in self.texts:
-            variants, repeats = (
-                _variants((), ("chain-learned",), text),
-                text.repeats or self.repeats,
-            )
             name, recipe = text.name or text.kind, text.recipe(folder)
-            for size in text.train_size or [0]:
-                yield from self._runs("text", name, size or None, variants, repeats, recipe)
+            for size in text.train_size or (None,):
+                yield from self._runs("text", name, size, text.steps, text.repeats, recipe)
 
     def _known_runs(self, folder: Path) -> Iterator[Run]:
         for entry in self.known:
-            variants, repeats = _variants(_BASELINES, _CHAINS, entry), entry.repeats or self.repeats
-            for name in entry.grammar:
-                recipe = None
-                if name not in _BUILT_IN_GRAMMARS:
-                    files = (existing_file(name, folder),)
-                    recipe = Recipe(
-                        f"{_BUILDERS}:own_grammar",
-                        {"encoding": entry.encoding},
-                        files=files,
-                        name="grammar",
-                    )
-                for size in entry.train_size:
-                    yield from self._runs("known", name, size, variants, repeats, recipe)
+            for name, size in product(entry.grammar, entry.train_size):
+                recipe = entry.recipe(name, folder)
+                yield from self._runs("known", name, size, entry.steps, entry.repeats, recipe)
 
     def _language_runs(self) -> Iterator[Run]:
         for entry in self.languages:
-            variants = _variants((), ("chain-learned",), entry)
             for name in entry.language:
-                for size in entry.train_size or [0 if name.startswith("grid") else 100]:
-                    repeats = entry.repeats or self.repeats
-                    yield from self._runs("language", name, size or None, variants, repeats)
+                for size in entry.train_size or (None if name.startswith("grid") else 100,):
+                    yield from self._runs("language", name, size, entry.steps, entry.repeats)
 
     def _runs(
         self,
         part: str,
         source: str,
         size: int | None,
-        variants: list[dict[str, Any]],
-        repeats: int,
+        chain_lengths: list[int],
+        repeats: int | None = None,
         recipe: Recipe | None = None,
     ) -> Iterator[Run]:
-        for repeat in range(repeats):
+        variants = [
+            (estimator, steps)
+            for estimator in _ESTIMATORS[part]
+            for steps in (chain_lengths if estimator.startswith("chain") else (None,))
+        ]
+        for repeat in range(repeats or self.repeats):
             point: Row = {"repeat": repeat, "part": part, "source": source, "train_size": size}
-            for variant in variants:
-                learns = variant["estimator"].endswith("learned")
-                settings = {
-                    "seed": self.seed,
-                    "learner": self.learner.arguments() if learns else None,
-                }
-                work = (size or 3000) * (variant["steps"] or 0) * _SECONDS_A_SENTENCE_AND_STEP
-                cost = work + 0.06 + learns * _SECONDS_TO_LEARN[part]
+            for estimator, steps in variants:
+                columns = point | {"estimator": estimator, "steps": steps}
+                learner = self.learner.arguments() if estimator.endswith("learned") else None
+                settings = {**columns, "seed": self.seed, "learner": learner}
+                work = (size or 3000) * (steps or 0) * _SECONDS_A_SENTENCE_AND_STEP
                 yield Run(
-                    columns=point | variant,
-                    settings=ToricSettings.model_validate(point | variant | settings),
+                    columns,
+                    ToricSettings.model_validate(settings),
                     recipe=recipe,
-                    cost=cost,
+                    cost=work + 0.06 + (_SECONDS_TO_LEARN[part] if learner else 0),
                     group=digest([part, source, repeat]),
                 )
-
-
-def _variants(
-    baselines: tuple[str, ...],
-    chains: tuple[str, ...],
-    entry: Slides | Known | Languages | RealText,
-) -> list[dict[str, Any]]:
-    return [
-        *({"estimator": name, "steps": None} for name in baselines),
-        *({"estimator": name, "steps": steps} for name in chains for steps in entry.steps),
-    ]
 
 
 SCHEMA = ToricStudy

@@ -30,6 +30,8 @@ class CorpusSection(Section):
 
     splitter: ClassVar[str]
     """The name of the module in `splits` that draws its training and test sets."""
+    is_endless: ClassVar[bool] = False
+    """Whether it generates as many strings as are asked for, so that no share of them exists."""
 
     @property
     def label(self) -> str:

@@ -9,6 +9,7 @@ from shufflelab.common.errors import InputError, suggestion
 from shufflelab.experiments.learners.corpora.base import PlantedCorpus
 
 _SUM_TOLERANCE = 1e-4
+_KINDS_IN_WORDS = {"iid": "i.i.d.", "markov": "Markov"}
 _LENGTH_RULES = ("fixed", "uniform")
 
 
@@ -66,6 +67,7 @@ class _Drawn(PlantedCorpus):
     lengths: Lengths = "fixed"
     """`fixed` at n, `uniform` on 1 to n, or the probabilities of the lengths 1 to n."""
     splitter = "drawn"
+    is_endless = True
 
     def settings(self, alphabet: str, n: int) -> dict[str, Any]:
         if isinstance(self.lengths, list) and len(self.lengths) != n:
@@ -74,6 +76,9 @@ class _Drawn(PlantedCorpus):
                 f"List one for each length from 1 to n, or set grid.n to {len(self.lengths)}."
             )
         return self.model_dump(exclude={"name", "alphabet"})
+
+    def describe(self) -> str:
+        return self._described(f"{_KINDS_IN_WORDS.get(self.kind, self.kind)} strings")
 
     def _described(self, what: str) -> str:
         return f"{what} of {'fixed' if self.lengths == 'fixed' else 'random'} length"
@@ -109,19 +114,14 @@ class _Weighted(_Drawn):
             )
         return super().settings(alphabet, n) | {"min_probability": least}
 
-    def _described(self, what: str) -> str:
-        return super()._described(what) + (
-            ", with random probabilities" if not self._given() else ""
-        )
+    def describe(self) -> str:
+        return super().describe() + ("" if self._given() else ", with random probabilities")
 
 
 class UniformCorpus(_Drawn):
     """Every symbol is equally likely at every position."""
 
     kind: Literal["uniform"]
-
-    def describe(self) -> str:
-        return self._described("uniform strings")
 
 
 class IidCorpus(_Weighted):
@@ -133,9 +133,6 @@ class IidCorpus(_Weighted):
 
     def _given(self) -> dict[str, list[list[float]]]:
         return {"probabilities": [self.probabilities]} if self.probabilities else {}
-
-    def describe(self) -> str:
-        return self._described("i.i.d. strings")
 
 
 class ProductCorpus(_Weighted):
@@ -155,9 +152,6 @@ class ProductCorpus(_Weighted):
                 f"List a row for each position, or set grid.n to {len(self.probabilities)}."
             )
         return super().settings(alphabet, n)
-
-    def describe(self) -> str:
-        return self._described("product strings")
 
 
 class MarkovCorpus(_Weighted):
@@ -180,9 +174,6 @@ class MarkovCorpus(_Weighted):
         initial = [self.initial] if self.initial else None
         given = {"transitions": self.transitions, "initial": initial}
         return {key: rows for key, rows in given.items() if rows}
-
-    def describe(self) -> str:
-        return self._described("Markov strings")
 
 
 DrawnCorpus = UniformCorpus | IidCorpus | ProductCorpus | MarkovCorpus

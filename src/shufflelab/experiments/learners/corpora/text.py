@@ -8,26 +8,29 @@ from pydantic import JsonValue, model_validator
 
 from shufflelab.common.bundle import PACKAGE
 from shufflelab.common.errors import InputError
-from shufflelab.common.sections import Axis, Encoding, Year, existing_file
+from shufflelab.common.sections import Axis, Encoding, Section, Year, existing_file
 from shufflelab.experiments.learners.corpora.base import PlantedCorpus
 from shufflelab.pipeline.runs import Recipe
 
 
-class NsfCorpus(PlantedCorpus):
-    """The NSF Research Award Abstracts."""
-
-    kind: Literal["nsf"]
+class NsfYears(Section):
     train_years: Axis[Year] = [1993]
     test_years: Axis[Year] = [1992]
-    strings: Literal["windows", "starts"] = "windows"
-    """Cut the joined abstracts into windows of n letters, or take the first n of each abstract."""
-    splitter = "text"
 
     @model_validator(mode="after")
     def _apart(self) -> Self:
         if shared := set(self.train_years) & set(self.test_years):
             raise ValueError(f"{min(shared)} is in train_years and test_years; keep it in one")
         return self
+
+
+class NsfCorpus(NsfYears, PlantedCorpus):
+    """The NSF Research Award Abstracts."""
+
+    kind: Literal["nsf"]
+    strings: Literal["windows", "starts"] = "windows"
+    """Cut the joined abstracts into windows of n letters, or take the first n of each abstract."""
+    splitter = "text"
 
     def describe(self) -> str:
         train, test = (", ".join(map(str, years)) for years in (self.train_years, self.test_years))

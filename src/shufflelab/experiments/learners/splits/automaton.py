@@ -1,21 +1,20 @@
 """Strings labelled by the user's automaton. The corpus is its smallest form, as JSON."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from shufflelab.common.errors import InputError
-from shufflelab.common.records import Row
-from shufflelab.distributions.error import TooLargeError, balanced_error, exact_error
+from shufflelab.distributions.error import balanced_error, exact_error
 from shufflelab.distributions.paths import LabelSampler, spell
 from shufflelab.distributions.sources import Source
-from shufflelab.experiments.learners.recovery import AutomatonSplit, is_reversed
+from shufflelab.experiments.learners.recovery import exact_error_of
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.experiments.learners.splits.base import Split, point_generator, with_noise
+from shufflelab.experiments.learners.splits.drawn import lengths_of
 from shufflelab.language.automaton import Automaton, automaton_from_json
-from shufflelab.language.base import Hypothesis
 from shufflelab.language.strings import String
 
 _STRINGS_AT_ONCE = 256
@@ -44,32 +43,21 @@ def split(point: Point, corpus: dict[str, Any]) -> Split:
             ("train", "test"), (point.n, point.test_length), point.sizes, strict=True
         )
     )
-    source, labels = _source(point, target, point.test_length), target.accepts(train)
-    error_of = balanced_error if point.source["balanced"] else exact_error
-
-    def measure(model: Any) -> Row:
-        if isinstance(hypothesis := getattr(model, "hypothesis_", None), Hypothesis):
-            with suppress(TooLargeError):
-                error = error_of(source, hypothesis, target)
-                return {"exact_error": float(f"{1 - error if is_reversed(model) else error:.6g}")}
-        return {"exact_error": None}
-
-    columns: Row = {"target": point.target, "positive_rate": labels.mean()}
-    noisy, test_labels = with_noise(labels, point), target.accepts(test)
-    return AutomatonSplit(train, noisy, test, test_labels, columns, measure, target=target)
-
-
-def all_strings(point: Point, corpus: dict[str, Any]) -> list[Sequence[String]]:
-    """Each repeat draws new strings, so these are one repeat's. Spaces part words."""
-    drawn = split(point, corpus)
-    parts = (drawn.train, drawn.test)
-    return [[x if isinstance(x, str) else " ".join(x) for x in part] for part in parts]
-
-
-def _source(point: Point, target: Automaton, n: int) -> Source:
-    given: Any = point.source["lengths"]
-    lengths = n if given == "fixed" else [1 / n] * n if given == "uniform" else given
-    return Source.uniform(target.alphabet, lengths)
+    source = Source.uniform(target.alphabet, lengths_of(point, point.test_length))
+    error_of = partial(
+        balanced_error if point.source["balanced"] else exact_error, source, target=target
+    )
+    labels = target.accepts(train)
+    return Split(
+        train,
+        with_noise(labels, point),
+        test,
+        target.accepts(test),
+        {"target": point.target, "positive_rate": labels.mean()},
+        target,
+        target.alphabet,
+        lambda model: exact_error_of(model, error_of),
+    )
 
 
 def _first(count: int, n: int, draw: _Draw, rng: np.random.Generator) -> list[String]:
@@ -79,7 +67,8 @@ def _first(count: int, n: int, draw: _Draw, rng: np.random.Generator) -> list[St
 
 
 def _drawing(point: Point, target: Automaton, n: int) -> _Draw:
-    chances, symbols = _source(point, target, n).lengths, target.alphabet
+    symbols = target.alphabet
+    chances = Source.uniform(symbols, lengths_of(point, n)).lengths
     table, accepting = target.table(symbols)
     sampler = LabelSampler(table[:-1], accepting[:-1], symbols, n)
     by_label = [chances * sampler.counts.exists(label) for label in (0, 1)]

@@ -1,6 +1,5 @@
 """Splits of strings that come with their labels: at random, by time, into folds, or as given."""
 
-from math import floor
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,12 @@ from numpy.typing import NDArray
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
 from shufflelab.experiments.learners.settings import Point
-from shufflelab.experiments.learners.splits.base import Split, point_generator, with_noise
+from shufflelab.experiments.learners.splits.base import (
+    Split,
+    point_generator,
+    training_count,
+    with_noise,
+)
 from shufflelab.learners.folds import (
     TEST_SHARE,
     Fold,
@@ -59,12 +63,7 @@ def _check_sides(point: Point, labels: NDArray[Any], fold: Fold) -> None:
             "corpus.time_column: no time parts the strings into earlier ones of two classes and "
             "later ones. Use finer times, a smaller test_size or fewer folds."
         )
-    if not (size := _train_size(point, fold)):
-        raise InputError(
-            f"train_size: a share of {point.train_size:g} of the {len(fold.train):,} training "
-            "strings is less than one string. Raise it."
-        )
-    if size > len(fold.train):
+    if (size := training_count(point, len(fold.train))) > len(fold.train):
         raise InputError(
             f"train_size: {size:,} strings were asked for, but only "
             f"{len(fold.train):,} are left beside the {len(fold.test):,} test strings. "
@@ -76,7 +75,7 @@ def split(point: Point, corpus: dict[str, Part]) -> Split:
     pool, classes, fold = _pool(corpus), class_count(corpus), _fold(point, corpus)
     test_pool, labels = corpus.get("test", pool), _labels(pool)
     order = stratified_order(labels[fold.train], point_generator(point, "train"))
-    rows = fold.train[order[: _train_size(point, fold)]]
+    rows = fold.train[order[: training_count(point, len(fold.train))]]
     columns: Row = {"train_strings": len(rows), "test_strings": len(fold.test)}
     if folds := _folds(point):
         columns["fold"] = point.repeat % folds
@@ -137,13 +136,6 @@ def _folds(point: Point) -> int:
     folds = point.source.get("folds", 0)
     assert isinstance(folds, int)
     return folds
-
-
-def _train_size(point: Point, fold: Fold) -> int:
-    """A fraction is a share of the strings that may be trained on, rounded down."""
-    if isinstance(point.train_size, float):
-        return floor(round(point.train_size * len(fold.train), 6))
-    return point.train_size or len(fold.train)
 
 
 def _test_size(point: Point, corpus: dict[str, Part]) -> int:

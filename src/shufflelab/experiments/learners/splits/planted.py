@@ -43,7 +43,8 @@ def planted_split(
         "target_redraws": redraws,
         "positive_rate": labels.mean(),
     }
-    return Split(train, with_noise(labels, point), test, target.accepts(test), columns)
+    noisy = with_noise(labels, point)
+    return Split(train, noisy, test, target.accepts(test), columns, target, point.alphabet)
 
 
 def _draw_target(point: Point, probe: list[str]) -> tuple[Hypothesis, int]:

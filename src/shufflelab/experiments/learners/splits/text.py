@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners.settings import Point
-from shufflelab.experiments.learners.splits.base import Split, point_generator
+from shufflelab.experiments.learners.splits.base import Split, point_generator, training_count
 from shufflelab.experiments.learners.splits.planted import planted_split
 
 Prose = str | Sequence[str]
@@ -17,6 +17,7 @@ def capacity(text: Prose, n: int) -> int:
 
 
 def check(point: Point, corpus: Mapping[str, Prose]) -> None:
+    point = _with_count(point, corpus)
     lengths = point.n, point.test_length
     for part, wanted, n in zip(("train", "test"), point.sizes, lengths, strict=True):
         available = capacity(corpus[part], n)
@@ -34,7 +35,17 @@ def split(point: Point, corpus: Mapping[str, Prose]) -> Split:
         return _cut(corpus[part], n, order[:count].tolist())
 
     test = first("test", point.test_length, point.sizes[1])
-    return planted_split(point, lambda count: first("train", point.n, count), test)
+    counted = _with_count(point, corpus)
+    planted = planted_split(counted, lambda count: first("train", point.n, count), test)
+    if isinstance(point.train_size, float):
+        planted.columns["train_strings"] = len(planted.train)
+    return planted
+
+
+def _with_count(point: Point, corpus: Mapping[str, Prose]) -> Point:
+    """The point with a number of strings in place of a share of those that the text gives."""
+    count = training_count(point, capacity(corpus["train"], point.n))
+    return point.model_copy(update={"train_size": count})
 
 
 def all_strings(point: Point, corpus: Mapping[str, Prose]) -> list[list[str]]:
