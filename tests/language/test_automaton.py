@@ -123,3 +123,10 @@ def test_a_bad_file_gets_an_error_that_names_the_line(text, message, monkeypatch
 def test_a_damaged_json_form_is_refused(change):
     with pytest.raises(InputError):
         hypothesis_from_json(EVEN.to_json() | change)
+
+
+@pytest.mark.parametrize("alphabet", [[1, 2], [1.0, 2.0], ["1", "2"]])
+def test_numbers_in_an_alphabet_are_the_symbols_that_patterns_name(alphabet):
+    first, second = parse_hypothesis("12"), parse_hypothesis("21")
+    assert shortest_difference(first, second, alphabet) in [("1", "2"), ("2", "1")]
+    assert first.automaton(alphabet).alphabet == ("1", "2")

@@ -219,3 +219,8 @@ def test_a_conditional_query_costs_two_unconditional_ones(skewed):
 def test_bad_input_is_refused(action, message):
     with pytest.raises(InputError, match=message):
         action()
+
+
+def test_whole_floats_are_the_same_symbols_in_a_source_as_in_a_pattern():
+    source = Source.uniform([1.0, 2.0], 2, exact=True)
+    assert exact_error(source, IdealUnion(), ShuffleIdeal([1.0, 2.0])) == Fraction(1, 4)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from shufflelab.distributions.chains import stopping_weights, total_weight, walk
 from shufflelab.distributions.paths import PathCounts
 from shufflelab.distributions.sources import Number, Source
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion
@@ -35,7 +34,7 @@ def exact_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> N
     >>> exact_error(Source.uniform("ab", 3, exact=True), a, b)
     Fraction(1, 4)
     """
-    stopping = stopping_weights(source)
+    stopping = source.stopping_weights
     lengths = np.flatnonzero(source.lengths).tolist()
     groups = [lengths]
     if hypothesis.special_lengths or target.special_lengths:
@@ -47,10 +46,10 @@ def exact_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> N
         pair = hypothesis.at_length(longest), target.at_length(longest)
         transitions, verdicts = joint_automaton(*pair, source.alphabet, most)
         differ = verdicts[:, 0] != verdicts[:, 1]
-        for length, weights in enumerate(walk(source, transitions, longest)):
+        for length, weights in enumerate(source.walk(transitions, longest)):
             if length >= group[0]:
                 wrong += weights[differ].sum() * stopping[length]
-    return source.ratio(wrong, total_weight(source))
+    return source.ratio(wrong, source.total_weight)
 
 
 def balanced_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> float:

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled
 from shufflelab.common.errors import InputError
-from shufflelab.distributions.chains import progress, stopping_weights, total_weight, walk
 from shufflelab.distributions.queries import Contrast, Event, Query
 from shufflelab.distributions.sources import Number, Source
 from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.notation import Pattern
+from shufflelab.language.progress import progress_table
 from shufflelab.language.strings import Alphabet, Strings, encode
 
 Weights = NDArray[Any]
@@ -153,8 +153,8 @@ class ExactOracle(_TableOracle):
 
     def __init__(self, source: Source, target: ShuffleIdeal) -> None:
         super().__init__(source.alphabet, source.n)
-        self._source, self._total = source, total_weight(source)
-        self._target = progress(target.pattern, source.alphabet)
+        self._source, self._total = source, source.total_weight
+        self._target = progress_table(target.pattern, source.alphabet)
         self._before = lru_cache(_TABLES_KEPT)(self._forward)
         self._after = lru_cache(_TABLES_KEPT)(self._backward)
 
@@ -174,17 +174,17 @@ class ExactOracle(_TableOracle):
         """Weights by the embedding's end, the target's state there, and the next symbol."""
         source, states, size = self._without(avoids), len(self._target), len(self.alphabet)
         # The pattern's last state leads to a sink, so that it holds only the strings just arrived.
-        ours = np.vstack([progress(pattern, self.alphabet), np.empty(size, np.intp)])
+        ours = np.vstack([progress_table(pattern, self.alphabet), np.empty(size, np.intp)])
         ours[-2:] = len(pattern) + 1
         both = (ours[:, None] * states + self._target).reshape(-1, size)
-        walked = walk(source, both, self.n)
+        walked = source.walk(both, self.n)
         arrived = np.array([weights[-2 * states : -states] for weights in walked])
         steps = source.steps[np.arange(self.n + 1) % len(source.steps)]
         return np.concatenate([arrived @ steps, arrived.sum(axis=2, keepdims=True)], axis=2)
 
     def _backward(self, length: int | None, avoids: Symbols) -> Weights:
         """The weight of all ways to finish, and of the positive ones, on `_forward`'s axes."""
-        source, stopping = self._without(avoids), stopping_weights(self._source)
+        source, stopping = self._without(avoids), self._source.stopping_weights
         if length is not None:
             stopping = np.where(np.arange(self.n + 1) == length, stopping, 0)[: length + 1]
         labels = np.zeros((len(self._target), 2), stopping.dtype)
@@ -239,7 +239,7 @@ class SampledOracle(_TableOracle):
         if length is not None:
             rows = rows[strings.lengths == length]
         table = np.zeros((self.n + 1, len(self.alphabet) + 1, 2), np.int64)
-        automaton = progress(pattern, self.alphabet)
+        automaton = progress_table(pattern, self.alphabet)
         _count(strings.codes, strings.offsets, rows, self._positive, automaton, banned, table)
         return table
 

@@ -1,10 +1,10 @@
 """The quantities Q, R and R_ℓ from which the paper derives its tolerances."""
 
 from shufflelab.common.errors import InputError
-from shufflelab.distributions.chains import progress, walk
 from shufflelab.distributions.sources import Number, Source
 from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.notation import Pattern
+from shufflelab.language.progress import progress_table
 
 
 def q_values(source: Source, target: ShuffleIdeal, known: int, j: int, last: int) -> list[Number]:
@@ -102,5 +102,5 @@ def _occupancy(
 ) -> list[Number]:
     if len(source.steps) > 1:
         raise InputError("Q and R need a source that is the same at every position.")
-    walked = walk(source, progress(pattern, source.alphabet), last, context)
+    walked = source.walk(progress_table(pattern, source.alphabet), last, context)
     return [source.ratio(weights[state].sum(), source.scale**i) for i, weights in enumerate(walked)]

@@ -1,6 +1,6 @@
 """Uniform, i.i.d., product and Markov distributions over strings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled
 from shufflelab.common.errors import InputError
-from shufflelab.language.strings import Alphabet, EncodedStrings
+from shufflelab.language.strings import Alphabet, EncodedStrings, symbol_text
 
 Number = float | Fraction
 Probabilities = Sequence[Number]
@@ -185,9 +185,36 @@ class Source:
         """The context that each symbol leaves behind. A string starts in context 0."""
         return np.arange(1, len(self.alphabet) + 1) * (self.steps.shape[1] > 1)
 
+    @property
+    def stopping_weights(self) -> NDArray[Any]:
+        """For each length, the factor that puts `walk`'s weights over `total_weight`."""
+        padding = [self.scale ** (self.n - length) for length in range(self.n + 1)]
+        return self.lengths * np.array(padding, self.lengths.dtype)
+
+    @property
+    def total_weight(self) -> Any:
+        return self.lengths.sum() * self.scale**self.n
+
     def step(self, position: int) -> NDArray[Any]:
         """The weights, by context and symbol, of the symbol at this index."""
         return self.steps[position % len(self.steps)]
+
+    def walk(self, table: NDArray[Any], symbols: int, context: int = 0) -> Iterator[NDArray[Any]]:
+        """The weight of each state of an automaton, by context, after 0, 1, … `symbols` symbols.
+
+        `table` has the next state by state and symbol, and state 0 starts. After i symbols, a
+        weight over `scale ** i` is a probability.
+        """
+        shape = (len(table), self.steps.shape[1])
+        destinations = (table * shape[1] + self.contexts).ravel()
+        weights = np.zeros(shape, self.steps.dtype)
+        weights[0, context] = 1
+        yield weights
+        for position in range(symbols):
+            moved = np.zeros(weights.size, weights.dtype)
+            np.add.at(moved, destinations, (weights @ self.step(position)).ravel())
+            weights = moved.reshape(shape)
+            yield weights
 
     def ratio(self, part: Any, whole: Any) -> Number:
         """One weight over another, as a fraction if the source is exact; 0 over nothing."""
@@ -229,7 +256,7 @@ def rational(value: Number) -> Fraction:
 def _source(
     alphabet: Iterable[str], steps: Sequence[Sequence[Probabilities]], lengths: Any, exact: bool
 ) -> Source:
-    symbols = tuple(map(str, alphabet))
+    symbols = tuple(map(symbol_text, alphabet))
     if not symbols or len(set(symbols)) < len(symbols):
         raise InputError(f"The alphabet must list one or more symbols once each, not {symbols}.")
     if not steps or any(len(row) != len(symbols) for rows in steps for row in rows):

@@ -16,7 +16,6 @@ from shufflelab.common.sheets import read_text
 from shufflelab.common.words import counted
 from shufflelab.language.automaton_files import parse_automaton
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.minimising import minimised
 from shufflelab.language.notation import format_symbol
 from shufflelab.language.strings import String, Strings, encode, symbol_text
 
@@ -143,10 +142,10 @@ class Automaton(Hypothesis):
         3 states: 0 a→1 b→0; 1 a→1 b→2; 2* a→2 b→2
         """
         # Patterns make automata, so this module cannot begin by importing what needs them.
-        from shufflelab.language.product import alike_symbols, state_table
+        from shufflelab.language.product import alike_symbols, smallest_table
 
-        groups = alike_symbols(map(symbol_text, alphabet), hypothesis)
-        table, accepts = minimised(*state_table(hypothesis, tuple(group[0] for group in groups)))
+        groups = alike_symbols(alphabet, hypothesis)
+        table, accepts = smallest_table(hypothesis, tuple(group[0] for group in groups))
         columns = sorted((symbol, at) for at, group in enumerate(groups) for symbol in group)
         moves = [{symbol: row[at] for symbol, at in columns} for row in table]
         return cls(dict(columns), moves, np.flatnonzero(accepts).tolist(), "reject")
@@ -167,7 +166,7 @@ class Automaton(Hypothesis):
     def motifs(self) -> tuple["Motif", ...]:
         return ()
 
-    @property
+    @cached_property
     def symbols(self) -> frozenset[str]:
         return frozenset(self.alphabet)
 

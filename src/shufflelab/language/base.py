@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -79,7 +80,7 @@ class Hypothesis(ABC):
     def __contains__(self, string: String) -> bool:
         return self.embedding(string) is not None
 
-    @property
+    @cached_property
     def symbols(self) -> frozenset[str]:
         return frozenset().union(*(motif.symbols for motif in self.motifs))
 

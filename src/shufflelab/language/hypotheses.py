@@ -13,13 +13,7 @@ from shufflelab.language.automaton import automaton_from_json
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.model_json import model_from_json
 from shufflelab.language.motif import Motif, ShuffleIdeal
-from shufflelab.language.notation import (
-    EMPTY_UNION,
-    MAX_DIGITS,
-    format_by_length,
-    parse_by_length,
-    parse_union,
-)
+from shufflelab.language.notation import EMPTY_UNION, MAX_DIGITS, parse_by_length, parse_union
 from shufflelab.language.strings import String, Strings, encode
 
 
@@ -82,7 +76,7 @@ class PatternPerLength(Hypothesis):
     by_length: Mapping[int, ShuffleIdeal | IdealUnion]
 
     def __str__(self) -> str:
-        return format_by_length({n: str(self.by_length[n]) for n in sorted(self.by_length)})
+        return "{" + "; ".join(f"{n}: {self.by_length[n]}" for n in sorted(self.by_length)) + "}"
 
     @property
     def motifs(self) -> tuple[Motif, ...]:

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.motif import Motif, match_all
+from shufflelab.language.motif import Motif, match_all, notation_version
 from shufflelab.language.notation import format_label
 from shufflelab.language.strings import String, Strings, encode
 
-JSON_VERSION = 1
 _CELLS_AT_ONCE = 1 << 22
 
 
@@ -162,10 +161,9 @@ class PatternModel(Hypothesis):
         return format_label(self.classes[index])
 
     def _header(self, kind: str) -> dict[str, Any]:
-        classes = list(self.classes)
         return {
             "kind": kind,
-            "version": JSON_VERSION,
-            "classes": classes,
+            "version": notation_version(self.motifs),
+            "classes": list(self.classes),
             "positive": self.positive,
         }

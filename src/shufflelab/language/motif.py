@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -146,7 +147,7 @@ class Motif(Hypothesis):
         """Whether it is the pattern of a shuffle ideal."""
         return self.times == 1 and all(self.steps) and all(gap is None for gap in self.gaps)
 
-    @property
+    @cached_property
     def symbols(self) -> frozenset[str]:
         return frozenset(self.ignored.symbols if self.ignored else ()).union(*self.steps)
 
@@ -228,7 +229,7 @@ class Motif(Hypothesis):
             It has an `alphabet`, and `transitions`: for each state, a dict from symbols to states.
             State 0 starts, and the last state accepts.
         """
-        symbols = tuple(sorted(set(alphabet).union(*self.pattern)))
+        symbols = tuple(sorted(self.symbols.union(map(symbol_text, alphabet))))
         transitions = tuple(
             {symbol: state + (symbol in step) for symbol in symbols}
             for state, step in enumerate((*self.pattern, ()))
@@ -273,10 +274,15 @@ def notation_version(motifs: Iterable[Motif]) -> int:
 
 def on_tier(strings: EncodedStrings, ignored: Ignored) -> EncodedStrings:
     """The strings without the ignored symbols."""
-    seen = np.array([*(not ignored.covers(s) for s in strings.alphabet), not ignored.all_but])
-    kept = np.flatnonzero(seen[strings.codes])
+    kept = tier_indices(strings, ignored)
     offsets = np.searchsorted(kept, strings.offsets)
     return EncodedStrings(strings.codes[kept], offsets, strings.alphabet)
+
+
+def tier_indices(strings: EncodedStrings, ignored: Ignored) -> NDArray[np.intp]:
+    """The indices in `strings.codes` of the symbols that are not ignored."""
+    seen = np.array([*(not ignored.covers(s) for s in strings.alphabet), not ignored.all_but])
+    return np.flatnonzero(seen[strings.codes])
 
 
 def match_all(motifs: Sequence[Motif], strings: Strings) -> NDArray[np.bool_]:
@@ -286,30 +292,38 @@ def match_all(motifs: Sequence[Motif], strings: Strings) -> NDArray[np.bool_]:
     tiers = {}
     for ignored in {motif.ignored for motif in motifs}:
         tier = on_tier(encoded, ignored) if ignored else encoded
-        tiers[ignored] = tier.codes.astype(np.uint32, copy=False), tier.offsets
-    held = np.empty((len(motifs), len(encoded)), np.bool_)
+        codes = tier.codes.astype(np.uint32, copy=False)
+        tiers[ignored] = codes, tier.offsets[:-1], tier.offsets[1:]
+    held, no_places = np.empty((len(motifs), len(encoded)), np.bool_), np.empty((0, 0), np.int64)
     for motif, row in zip(motifs, held, strict=True):
-        allowed = np.zeros((len(motif.steps), len(code) + 1), np.bool_)
-        for index, step in enumerate(motif.steps):
-            allowed[index, [code[s] for s in step if s in code] if step else slice(None)] = True
-        gaps = np.array([FREE if gap is None else gap for gap in motif.gaps], np.int64)
-        _match(allowed, gaps, motif.times, *tiers[motif.ignored], row)
+        allowed, gaps = as_arrays(motif, code)
+        match_spans(allowed, gaps, motif.times, *tiers[motif.ignored], row, no_places)
     return held
 
 
+def as_arrays(motif: Motif, code: dict[str, int]) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
+    """The codes that each step allows, and the gaps. The last code is for unknown symbols."""
+    allowed = np.zeros((len(motif), len(code) + 1), np.bool_)
+    for index, step in enumerate(motif.steps):
+        allowed[index, [code[s] for s in step if s in code] if step else slice(None)] = True
+    return allowed, np.array([FREE if gap is None else gap for gap in motif.gaps], np.int64)
+
+
 @lean_loop
-def _match(
+def match_spans(
     allowed: NDArray[np.bool_],
     gaps: NDArray[np.int64],
     times: int,
     codes: NDArray[np.uint32],
-    offsets: NDArray[np.int64],
+    starts: NDArray[np.int64],
+    stops: NDArray[np.int64],
     held: NDArray[np.bool_],
+    places: NDArray[np.int64],
 ) -> None:
-    """`Motif.embedding` for many strings."""
+    """`Motif.embedding` for spans of `codes`. Unless `places` is empty, it gets the indices."""
     steps = len(allowed)
     for row in range(len(held)):
-        low, stop, first = offsets[row], offsets[row + 1], 0
+        low, stop, first = starts[row], stops[row], 0
         found = steps > 0 or gaps[0] == FREE or gaps[0] == stop - low
         while found and first < steps:
             last, span = first + 1, 0
@@ -321,7 +335,7 @@ def _match(
                 high -= gaps[last]
                 low = max(low, high)
             if gaps[first] != FREE:
-                place = offsets[row] + gaps[first]
+                place = starts[row] + gaps[first]
                 low, high = max(low, place), min(high, place)
             missing = times
             while low <= high and missing:
@@ -330,6 +344,10 @@ def _match(
                     while step < last and allowed[step, codes[at + gaps[step] + 1]]:
                         at += gaps[step] + 1
                         step += 1
+                    if len(places) and step == last:
+                        for index in range(last - 1, first - 1, -1):
+                            places[row, (times - missing) * steps + index] = at
+                            at -= gaps[index] + 1
                     missing -= step == last
                 low += 1
             low, first, found = low + span, last, not missing

@@ -7,7 +7,7 @@ not see: `a:b (ignoring c|d)` or `a:b (ignoring all but a|b)`.
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from shufflelab.common.errors import InputError
@@ -68,7 +68,7 @@ def format_motif(
         if gap is not None:
             parts += [f"{{{gap}}}" if gap else ":", name]
         elif name != _END:
-            parts += [free * bool(parts), name]
+            parts += [free if parts else "", name]
     if times > 1:
         parts.append(f" ({times} times)")
     if ignored:
@@ -85,10 +85,6 @@ def _format_step(step: tuple[str, ...]) -> str:
 
 def format_union(members: Union) -> str:
     return " + ".join(format_motif(*member) for member in members) or EMPTY_UNION
-
-
-def format_by_length(texts: Mapping[int, str]) -> str:
-    return "{" + "; ".join(f"{length}: {text}" for length, text in texts.items()) + "}"
 
 
 def parse_union(text: str) -> Union:

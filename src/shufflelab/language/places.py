@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.common.compiled import lean_loop
-from shufflelab.language.motif import FREE, Motif
+from shufflelab.language.motif import Motif, as_arrays, match_spans, tier_indices
 from shufflelab.language.strings import EncodedStrings
 
 
@@ -26,47 +25,10 @@ def places(
             yield np.empty((0, 0), np.int64)
             continue
         if motif.ignored:
-            seen = [not motif.ignored.covers(symbol) for symbol in strings.alphabet]
-            kept = np.flatnonzero(np.array([*seen, not motif.ignored.all_but])[every])
+            kept = tier_indices(strings, motif.ignored)
             codes, offsets = every[kept], np.searchsorted(kept, offsets)
-        allowed = np.zeros((len(motif), len(code) + 1), np.bool_)
-        for index, step in enumerate(motif.steps):
-            allowed[index, [code[s] for s in step if s in code] if step else slice(None)] = True
-        gaps = np.array([FREE if gap is None else gap for gap in motif.gaps], np.int64)
         found = np.empty((len(rows), len(motif) * motif.times), np.int64)
-        _leftmost(allowed, gaps, codes, offsets[rows], offsets[rows + 1], found)
+        allowed, gaps = as_arrays(motif, code)
+        spans, held = (offsets[rows], offsets[rows + 1]), np.empty(len(rows), np.bool_)
+        match_spans(allowed, gaps, motif.times, codes, *spans, held, found)
         yield (found if kept is None else kept[found]) - strings.offsets[rows, None]
-
-
-@lean_loop
-def _leftmost(
-    allowed: NDArray[np.bool_],
-    gaps: NDArray[np.int64],
-    codes: NDArray[np.uint32],
-    starts: NDArray[np.int64],
-    stops: NDArray[np.int64],
-    found: NDArray[np.int64],
-) -> None:
-    """Each string holds the pattern, so every block of tied steps is sure to find a place."""
-    steps = len(allowed)
-    for row in range(len(found)):
-        low, done = starts[row], 0
-        while done < found.shape[1]:
-            first = done % steps
-            last, span = first + 1, 0
-            while last < steps and gaps[last] != FREE:
-                span += gaps[last] + 1
-                last += 1
-            if gaps[first] != FREE:
-                low = starts[row] + gaps[first]
-            elif gaps[last] != FREE:
-                low = stops[row] - 1 - span - gaps[last]
-            at, step = low, first
-            while step < last and allowed[step, codes[at]]:
-                found[row, done + step - first] = at
-                step += 1
-                at += gaps[step] + 1
-            if step == last:
-                done += last - first
-            # The next block starts after this one, but the places of a counted run may overlap.
-            low += span + 1 if step == last and last < steps else 1

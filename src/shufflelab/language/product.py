@@ -1,4 +1,4 @@
-"""Exact comparison of two hypotheses, on the automaton that follows both at once."""
+"""The automata of hypotheses: the smallest of one, and the product that compares two exactly."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -14,7 +14,7 @@ from shufflelab.language.base import Hypothesis
 from shufflelab.language.motif import Motif
 from shufflelab.language.notation import Pattern
 from shufflelab.language.progress import Progress
-from shufflelab.language.strings import Alphabet
+from shufflelab.language.strings import Alphabet, symbol_text
 
 MAX_STATES = 50_000
 
@@ -108,7 +108,7 @@ def shortest_difference(
 
 def alike_symbols(alphabet: Iterable[str], *hypotheses: Hypothesis) -> list[list[str]]:
     """The sorted symbols, in groups whose members none of the hypotheses tells apart."""
-    symbols = sorted(set(alphabet))
+    symbols = sorted(set(map(symbol_text, alphabet)))
     effects: list[list[Hashable]] = []
     for hypothesis in hypotheses:
         if isinstance(hypothesis, Automaton):
@@ -148,11 +148,45 @@ def joint_automaton(
     return np.array(rows, np.int64), np.array(verdicts)
 
 
-def state_table(hypothesis: Hypothesis, alphabet: Alphabet) -> tuple[list[list[int]], list[bool]]:
-    """An automaton of one hypothesis: the next state by state and symbol, and which accept."""
+def smallest_table(
+    hypothesis: Hypothesis, alphabet: Alphabet
+) -> tuple[list[list[int]], list[bool]]:
+    """The smallest automaton: the next state by state and symbol, and which states accept."""
     recogniser = _recogniser(hypothesis, alphabet)
     found = list(_explore(recogniser.start, recogniser.successors, MAX_STATES))
-    return [row for _, row in found], [recogniser.accepts(state) for state, _ in found]
+    table, accepts = [row for _, row in found], [recogniser.accepts(state) for state, _ in found]
+    block_of = _blocks(table, accepts)
+    rows = dict(zip(block_of, table, strict=True))
+    verdicts = dict(zip(block_of, accepts, strict=True))
+    merged = list(_explore(block_of[0], lambda at: [block_of[to] for to in rows[at]], MAX_STATES))
+    return [row for _, row in merged], [verdicts[block] for block, _ in merged]
+
+
+def _blocks(table: list[list[int]], accepts: list[bool]) -> list[int]:
+    """Hopcroft's algorithm: the states that no string tells apart share a block's number."""
+    sources: list[dict[int, list[int]]] = [defaultdict(list) for _ in table[0]]
+    for state, row in enumerate(table):
+        for by_target, following in zip(sources, row, strict=True):
+            by_target[following].append(state)
+    block_of = list(map(int, accepts))
+    blocks = [{state for state, own in enumerate(block_of) if own == block} for block in (0, 1)]
+    pending = [1]
+    while pending:
+        splitter = list(blocks[pending.pop()])
+        for by_target in sources:
+            entering = defaultdict(set)
+            for target in splitter:
+                for state in by_target.get(target, ()):
+                    entering[block_of[state]].add(state)
+            for block, part in entering.items():
+                if len(part) < len(blocks[block]):
+                    blocks[block] -= part
+                    smaller, blocks[block] = sorted((part, blocks[block]), key=len)
+                    for state in smaller:
+                        block_of[state] = len(blocks)
+                    pending.append(len(blocks))
+                    blocks.append(smaller)
+    return block_of
 
 
 def _explore(

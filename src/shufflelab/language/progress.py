@@ -2,8 +2,18 @@
 
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 from shufflelab.language.motif import Motif
+from shufflelab.language.notation import Pattern
 from shufflelab.language.strings import Alphabet
+
+
+def progress_table(pattern: Pattern, alphabet: Alphabet) -> NDArray[np.intp]:
+    """For a plain pattern, the next state by state and symbol. A state counts the steps matched."""
+    advances = [[symbol in step for symbol in alphabet] for step in (*pattern, ())]
+    return np.array(advances, np.intp) + np.arange(len(advances))[:, None]
 
 
 class Progress:

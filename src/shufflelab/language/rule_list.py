@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.models import PatternModel
-from shufflelab.language.motif import Motif, ShuffleIdeal, notation_version
+from shufflelab.language.motif import Motif, ShuffleIdeal
 
 
 class Condition(NamedTuple):
@@ -130,10 +130,6 @@ class RuleList(PatternModel):
                     break
         return len(possible) == 1
 
-    @cached_property
-    def symbols(self) -> frozenset[str]:
-        return frozenset().union(*(motif.symbols for motif in self.motifs))
-
     def to_json(self) -> dict[str, Any]:
         rules = [
             {
@@ -143,8 +139,7 @@ class RuleList(PatternModel):
             }
             for rule in self.rules
         ]
-        header = self._header("rule-list") | {"version": notation_version(self.motifs)}
-        return header | {"rules": rules}
+        return self._header("rule-list") | {"rules": rules}
 
     def _probabilities(self, held: NDArray[np.bool_]) -> NDArray[np.float64]:
         return np.array([rule.probabilities for rule in self.rules])[self.first_rules(held)]
