@@ -201,3 +201,9 @@ def test_wrappers_that_recode_the_labels_change_nothing(kind):
     assert VotingClassifier([("one", kind())]).fit(STRINGS, labels).score(STRINGS, labels) == 1
     scores = cross_val_predict(kind(), STRINGS, labels, cv=2, method="decision_function")
     assert roc_auc_score(labels == "-", scores) == 1
+
+
+@pytest.mark.parametrize("kind", [c for c in LEARNERS if "random_state" in c().get_params()])
+def test_a_bad_seed_is_refused_before_any_run(kind):
+    with pytest.raises(ValueError, match="random_state must be"):
+        kind(random_state=-1)._check_parameters()

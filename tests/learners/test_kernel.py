@@ -160,6 +160,16 @@ def test_the_tuning_solver_finds_the_margins_of_libsvm(cap):
         np.testing.assert_allclose(fold.margins(cost), expected, atol=0.01)
 
 
+def test_a_kernel_is_left_unsolved_only_if_it_cannot_win(monkeypatch):
+    strings = random_strings(200, 16)
+    labels = ShuffleIdeal("abc").accepts(strings)
+    problem = subsequence_kernel(strings, None, True, 1), labels, held_out_masks(labels, 5), [1]
+    (errors,) = held_out.held_out_errors(*problem, to_beat=200)
+    assert held_out.held_out_errors(*problem, to_beat=errors) == [errors]
+    monkeypatch.delattr(held_out, "Fold")
+    assert held_out.held_out_errors(*problem, to_beat=10)[0] > 10
+
+
 def test_plain_counts_make_the_same_machine_as_in_scikit_learn():
     strings, fresh = random_strings(80, 16), random_strings(30, 16, 1)
     labels = ShuffleIdeal("ab").accepts(strings)

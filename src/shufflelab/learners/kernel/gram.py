@@ -74,7 +74,12 @@ def gram_matrices(
     longest = max(xs.lengths.max(initial=0), ys.lengths.max(initial=0))
     if len(max_lengths) == 1 and (max_lengths[0] or 0) >= longest:
         max_lengths = [None]
-    _check_limits(xs, ys, longest)
+    check_gram_size(len(xs), len(ys))
+    if longest > MAX_LENGTH:
+        raise InputError(
+            f"A string of {longest:,} symbols is over the subsequence kernel's limit of "
+            f"{MAX_LENGTH:,}. Cut it, or use a pattern learner."
+        )
     shape = len(max_lengths), len(xs), len(ys)
     if not all(shape) or list(max_lengths) == [0]:
         return np.ones(shape)
@@ -91,15 +96,6 @@ def check_gram_size(rows: int, columns: int) -> None:
         raise InputError(
             f"A Gram matrix of {rows:,} × {columns:,} strings is over the limit of 2 GiB "
             f"({MAX_GRAM_STRINGS:,} strings). Use fewer strings, or a pattern learner."
-        )
-
-
-def _check_limits(xs: EncodedStrings, ys: EncodedStrings, longest: int) -> None:
-    check_gram_size(len(xs), len(ys))
-    if longest > MAX_LENGTH:
-        raise InputError(
-            f"A string of {longest:,} symbols is over the subsequence kernel's limit of "
-            f"{MAX_LENGTH:,}. Cut it, or use a pattern learner."
         )
 
 

@@ -74,12 +74,25 @@ def held_out_errors(
         return errors
     # libsvm, too, keeps the kernel in single precision.
     single = gram.astype(np.float32)
+    # Where many strings look alike, as under a low cap, the solver is slowest and cannot win.
+    if to_beat < len(gram) and _unavoidable_errors(single, positive, folds) > to_beat:
+        return errors + to_beat + 1
     for held_out in folds:
         fold = Fold(single, positive, held_out)
         for index in np.argsort(costs):
             if errors[index] <= to_beat:
                 errors[index] += ((fold.margins(costs[index]) > 0) != positive[held_out]).sum()
     return errors
+
+
+def _unavoidable_errors(
+    gram: NDArray[np.float32], positive: NDArray[np.bool_], folds: list[NDArray[np.bool_]]
+) -> int:
+    """Strings of a fold with equal rows get one label, so those of the rarer class are wrong."""
+    rows = np.unique([hash(row.tobytes()) for row in gram], return_inverse=True)[1]
+    counts = np.zeros((len(folds), len(gram), 2), np.int64)
+    np.add.at(counts, (np.argmax(folds, axis=0), rows, positive.astype(np.intp)), 1)
+    return int(counts.min(axis=2).sum())
 
 
 @compiled_with(error_model="numpy")

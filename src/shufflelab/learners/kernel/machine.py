@@ -58,6 +58,7 @@ class KernelMachine(Acceptor):
         raise NotImplementedError
 
     def _check_parameters(self) -> None:
+        super()._check_parameters()
         require(self.C is None or is_positive(self.C), "C", self.C, "a positive number or None")
         require(is_count(self.cv, 2), "cv", self.cv, "a whole number of at least 2")
 
