@@ -256,11 +256,20 @@ class PatternLearner(Acceptor):
 
     def _fit_positives(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
         self.hypothesis_ = self._learn(strings, positive)
+        rejections, misses, false_alarms, hits = self._outcomes(strings, positive)
+        # Laplace's estimates, which are never 0 and so keep a score's sign.
+        self._scores = (
+            -(rejections + 1) / (rejections + misses + 2),
+            (hits + 1) / (hits + false_alarms + 2),
+        )
+
+    def _outcomes(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> list[int]:
+        """The counts of right rejections, misses, false alarms and hits in training."""
         rows = np.arange(len(strings))
         if len(rows) > _SCORED_STRINGS:
             rows = np.random.default_rng(0).integers(len(rows), size=_SCORED_STRINGS)
-        accepted, positive = self._accepts(strings.take(rows)), positive[rows]
-        self._scores = (-_share(~positive[~accepted]), _share(positive[accepted]))
+        accepted = self._accepts(strings.take(rows))
+        return np.bincount(2 * accepted + positive[rows], minlength=4).tolist()
 
     def _accepts(self, strings: EncodedStrings) -> NDArray[np.bool_]:
         return self.hypothesis_.accepts(strings)
@@ -285,8 +294,3 @@ def is_positive(value: Any) -> bool:
         and isfinite(value)
         and float(value) > 0
     )
-
-
-def _share(is_right: NDArray[np.bool_]) -> float:
-    """Laplace's estimate, which is never 0 and so keeps a score's sign."""
-    return (np.count_nonzero(is_right) + 1) / (len(is_right) + 2)

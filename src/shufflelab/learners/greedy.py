@@ -107,20 +107,15 @@ class GreedyLearner(PatternLearner):
         require(is_count(self.drop) and self.drop <= 2, "drop", self.drop, "1 or 2")
         self._require_flags("recount", "keep_best_prefix")
 
-    def _fit_positives(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> None:
-        self.hypothesis_ = self._learn(strings, positive)
-        # The steps hold the counts that the scores need, which spares a pass over the strings.
+    def _outcomes(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> list[int]:
+        # The steps hold these counts, which spares a pass over the strings.
         positives = int(np.count_nonzero(positive))
         negatives = len(positive) - positives
         hits, false_alarms = positives, negatives if positives else 0
         if self._length:
             last = self._steps[self._length - 1]
             hits, false_alarms = last.positives, last.negatives
-        rejected = len(positive) - hits - false_alarms
-        self._scores = (
-            -(negatives - false_alarms + 1) / (rejected + 2),
-            (hits + 1) / (hits + false_alarms + 2),
-        )
+        return [negatives - false_alarms, positives - hits, false_alarms, hits]
 
     def _learn(
         self, strings: EncodedStrings, positive: NDArray[np.bool_]

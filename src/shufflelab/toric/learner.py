@@ -11,6 +11,7 @@ from shufflelab.toric.grammar import Grammar
 from shufflelab.toric.induction.draft import FRAME, Budget, Draft, Prices, head_of, is_slot
 from shufflelab.toric.induction.finish import finished
 from shufflelab.toric.induction.search import Search
+from shufflelab.toric.notation import Piece
 from shufflelab.toric.text import Sentence, Text, as_sentences
 
 MAX_LEARNED_WORDS = 500_000
@@ -125,7 +126,7 @@ def _as_grammar(weights: Mapping[str, int], vocabulary: Vocabulary) -> Grammar:
                 number[head_of(slot)] = len(heads)
                 heads.append(head_of(slot))
     word = {code: word for word, code in vocabulary.items()}
-    pieces: Counter[tuple[int, tuple[str | int, ...]]] = Counter()
+    pieces: Counter[Piece] = Counter()
     for piece, weight in weights.items():
         body = (number[head_of(s)] if is_slot(s) else word[s] for s in piece[1:])
         pieces[number[piece[0]], tuple(s for s in body if s != _NO_MARK)] += weight

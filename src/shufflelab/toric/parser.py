@@ -1,24 +1,38 @@
 """Parsing by a draw from the posterior. Each distinct sentence's chart is built once."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, repeat
 from math import log
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
-from shufflelab.toric.chart_loops import NONE, Trie, build_charts, draw_pieces
-from shufflelab.toric.coding import Integers, Pieces, Vocabulary, code_pieces, to_array
+from shufflelab.toric.chart_loops import (
+    FRAME_ROOT,
+    INNER_ROOT,
+    NONE,
+    Trie,
+    build_charts,
+    draw_pieces,
+)
+from shufflelab.toric.coding import Integers, Vocabulary, code_pieces, to_array
 from shufflelab.toric.grammar import Grammar
 from shufflelab.toric.text import Sentence
-from shufflelab.toric.trie import SHARPEST, UnitChain, make_trie
 
 # A kept edge takes 20 bytes.
 MAX_EDGES = 20_000_000
 _NO_CHART = NONE - 1
 # A chart's work is at worst the cube of its sentence's length.
 _BATCH_WORK = 300_000
+MAX_UNIT_CHAINS = 1_000_000
+# Raised to this power, the posterior has all its mass on the most probable derivations.
+_SHARPEST = 1e6
+
+UnitChain = tuple[int, ...]
+"""Pieces that derive one span: any unit pieces, outermost first, then one that is not."""
 
 
 class Parser:
@@ -27,7 +41,12 @@ class Parser:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.vocabulary = grammar, Vocabulary()
         self.pieces = code_pieces(grammar, self.vocabulary)
-        self._trie, self._chains = _make_trie(grammar, self.pieces)
+        symbols, totals = self.pieces.symbols.tolist(), grammar.label_totals()
+        self._trie, self._chains = make_trie(
+            self.pieces.label.tolist(),
+            [symbols[start:end] for start, end in pairwise(self.pieces.start.tolist())],
+            [log(weight) - log(totals[label]) for (label, _), weight in grammar.items()],
+        )
         self.charts_built = 0
         self._forget()
 
@@ -64,13 +83,9 @@ class Parser:
 
     def log_probabilities(self, sentences: Iterable[Sentence]) -> NDArray[np.float64]:
         """Of sentences as words, summed over all derivations; -inf where there is none."""
-        coded, found = list(map(self.vocabulary.encode, sentences)), [np.empty(0)]
-        for batch in _batches(coded):
-            fits, _, log_masses, _, _ = build_charts(self._trie, to_array(batch), 0, MAX_EDGES)
-            if not fits:
-                raise _too_ambiguous()
-            found.append(log_masses)
-        return np.concatenate(found)
+        coded = list(map(self.vocabulary.encode, sentences))
+        found = (log_masses for _, _, log_masses, _, _ in _charts_in_batches(self._trie, coded))
+        return np.concatenate([np.empty(0), *found])
 
     def _chart(self, text: Sequence[str]) -> bool:
         """Add the sentences' charts, unless they do not fit."""
@@ -105,33 +120,68 @@ def best_rules(trie: Trie, text: Sequence[str]) -> tuple[Integers, int]:
 
     A rule comes before those that fill its slots, and they come from the right.
     """
-    sharp = trie._replace(log_probability=trie.log_probability * SHARPEST)
+    sharp = trie._replace(log_probability=trie.log_probability * _SHARPEST)
     # The draw only chooses among equals.
     rng, found, edges = np.random.default_rng(0), [np.empty(0, np.int32)], 0
-    for batch in _batches(text):
-        words = to_array(batch)
-        fits, tops, _, links, thresholds = build_charts(sharp, words, 0, MAX_EDGES)
-        if not fits:
-            raise _too_ambiguous()
+    for words, tops, _, links, thresholds in _charts_in_batches(sharp, text):
         found.append(draw_pieces(tops[tops != NONE], links, thresholds, len(words), rng))
         edges += len(links)
     return np.concatenate(found), edges
 
 
-def _batches(text: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Parts that are quick to parse, which bounds the memory and lets Ctrl-C through."""
+def _charts_in_batches(trie: Trie, text: Sequence[str]) -> Iterator[tuple[NDArray[Any], ...]]:
+    """Each batch's words and charts. Small batches bound the memory and let Ctrl-C through."""
     start = work = 0
     for end, sentence in enumerate(text, 1):
         work += len(sentence) ** 3
         if work > _BATCH_WORK or end == len(text):
-            yield text[start:end]
+            words = to_array(text[start:end])
+            fits, *charts = build_charts(trie, words, 0, MAX_EDGES)
+            if not fits:
+                raise _too_ambiguous()
+            yield words, *charts
             start, work = end, 0
 
 
-def _make_trie(grammar: Grammar, pieces: Pieces) -> tuple[Trie, list[UnitChain]]:
-    symbols, totals = pieces.symbols.tolist(), grammar.label_totals()
-    return make_trie(
-        pieces.label.tolist(),
-        [symbols[start:end] for start, end in pairwise(pieces.start.tolist())],
-        [log(weight) - log(totals[label]) for (label, _), weight in grammar.items()],
+def make_trie(
+    labels: Sequence[int], bodies: Sequence[Sequence[int]], log_probabilities: Sequence[float]
+) -> tuple[Trie, list[UnitChain]]:
+    """The trie, and the pieces that each of its rules stands for. A slot is minus its label.
+
+    A chart cannot hold a unit piece, whose body is a lone slot, so each chain of them becomes
+    one rule. They must form no cycle. Without any, rule p is piece p.
+    """
+    units: defaultdict[int, list[int]] = defaultdict(list)
+    chains: list[UnitChain] = []
+    for piece, (label, body) in enumerate(zip(labels, bodies, strict=True)):
+        if label and len(body) == 1 and body[0] < 0:
+            units[-body[0]].append(piece)
+        else:
+            chains.append((piece,))
+    limit = len(chains) + MAX_UNIT_CHAINS
+    for chain in chains if units else ():
+        chains.extend((unit, *chain) for unit in units.get(labels[chain[0]], ()))
+        if len(chains) > limit:
+            raise InputError(
+                f"The rules such as A -> B combine in over {MAX_UNIT_CHAINS:,} ways. Use fewer."
+            )
+    arcs: list[dict[int, int]] = [{}, {}]
+    endings: list[list[int]] = [[], []]
+    for rule, chain in enumerate(chains):
+        node = INNER_ROOT if labels[chain[0]] else FRAME_ROOT
+        for symbol in bodies[chain[-1]]:
+            node = arcs[node].setdefault(symbol, len(arcs))
+            if node == len(arcs):
+                arcs.append({})
+                endings.append([])
+        endings[node].append(rule)
+    trie = Trie(
+        np.cumsum([0, *map(len, arcs)], dtype=np.int32),
+        np.array([symbol for out in arcs for symbol in sorted(out)], np.int32),
+        np.array([out[symbol] for out in arcs for symbol in sorted(out)], np.int32),
+        np.cumsum([0, *map(len, endings)], dtype=np.int32),
+        np.array([rule for ending in endings for rule in ending], np.int32),
+        np.array([labels[chain[0]] for chain in chains], np.int32),
+        np.array([sum(log_probabilities[piece] for piece in chain) for chain in chains]),
     )
+    return trie, chains

@@ -110,10 +110,8 @@ class Background:
 
     def class_probabilities(self, partition: Partition) -> NDArray[np.float64] | None:
         """A row for each string length and a column for each class; None if it costs too much."""
-        count, tables = (
-            len(partition.patterns),
-            list(filter(None, map(_automaton, partition.patterns))),
-        )
+        count = len(partition.patterns)
+        tables = list(filter(None, map(_automaton, partition.patterns)))
         if len(tables) < count:
             return None
         sizes = np.array([len(holds) - 1 for _, _, holds in tables], np.int64)
@@ -170,11 +168,8 @@ def _automaton(motif: Motif) -> tuple[dict[str, int], NDArray[np.int64], NDArray
     rows = [[numbers[s] for s in (*progress.successors(state), state)] for state in states]
     rows.append([len(states)] * (len(symbols) + 2))
     holds = [*(state >= progress.complete for state in states), True]
-    return (
-        {symbol: column for column, symbol in enumerate(symbols)},
-        np.array(rows),
-        np.array(holds),
-    )
+    columns = {symbol: column for column, symbol in enumerate(symbols)}
+    return columns, np.array(rows), np.array(holds)
 
 
 @compiled

@@ -34,10 +34,8 @@ def fill(
     size, alphabet = len(first), bits.shape[1]
     bins = min((int((limit - first).max(initial=0)) >> shift) + 3, _BINS)
     # Arrays are made out here, since each kind of allocation is slow to compile.
-    states, paths = (
-        np.empty((2 * width + 1, size), np.int64),
-        np.zeros((2 * width, depth), np.uint64),
-    )
+    states = np.empty((2 * width + 1, size), np.int64)
+    paths = np.zeros((2 * width, depth), np.uint64)
     counts, best = np.empty((2, alphabet, bins), np.int32), np.zeros(depth, np.uint64)
     ranking = np.empty(width), np.empty(width, np.int64), np.empty(width, np.uint64)
     memory = states, paths, counts, np.empty(alphabet, np.int64), *ranking
@@ -149,11 +147,9 @@ def _offer(
         kept -= 1
     rank = kept
     while rank and scores[rank - 1] < score:
-        scores[rank], parents[rank], steps[rank] = (
-            scores[rank - 1],
-            parents[rank - 1],
-            steps[rank - 1],
-        )
+        scores[rank] = scores[rank - 1]
+        parents[rank] = parents[rank - 1]
+        steps[rank] = steps[rank - 1]
         rank -= 1
     scores[rank], parents[rank], steps[rank] = score, parent, step
     return kept + 1

@@ -30,16 +30,15 @@ class Candidates:
     """Proposes patterns that none of the `forbidden` strings contains."""
 
     def __init__(self, text: PackedStrings, forbidden: Rows) -> None:
-        self._text, self._mirror, self._forbidden = text, text.mirrored(), forbidden
+        self._text, self._forbidden = text, forbidden
         self._length = max(1, int(np.median(text.stops - text.starts)))
         self._holders: dict[Member, Rows] = {}
 
     def holders(self, member: Member) -> Rows:
         """The strings that contain the pattern."""
         if member not in self._holders:
-            text = self._text
-            ends = embed(text.ahead, np.array(member, np.uint64), text.starts, text.stops)
-            self._holders[member] = as_rows(ends <= text.stops)
+            ends = self._text.ends(np.array(member, np.uint64))
+            self._holders[member] = as_rows(ends <= self._text.stops)
         return self._holders[member]
 
     def edits(self, member: Member, needed: Rows, longer: bool, sets: bool) -> Iterator[Member]:
@@ -98,13 +97,12 @@ class Candidates:
 
     def _with_one_symbol(self, member: Member, replaced: int) -> NDArray[np.uint64]:
         """By place and symbol, who holds the pattern with that symbol for `replaced` steps."""
-        text, mirror, steps = self._text, self._mirror, np.array(member, np.uint64)
-        firsts, ends = [text.starts], [mirror.starts]
-        for step, back in zip(steps[:, None], steps[::-1, None].copy(), strict=True):
+        text, steps = self._text, np.array(member, np.uint64)
+        firsts = [text.starts]
+        for step in steps[:, None]:
             firsts.append(embed(text.ahead, step, firsts[-1], text.stops))
-            ends.append(embed(text.behind, back, ends[-1], mirror.stops))
-        gaps = zip(firsts, ends[::-1][replaced:], strict=False)
-        held = [presence(text.ahead, first, text.size - end).T for first, end in gaps]
+        gaps = zip(firsts, text.limits(steps)[replaced:], strict=False)
+        held = [presence(text.ahead, first, limit).T for first, limit in gaps]
         return np.array(held, np.uint64).reshape(-1, text.ahead.shape[1], len(self._forbidden))
 
     def _chances(self, member: Member, frequencies: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -151,10 +151,8 @@ def _extend(
                 at, capacity = np.int64(old[parent, 0, row]), np.int64(old[parent, 1, row])
                 if last >= 0:
                     cell = 2 * alphabet * at + last
-                    at, capacity = (
-                        at + moves[np.uint64(cell)],
-                        capacity - moves[np.uint64(cell + alphabet)],
-                    )
+                    at += moves[np.uint64(cell)]
+                    capacity -= moves[np.uint64(cell + alphabet)]
                 new[np.uint64(prefix), 0, row], new[np.uint64(prefix), 1, row] = at, capacity
                 offset = min(max(capacity - threshold, -_REACH), _REACH) + _REACH + LONGEST_WAIT
                 entries[index] = offset + (len(table) // 2 if np.int64(row) < positives else 0)

@@ -11,9 +11,8 @@ from shufflelab.language.hypotheses import IdealUnion, union_of
 from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.base import PatternLearner, is_count, is_positive, require
-from shufflelab.learners.bitsets import pack
 from shufflelab.learners.search.exact import branch_and_bound
-from shufflelab.learners.search.objective import Objective, symbol_cost
+from shufflelab.learners.search.objective import objective_of
 from shufflelab.learners.search.tighten import tighten
 from shufflelab.learners.search.union import UnionSearch
 
@@ -114,40 +113,22 @@ class SearchLearner(PatternLearner):
         if not (alarm * sizes[0] and miss * sizes[1]):
             self.training_error_, self.lower_bound_, self.optimal_ = 0.0, 0.0, True
             return ShuffleIdeal() if miss * sizes[1] else IdealUnion()
-        objective = _objective(int(sizes[0]), int(sizes[1]), alarm, miss, len(strings.alphabet))
+        objective = objective_of(int(sizes[0]), int(sizes[1]), alarm, miss, len(strings.alphabet))
         rng = self._generator()
         search = UnionSearch(strings, positive, objective, bool(self.symbol_sets), self.effort, rng)
         members = search.run(self.max_patterns)
         if self.tighten:
-            options = self.max_patterns, bool(self.symbol_sets), self.effort
-            members = tighten(strings, positive, members, objective, *options)
+            members = tighten(search, members, self.max_patterns)
         hypothesis = union_of(members)
         misses, alarms = search.errors(hypothesis.accepts(strings))
         errors, bound = objective.miss_weight * misses + objective.alarm_weight * alarms, 0.0
         if self.exact:
             if objective.alarm_weight * objective.negatives < errors:
                 hypothesis, errors = ShuffleIdeal(), objective.alarm_weight * objective.negatives
-            codes, errors, bound = branch_and_bound(
-                pack(strings, positive),
-                pack(strings, ~positive),
-                len(strings.alphabet),
-                objective.positives,
-                objective.miss_weight,
-                objective.alarm_weight,
-                errors,
-                _EXACT_BUDGET * self.effort,
-            )
+            budget = _EXACT_BUDGET * self.effort
+            codes, errors, bound = branch_and_bound(strings, positive, objective, errors, budget)
             if len(codes):
                 hypothesis = ShuffleIdeal(strings.alphabet[code] for code in codes)
         self.training_error_, self.lower_bound_ = errors / len(strings), bound / len(strings)
         self.optimal_ = bool(bound >= errors)
         return hypothesis
-
-
-def _objective(
-    negatives: int, positives: int, alarm: float, miss: float, symbols: int
-) -> Objective:
-    """`alarm` and `miss` weigh an error on a negative and on a positive string."""
-    mean = (miss * positives + alarm * negatives) / (positives + negatives)
-    price = symbol_cost(symbols, positives, negatives)
-    return Objective(positives, negatives, miss / mean, alarm / mean, price)

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.compiled import ZERO, compiled
-from shufflelab.learners.bitsets import BitStrings, Words, advance
+from shufflelab.language.strings import EncodedStrings
+from shufflelab.learners.bitsets import BitStrings, Words, advance, pack
+from shufflelab.learners.search.objective import Objective
 
 # Work is counted in words visited. A row and a queued prefix count for about what they cost.
 _ROW_WORK = 12
@@ -19,22 +21,20 @@ _PREFIX_WORK = 4000
 
 
 def branch_and_bound(
-    positives: BitStrings,
-    negatives: BitStrings,
-    alphabet: int,
-    count: int,
-    miss_weight: float,
-    alarm_weight: float,
+    strings: EncodedStrings,
+    positive: NDArray[np.bool_],
+    objective: Objective,
     least: float,
     budget: float,
 ) -> tuple[NDArray[np.int64], float, float]:
-    """Look for a non-empty pattern with errors below `least`; `count` strings are positive.
+    """Look for a non-empty pattern with errors below `least`.
 
     Returns its codes (none if there is no such pattern), its errors and a bound on the optimum.
     """
+    classes = pack(strings, positive), pack(strings, ~positive)
+    problem = *classes, len(strings.alphabet), objective, float(least)
     # Compiled code does not see Ctrl-C, so it runs in a thread, and this one tells it to stop.
-    stop, weights = np.zeros(1, np.bool_), (float(miss_weight), float(alarm_weight))
-    problem = positives, negatives, alphabet, count, *weights, float(least)
+    stop = np.zeros(1, np.bool_)
     # A call that stops at once compiles the loop here, where that can be interrupted.
     _expand(*problem, 0.0, stop)
     with ThreadPoolExecutor(1) as thread:
@@ -49,9 +49,7 @@ def _expand(
     positives: BitStrings,
     negatives: BitStrings,
     alphabet: int,
-    count: int,
-    miss_weight: float,
-    alarm_weight: float,
+    objective: Objective,
     least: float,
     budget: float,
     stop: NDArray[np.bool_],
@@ -59,11 +57,8 @@ def _expand(
     rows = len(positives.row_starts) + len(negatives.row_starts)
     split, counts = len(positives.empty_prefix), np.empty(rows, np.int64)
     words = split + len(negatives.empty_prefix)
-    state, other, spare = (
-        np.empty(words, np.uint64),
-        np.empty(words, np.uint64),
-        np.empty(words, np.uint64),
-    )
+    state = np.empty(words, np.uint64)
+    other, spare = np.empty_like(state), np.empty_like(state)
     parents, codes, best = [0], [0], ZERO
     queue = [(0.0, 0, 0)]
     seen = {0: 0}
@@ -85,7 +80,7 @@ def _expand(
                 continue
             passes += 1
             hits = advance(positives, state[:split], code, spare[:split], counts)
-            bound = miss_weight * (count - hits)
+            bound = objective.miss_weight * (objective.positives - hits)
             if bound >= least:
                 useful[code] = node > 0
                 continue
@@ -93,8 +88,9 @@ def _expand(
             parents.append(node)
             codes.append(code)
             budget -= _PREFIX_WORK
-            if bound + alarm_weight * alarms < least:
-                best, least = len(codes) - 1, bound + alarm_weight * alarms
+            errors = bound + objective.alarm_weight * alarms
+            if errors < least:
+                best, least = len(codes) - 1, errors
             if alarms:
                 heappush(queue, (bound, alarms, len(codes) - 1))
         budget -= passes * (words + _ROW_WORK * rows)

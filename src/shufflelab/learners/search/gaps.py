@@ -37,6 +37,18 @@ class PackedStrings(NamedTuple):
         starts, stops = self.size - self.stops, self.size - self.starts
         return PackedStrings(self.behind, self.ahead, self.size, starts, stops, self.positives)
 
+    def ends(self, steps: Steps) -> Positions:
+        """Where the steps' leftmost match ends in each string; past its stop if there is none."""
+        return embed(self.ahead, steps, self.starts, self.stops)
+
+    def limits(self, steps: Steps) -> list[Positions]:
+        """For each i up to `len(steps)`, where the gap before `steps[i:]` ends."""
+        mirror = self.mirrored()
+        ends = [mirror.starts]
+        for step in steps[::-1, None].copy():
+            ends.append(embed(mirror.ahead, step, ends[-1], mirror.stops))
+        return [self.size - end for end in reversed(ends)]
+
 
 def index_text(
     codes: NDArray[Any], offsets: Positions, renamed: Positions

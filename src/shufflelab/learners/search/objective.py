@@ -20,6 +20,7 @@ class Objective(NamedTuple):
     alarm_weight: float
     """The weights of a false negative and of a false positive; their mean over strings is 1."""
     symbol_cost: float
+    """The nats that it takes to name a symbol, or the end of the pattern."""
     other_alarms: int = 0
     """Negatives that the other members of a union accept."""
     other_symbols: int = 0
@@ -27,10 +28,14 @@ class Objective(NamedTuple):
     """If set, the fixed price of an error. Otherwise errors cost more the rarer they are."""
 
 
-def symbol_cost(alphabet: int, positives: int, negatives: int) -> float:
-    """The nats that it takes to name a symbol, or the end of the pattern."""
+def objective_of(
+    negatives: int, positives: int, alarm: float, miss: float, symbols: int
+) -> Objective:
+    """`alarm` and `miss` weigh an error on a negative and on a positive string."""
+    mean = (miss * positives + alarm * negatives) / (positives + negatives)
     labels = nats(float(positives), float(negatives))
-    return min(log(alphabet + 1), labels / (_ALWAYS_AFFORDABLE + _SURCHARGE))
+    price = min(log(symbols + 1), labels / (_ALWAYS_AFFORDABLE + _SURCHARGE))
+    return Objective(positives, negatives, miss / mean, alarm / mean, price)
 
 
 @lean_loop

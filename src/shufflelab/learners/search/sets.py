@@ -20,13 +20,9 @@ Bitsets = NDArray[np.uint64]
 
 def polish(text: PackedStrings, steps: Steps, objective: Objective) -> tuple[Steps, float, int]:
     """Replace, delete and insert steps while that pays. Also the cost, and the passes made."""
-    mirror, total, passes = text.mirrored(), np.inf, 0
+    total, passes = np.inf, 0
     while True:
-        # limits[i] is where the gap before steps[i:] ends.
-        ends = [mirror.starts]
-        for index in reversed(range(len(steps))):
-            ends.append(embed(text.behind, steps[index : index + 1], ends[-1], mirror.stops))
-        limits = [text.size - end for end in reversed(ends)]
+        limits = text.limits(steps)
         before, first, symbols = total, text.starts, size_of(steps)
         kept: list[np.uint64] = []
         for place in range(2 * len(steps) + 1):
@@ -34,9 +30,7 @@ def polish(text: PackedStrings, steps: Steps, objective: Objective) -> tuple[Ste
             old = steps[place // 2] if place % 2 else np.uint64(0)
             symbols -= int(old).bit_count()
             limit = limits[(place + 1) // 2]
-            new, total = best_step(
-                text.ahead, first, limit, text.positives, objective, symbols, old
-            )
+            new, total = _best_step(text, first, limit, objective, symbols, old)
             if new:
                 kept.append(np.uint64(new))
                 first = embed(text.ahead, np.array(kept[-1:]), first, text.stops)
@@ -52,17 +46,16 @@ def size_of(steps: Steps) -> int:
     return sum(map(int.bit_count, steps.tolist()))
 
 
-def best_step(
-    bits: NDArray[np.uint64],
+def _best_step(
+    text: PackedStrings,
     first: Positions,
     limit: Positions,
-    positives: int,
     objective: Objective,
     symbols: int,
     old: np.uint64,
 ) -> tuple[np.uint64, float]:
     """The cheapest step found for the gaps, or 0 if none is cheaper; and the pattern's cost."""
-    is_open = first <= limit
+    bits, positives, is_open = text.ahead, text.positives, first <= limit
     hits, accepted = int(np.count_nonzero(is_open[:positives])), int(np.count_nonzero(is_open))
     best, least = np.uint64(0), cost(objective, positives - hits, accepted - hits, symbols)
     ups = presence(bits, first[:positives], limit[:positives])

@@ -4,7 +4,7 @@ import numpy as np
 
 from shufflelab.learners.search.beam import fill
 from shufflelab.learners.search.decoding import Scored
-from shufflelab.learners.search.gaps import PackedStrings, Steps, embed
+from shufflelab.learners.search.gaps import PackedStrings, Steps
 from shufflelab.learners.search.long import long_patterns
 from shufflelab.learners.search.objective import Objective, cost
 from shufflelab.learners.search.sets import polish, size_of
@@ -92,8 +92,7 @@ class PatternSearch:
         if backwards:
             steps, start, stop = steps[::-1].copy(), len(steps) - stop, len(steps) - start
         prefix, suffix = steps[:start], steps[stop:]
-        first = embed(text.ahead, prefix, text.starts, text.stops)
-        limit = text.size - embed(text.behind, suffix[::-1].copy(), mirror.starts, mirror.stops)
+        first, limit = text.ends(prefix), text.size - mirror.ends(suffix[::-1])
         rows = np.flatnonzero(first <= limit)
         positives = int(np.searchsorted(rows, text.positives))
         middle, total, passes = fill(
@@ -126,6 +125,6 @@ class PatternSearch:
 
     def _errors(self, steps: Steps) -> tuple[int, int]:
         text = self._texts[0]
-        accepted = embed(text.ahead, steps, text.starts, text.stops) <= text.stops
+        accepted = text.ends(steps) <= text.stops
         hits = int(np.count_nonzero(accepted[: text.positives]))
         return text.positives - hits, int(np.count_nonzero(accepted)) - hits

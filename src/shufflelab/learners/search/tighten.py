@@ -1,19 +1,19 @@
 """Among the unions that keep a union's right labels, the one that makes the strings likeliest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.motif import ShuffleIdeal
-from shufflelab.language.strings import EncodedStrings
 from shufflelab.learners.search.background import Background, Partition
 from shufflelab.learners.search.candidates import Candidates, Member, Rows, as_rows, extends
 from shufflelab.learners.search.gaps import MAX_SYMBOLS
-from shufflelab.learners.search.objective import Objective, cost
+from shufflelab.learners.search.objective import cost
 from shufflelab.learners.search.sample import index_sample
 from shufflelab.learners.search.tightening import Descent, Edits
+from shufflelab.learners.search.union import Members, UnionSearch
 
 Union = frozenset[Member]
 
@@ -25,51 +25,34 @@ _REFITS = 3
 _EXTRA_STEPS, _LONGEST_BAN = 1, 8
 
 
-def tighten(
-    strings: EncodedStrings,
-    positive: NDArray[np.bool_],
-    members: Sequence[ShuffleIdeal],
-    objective: Objective,
-    most: int,
-    sets: bool = False,
-    effort: float = 1.0,
-) -> list[ShuffleIdeal]:
+def tighten(search: UnionSearch, members: Members, most: int) -> Members:
     """The union of at most `most` members with the least cost plus background score found.
 
     It labels rightly every training string that `members` does.
     """
     steps = [step for member in members for step in member.pattern]
     if not steps or len(set().union(*steps)) > MAX_SYMBOLS:
-        return list(members)
-    return _Tightening(strings, positive, members, objective, most, sets, effort).run()
+        return members
+    return _Tightening(search, members, most).run()
 
 
 class _Tightening:
-    def __init__(
-        self,
-        strings: EncodedStrings,
-        positive: NDArray[np.bool_],
-        members: Sequence[ShuffleIdeal],
-        objective: Objective,
-        most: int,
-        sets: bool,
-        effort: float,
-    ) -> None:
+    def __init__(self, search: UnionSearch, members: Members, most: int) -> None:
         # The index puts positives first, so the rows of all arrays here are in that order.
-        order = np.argsort(~positive, kind="stable")
-        strings, self._positive = strings.take(order), positive[order]
+        order = np.argsort(~search.positive, kind="stable")
+        strings, self._positive = search.strings.take(order), search.positive[order]
         in_use = ShuffleIdeal(step for member in members for step in member.pattern)
         self._sample = index_sample(strings, self._positive, in_use)
         self._codes = [strings.alphabet.index(symbol) for symbol in self._sample.symbols]
-        self._objective, self._most, self._sets = objective, most, sets
+        self._objective, self._most, self._sets = search.objective, most, search.sets
         self._start = frozenset(tuple(self._sample.steps(member).tolist()) for member in members)
         accepted = np.any([member.accepts(strings) for member in members], axis=0)
         self._required = as_rows(accepted & self._positive)
         self._candidates = Candidates(self._sample.text, as_rows(~accepted & ~self._positive))
         self._background, self._lengths = Background(strings), strings.lengths
-        self._descent = Descent(self._score, _BUDGET * effort)
+        self._descent = Descent(self._score, _BUDGET * search.effort)
 
-    def run(self) -> list[ShuffleIdeal]:
+    def run(self) -> Members:
         best = self._start
         self._refit(best)
         if self._descent.score(best) == np.inf:
@@ -184,6 +167,6 @@ class _Tightening:
     def _partition(self, union: Union) -> Partition:
         return Partition.of_union(self._ideals(union))
 
-    def _ideals(self, union: Union) -> list[ShuffleIdeal]:
+    def _ideals(self, union: Union) -> Members:
         ideals = (self._sample.ideal(np.array(member, np.uint64)) for member in union)
         return sorted(ideals, key=lambda ideal: ideal.pattern)

@@ -326,6 +326,6 @@ def _checked(
     epsilon: Number, tolerance: Number, may_be_exact: bool = False
 ) -> tuple[Fraction, Fraction]:
     is_valid = 0 < epsilon < 0.5 or (may_be_exact and epsilon == 0)
-    require(is_valid, "epsilon", epsilon, "0 or " * may_be_exact + "between 0 and 1/2")
+    require(is_valid, "epsilon", epsilon, f"{'0 or ' if may_be_exact else ''}between 0 and 1/2")
     require(0 <= tolerance <= 1, "tolerance", tolerance, "from 0 to 1")
     return rational(epsilon), rational(tolerance)

@@ -1,5 +1,6 @@
 """Classifiers that apply the statistical-query algorithms' ideas to samples of ordinary size."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,13 +12,12 @@ from shufflelab.language.motif import ShuffleIdeal
 from shufflelab.language.strings import Alphabet, EncodedStrings
 from shufflelab.learners.base import PatternLearner, is_positive, require
 from shufflelab.learners.statistical.frontier import Frontier
-from shufflelab.learners.statistical.rules import (
-    Step,
-    best_prefix,
-    markov_step,
-    set_step,
-    uniform_step,
-)
+
+Step = NDArray[np.intp]
+Rule = Callable[[Frontier], Step]
+"""Chooses a pattern's next step from a sample."""
+
+_ROUNDING = 1e-9
 
 
 class UniformLearner(PatternLearner):
@@ -49,7 +49,7 @@ class UniformLearner(PatternLearner):
         self.positive_label = positive_label
 
     def _learn(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> Hypothesis:
-        steps, _ = best_prefix(Frontier(strings, positive, by_position=False), uniform_step)
+        steps, _ = _best_prefix(Frontier(strings, positive, by_position=False), _uniform_step)
         return _ideal(steps, strings.alphabet)
 
 
@@ -82,7 +82,7 @@ class MarkovLearner(PatternLearner):
         self.positive_label = positive_label
 
     def _learn(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> Hypothesis:
-        steps, _ = best_prefix(Frontier(strings, positive, by_position=False), markov_step)
+        steps, _ = _best_prefix(Frontier(strings, positive, by_position=False), _markov_step)
         return _ideal(steps, strings.alphabet)
 
 
@@ -97,7 +97,7 @@ class _SetLearner(PatternLearner):
     ) -> ShuffleIdeal | IdealUnion:
         def grown(min_z: float) -> tuple[list[Step] | None, int]:
             frontier = Frontier(strings, positive, by_position)
-            return best_prefix(frontier, partial(set_step, min_z=min_z))
+            return _best_prefix(frontier, partial(_set_step, min_z=min_z))
 
         steps, errors = grown(self.min_z)
         if errors:
@@ -198,6 +198,65 @@ class ProductLearner(_SetLearner):
 
     def _learn(self, strings: EncodedStrings, positive: NDArray[np.bool_]) -> Hypothesis:
         return self._extended_ideal(strings, positive, by_position=True)
+
+
+def _best_prefix(frontier: Frontier, rule: Rule) -> tuple[list[Step] | None, int]:
+    """Grow a pattern; return its shortest prefix with the fewest training errors, and those.
+
+    None stands for rejecting every string.
+    """
+    positives = frontier.positives
+    steps: list[Step] = []
+    length, fewest = None, positives
+    # A positive once lost stays lost, so no longer prefix can win after this.
+    while (lost := positives - frontier.positives) < fewest:
+        errors = lost + frontier.count - frontier.positives
+        if errors < fewest:
+            length, fewest = len(steps), errors
+        if errors == lost or not frontier.size:
+            break
+        steps.append(rule(frontier))
+        frontier.advance(steps[-1])
+    return None if length is None else steps[:length], fewest
+
+
+def _uniform_step(frontier: Frontier) -> Step:
+    """The symbol whose query of Angluin et al. has the largest mean over the sample."""
+    evidence = frontier.evidence()
+    # That mean is an increasing function of the sum of the labels ±1 that follow the symbol.
+    return np.array([np.argmax(2 * evidence.positives - evidence.strings)])
+
+
+def _markov_step(frontier: Frontier) -> Step:
+    """The symbol that raises the odds of a positive most, less one standard error.
+
+    A z-score would not do: under a chain wrong symbols differ, and a common one can outscore a
+    rare right one.
+    """
+    evidence = frontier.evidence()
+    helpful = np.flatnonzero(evidence.excess > _ROUNDING)
+    if not len(helpful):
+        return np.array([np.argmax(evidence.positives)])
+    excess, information = evidence.excess[helpful], evidence.information[helpful]
+    return helpful[[np.argmax((excess - np.sqrt(information)) / information)]]
+
+
+def _set_step(frontier: Frontier, min_z: float) -> Step:
+    """The set with the largest Cochran-Mantel-Haenszel z-score, or below `min_z` every symbol.
+
+    The sets tried are the best one, two, … symbols by their effect on the odds of a positive.
+    """
+    evidence = frontier.evidence()
+    helpful = int((evidence.excess > _ROUNDING).sum())
+    if helpful:
+        effects = evidence.excess / np.maximum(evidence.information, _ROUNDING)
+        effects[evidence.excess <= _ROUNDING] = 0
+        ranking = np.argsort(-effects, kind="stable")
+        variances = frontier.variances(evidence, ranking)[:helpful]
+        scores = evidence.excess[ranking[:helpful]].cumsum() / np.sqrt(variances)
+        if scores.max() >= min_z:
+            return ranking[: scores.argmax() + 1]
+    return frontier.everything
 
 
 def _ideal(steps: list[Step] | None, alphabet: Alphabet) -> ShuffleIdeal | IdealUnion:

@@ -18,8 +18,7 @@ from shufflelab.toric.induction.draft import (
     slot_of,
 )
 from shufflelab.toric.induction.moves import share
-from shufflelab.toric.parser import best_rules
-from shufflelab.toric.trie import make_trie
+from shufflelab.toric.parser import best_rules, make_trie
 
 
 class Parses:
