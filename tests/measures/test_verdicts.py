@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from shufflelab.analysis.estimates import of_repeats
+from shufflelab.analysis.estimates import of_data_sets, of_repeats
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import (
     Claim,
@@ -225,3 +225,21 @@ def test_one_counterexample_refutes_a_theorem():
     found = [without_exception(*counts, "cases", missing) for *counts, missing in
              [(0, 200, 0), (1, 200, 5), (0, 200, 5), (0, 0, 0)]]  # fmt: skip
     assert [finding.verdict for finding in found] == ["holds", "fails", "undecided", "not tested"]
+
+
+@pytest.mark.parametrize(
+    ("sign", "bound", "interval"),
+    [(1, 0, "[>0, 0.06]"), (-1, 0, "[-0.06, <0]"), (1, 0.25, "[>0.25, 0.31]")],
+)
+def test_an_end_that_is_the_bound_and_leaves_it_out_says_so(sign, bound, interval):
+    """The learners are equal on one data set, which counts as a loss at any larger margin."""
+    found = of_data_sets(bound + sign * np.array([0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.07]))
+    finding = within(found, "gap", "above" if sign > 0 else "below", bound)(0.05)
+    assert finding.verdict == "holds"
+    assert interval in finding.measurement
+
+
+def test_an_end_that_takes_in_zero_is_zero():
+    found = of_data_sets([0, 0.01, 0.02, 0.03, 0.04, 0.05])
+    assert found.interval()[0] == 0
+    assert "[0, 0.05]" in within(found, "gap")(0.05).measurement

@@ -63,3 +63,15 @@ def test_latex_prints_a_value_and_stops_at_an_unknown_key(tmp_path, key):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode != 0) == ("No result has the key" in done.stdout) == ("typo" in key)
     assert defined(text)["my-study/t/x/value"] == r"\ensuremath{-2\times10^{-5}}"
+
+
+def test_an_end_that_is_no_plain_number_is_a_macro_too():
+    claim = {"claim": ["x"], "verdict": ["holds"], "measurement": ["gap: 1 [>0, inf], from 7"]}
+    frame = pd.DataFrame(claim)
+    values = defined(macros("s", [(Table("claims", "Claims", "", frame), text_rows(frame))]))
+    parts = [values[f"s/claims/x/{part}"] for part in ("value", "low", "high")]
+    assert parts == ["1", r"\ensuremath{>0}", r"\ensuremath{\infty}"]
+
+
+def test_no_two_hyphens_join_into_a_dash():
+    assert defined(of_frame(task=["x"], model=["a---b"]))["my-study/t/x/model"] == "a-{}-{}-b"

@@ -7,7 +7,7 @@ interval and a p-value cannot disagree.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from math import inf, nan, sqrt
+from math import copysign, inf, nan, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 ALPHA = 0.05
 # Values are rounded, so that 0.3 - 0.2 equals 0.2 - 0.1.
 DECIMALS = 12
+LEAST_GAP = 10.0**-DECIMALS
 MIN_REPEATS = 5
 
 Floats = NDArray[np.float64]
@@ -60,7 +61,11 @@ class Estimate:
         return min(self.test(supposed), 1.0) if self.test else nan
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
-        """The least and the most supposed value whose p-value is at least `alpha`."""
+        """The least and the most supposed value whose p-value is at least `alpha`.
+
+        A rank test can reject 0 and accept every value beyond it, as where two learners are equal
+        on one data set. That end is then `LEAST_GAP` away from 0.
+        """
         if not self.test:
             return nan, nan
         low, high = (float(self._end(alpha, limit)) for limit in self.limits)
@@ -79,9 +84,9 @@ class Estimate:
                 inside = middle
             else:
                 outside = middle
-        end = round(inside, DECIMALS) + 0.0
-        # A rank test can reject 0 itself and accept everything beyond it.
-        return inside if end == 0 and self.p_value(0) < alpha else end
+        if abs(end := round(inside, DECIMALS)) > LEAST_GAP:
+            return end
+        return 0.0 if self.p_value(0) >= alpha else copysign(LEAST_GAP, self.value)
 
 
 def of_repeats(values: ArrayLike) -> Estimate:

@@ -7,7 +7,7 @@ from operator import ge, gt, le, lt
 from typing import Literal
 
 from shufflelab.analysis.claim_entries import Group
-from shufflelab.analysis.estimates import ALPHA, Estimate
+from shufflelab.analysis.estimates import ALPHA, LEAST_GAP, Estimate
 from shufflelab.common.words import counted, number
 
 Verdict = Literal["holds", "fails", "undecided", "not tested"]
@@ -62,7 +62,8 @@ def within(
 ) -> Judge:
     """The claim that a true value is above, below, at least or at most a bound.
 
-    `shown` maps the value to its printed scale.
+    `shown` maps the value to its printed scale. An interval that reaches the bound but leaves it
+    out has an end such as `>0`.
     """
 
     def judge(alpha: float) -> Finding:
@@ -71,7 +72,12 @@ def within(
             return Finding("undecided", f"{measured}, but {estimate.obstacle}")
         is_clear = estimate.p_value(bound) < alpha
         is_met = RELATIONS[relation](estimate.value, bound)
-        low, high = (number(shown(end)) for end in estimate.interval(alpha))
+        low, high = (
+            sign + number(shown(bound))
+            if is_clear and abs(end - bound) < 2 * LEAST_GAP
+            else number(shown(end))
+            for sign, end in zip("><", estimate.interval(alpha), strict=True)
+        )
         basis = counted(estimate.count, estimate.unit)
         if estimate.unit == "data set":
             basis += ", as their Hodges-Lehmann median"
@@ -100,17 +106,12 @@ def share_at_least(
     return judge
 
 
-def rate_interval(count: int, tried: int) -> str:
-    """Clopper-Pearson's 95% interval, as text."""
-    low, high = _exact_interval(count, tried, ALPHA)
-    return f"rate [{number(low)}, {number(high)}]"
-
-
 def without_exception(failures: int, tried: int, what: str, missing: int = 0) -> Finding:
     """A universal claim: one counterexample refutes it."""
     if not tried:
         return Finding("undecided" if missing else "not tested", f"no {what} were tried")
-    measurement = f"{failures} of {tried} {what} fail, {rate_interval(failures, tried)}"
+    low, high = map(number, _exact_interval(failures, tried, ALPHA))
+    measurement = f"{failures} of {tried} {what} fail, rate [{low}, {high}]"
     if missing:
         measurement += f"; {missing} more are missing"
     return Finding("fails" if failures else "undecided" if missing else "holds", measurement)
@@ -119,8 +120,7 @@ def without_exception(failures: int, tried: int, what: str, missing: int = 0) ->
 def _exact_interval(count: int, tried: int, alpha: float) -> tuple[float, float]:
     from scipy import stats
 
-    low, high = stats.binomtest(count, tried).proportion_ci(1 - alpha)
-    return low, high
+    return stats.binomtest(count, tried).proportion_ci(1 - alpha)
 
 
 def _verdict(holds: bool, fails: bool) -> Verdict:

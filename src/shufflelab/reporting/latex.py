@@ -108,7 +108,7 @@ def _mathtext(text: str, pattern: re.Pattern[str]) -> str:
 
 def escape(text: str) -> str:
     # Braces keep typed hyphens from joining into a dash.
-    return "-{}-".join("".join(map(_character, part)) for part in text.split("--"))
+    return "-{}".join("".join(map(_character, part)) for part in re.split("-(?=-)", text))
 
 
 def _character(symbol: str) -> str:

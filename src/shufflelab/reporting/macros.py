@@ -13,7 +13,8 @@ _LEFT_OUT = ("corpus", "failed", "patterns")
 _MOST_ROWS = 500
 _NUMBER = r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]\d+)?%?"
 _WITH_SPREAD = re.compile(rf"({_NUMBER}) (?:± {_NUMBER}|\({_NUMBER}–{_NUMBER}\)|\[.*\])")
-_MEASURED = re.compile(rf": ({_NUMBER})(?: \[({_NUMBER}), ({_NUMBER})\],)? from ")
+_END = rf"[<>]?{_NUMBER}|-?inf"
+_MEASURED = re.compile(rf": ({_NUMBER})(?: \[({_END}), ({_END})\],)? from ")
 _PREAMBLE = r"""% One study's values and verdicts. \input this file, and write \studyresult{KEY}.
 % A key is STUDY/TABLE/ROW/COLUMN, or STUDY/claims/CLAIM/PART. Several studies can be used together.
 \providecommand{\studyresult}[1]{\ifcsname studyresult:#1\endcsname\csname studyresult:#1\endcsname
@@ -78,7 +79,8 @@ def _spelt(name: str) -> str:
 
 def _typeset(text: str) -> str:
     """A number gets a true minus sign and power of ten, and works in mathematics too."""
-    if not re.fullmatch(_NUMBER, text) or not re.search("[-e]", text):
+    if not re.fullmatch(_END, text) or not re.search("[-e<>]|inf", text):
         return escape(text)
-    digits = re.sub(r"e([-+]\d+)", lambda power: rf"\times10^{{{int(power[1])}}}", escape(text))
-    return rf"\ensuremath{{{digits.replace(',', '{,}')}}}"
+    digits = re.sub(r"e([-+]\d+)", lambda power: rf"\times10^{{{int(power[1])}}}", text)
+    digits = digits.replace(",", "{,}").replace("%", r"\%").replace("inf", r"\infty")
+    return rf"\ensuremath{{{digits}}}"
