@@ -233,7 +233,7 @@ def test_one_counterexample_refutes_a_theorem():
 )
 def test_an_end_that_is_the_bound_and_leaves_it_out_says_so(sign, bound, interval):
     """The learners are equal on one data set, which counts as a loss at any larger margin."""
-    found = of_data_sets(bound + sign * np.array([0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.07]))
+    found = of_data_sets(bound + sign * np.array([-2, 0, 1, 3, 4, 5, 6, 7]) / 100)
     finding = within(found, "gap", "above" if sign > 0 else "below", bound)(0.05)
     assert finding.verdict == "holds"
     assert interval in finding.measurement

@@ -20,8 +20,9 @@ from shufflelab.experiments.learners import report
 from shufflelab.experiments.sensitivity.readings import Choices
 from shufflelab.experiments.sensitivity.schema import SensitivityStudy
 from shufflelab.reporting import origins
-from shufflelab.reporting.commands import commands
+from shufflelab.reporting.origins import commands
 from shufflelab.reporting.page_claims import tally
+from shufflelab.reporting.page_tables import summary_table
 from shufflelab.reporting.pages import indexes, render_report
 from shufflelab.reporting.terms import glossary
 from tests.conftest import ROOT
@@ -181,3 +182,8 @@ def test_the_answer_gives_our_own_learners_results_whatever_they_are():
         "accuracy of 0.700. The best model of adjacent symbols, ngram-logistic, has 0.800" in said
     )
     assert "chose the scorecard's defaults on these tasks" in said
+
+
+def test_the_summary_keeps_text_that_looks_like_a_number(tmp_path):
+    (tmp_path / "summary.csv").write_text("alphabet,runs\n01,5\n")
+    assert summary_table(tmp_path, ["alphabet", "message"]).rows == [["01", "5"]]

@@ -1,5 +1,7 @@
 """Two variants of a study side by side, and a study with some of its learners left out."""
 
+import base64
+import re
 import sys
 
 import pandas as pd
@@ -82,6 +84,12 @@ def test_plot_sets_folders_side_by_side_and_makes_an_index(finished, plot, tmp_p
     series = set(pd.read_csv(joint / "figures" / "main.csv")["series"])
     assert series >= {"guess (study = a)", "guess (study = b)"}
     assert len(pd.read_csv(joint / "tables" / "variants.csv")) == 2
+    page = (joint / "report.html").read_text()
+    for name in "ab":
+        assert f"shufflelab reproduce results/{name}<" in page
+    assert 'id="table-variants"' in page
+    (runs,) = re.findall('download="runs.csv" href="data:text/csv;base64,(.*?)"', page)
+    assert base64.b64decode(runs) == (joint / "runs.csv").read_bytes()
     assert "holds the results of one study" in plot(a.folder, b.folder, "--output", a.folder)
     assert "named twice" in plot(a.folder, a.folder)
     assert not plot(tmp_path / "results" / "all")

@@ -6,7 +6,7 @@ from matplotlib.text import Text
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
 from shufflelab.reporting.claims import study_claims
-from shufflelab.reporting.latex import typeset
+from shufflelab.reporting.layout import typeset
 from shufflelab.reporting.style import blank_figure
 from shufflelab.reporting.tables import render_tables
 

@@ -23,8 +23,12 @@ _LOWER_IS_BETTER = re.compile(
 )
 
 
-def lower_is_better(column: str, study: Mapping[str, Any]) -> bool | None:
-    """Whether less of a measure is better in this resolved study. None if its name does not say."""
+def lower_is_better(
+    column: str, study: Mapping[str, Any], prefer: str | None = None
+) -> bool | None:
+    """Whether less of a measure is better. None unless `prefer`, the study or its name says."""
+    if prefer:
+        return prefer == "lower"
     for metric in map(Metric.model_validate, study.get("metrics", ())):
         if metric.column == column:
             return metric.lower_is_better
@@ -41,6 +45,11 @@ def is_of_learner(column: str) -> bool:
 def has_fixed_test_set(corpus: Mapping[str, Any]) -> bool:
     """Whether every repeat on a study's corpus is tested on the same strings."""
     return bool(corpus.get("test_file") or (corpus.get("time_column") and not corpus.get("folds")))
+
+
+def label_of(entry: Mapping[str, Any]) -> str:
+    """What the runs call an entry of a study's `learners`."""
+    return entry.get("id") or entry["name"]
 
 
 def in_words(column: str) -> str:

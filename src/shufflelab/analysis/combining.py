@@ -1,18 +1,20 @@
 """Several result folders as one table, in which `study` is a setting of each learner."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
 import pandas as pd
 
-from shufflelab.analysis.columns import STUDY
+from shufflelab.analysis.columns import STUDY, label_of
 from shufflelab.analysis.pairing import data_columns, planned_runs
-from shufflelab.analysis.results import Results, Section, corpus_name
+from shufflelab.analysis.results import Results, Section, corpus_cells, corpus_name
 from shufflelab.analysis.sweep import describe_data
 from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import digest
+
+_OF_ONE_STUDY = ("description", "claims", "tables", "grids")
 
 
 def read_results(folders: Sequence[Path]) -> Results:
@@ -77,9 +79,9 @@ class _Corpora:
 
     def name(self, study: str, results: Results) -> list[str]:
         """The name of the corpus of each of a study's runs."""
-        cells = results.runs.reindex(columns=["grid", "corpus"]).astype(object).fillna("")
+        cells = corpus_cells(results.runs)
         names: dict[tuple[str, str], str] = {}
-        for row, grid, label in cells.drop_duplicates().itertuples():
+        for grid, label in dict.fromkeys(cells):
             entry = results.corpus_at(grid, label)
             data, name = _data_digest(results, entry), corpus_name(entry)
             own = {corpus_name(other) for other in results.corpus_entries} - {name}
@@ -89,8 +91,9 @@ class _Corpora:
             names[grid, label] = name = name if name in same or not same else same[0]
             self._data[name] = data
             self.entries.setdefault(name, entry | {"name": name})
-            self.descriptions.setdefault(name, describe_data(results, results.runs.loc[[row]]))
-        return [names[place] for place in cells.itertuples(index=False)]
+            first_run = results.runs.iloc[[cells.index((grid, label))]]
+            self.descriptions.setdefault(name, describe_data(results, first_run))
+        return [names[place] for place in cells]
 
 
 def _data_digest(results: Results, entry: Section) -> str:
@@ -135,10 +138,13 @@ def _provenance(studies: dict[str, Results], corpora: _Corpora, runs: pd.DataFra
         return list(dict.fromkeys(value for part in parts for value in part.provenance[key]))
 
     def entries(key: str) -> list[Section]:
-        return _distinct(entry for part in parts for entry in part.study.get(key, ()))
+        by_label: dict[str, Section] = {}
+        for entry in (entry for part in parts for entry in part.study.get(key, ())):
+            by_label.setdefault(label_of(entry), entry)
+        return list(by_label.values())
 
     study = {
-        **{k: v for k, v in first.study.items() if k not in ("claims", "tables", "grids")},
+        **{k: v for k, v in first.study.items() if k not in _OF_ONE_STUDY},
         "grid": {"corpus": list(corpora.entries.values())},
         "corpus": None,
         "learners": entries("learners"),
@@ -155,13 +161,6 @@ def _provenance(studies: dict[str, Results], corpora: _Corpora, runs: pd.DataFra
         "axis_columns": [axis for axis in axes if axis in runs],
         "text_columns": [STUDY, "corpus", *joined("text_columns")],
     }
-
-
-def _distinct(entries: Iterable[Section]) -> list[Section]:
-    by_label: dict[str, Section] = {}
-    for entry in entries:
-        by_label.setdefault(entry.get("id") or entry["name"], entry)
-    return list(by_label.values())
 
 
 def _varying_axes(results: Results, parts: list[Results]) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from shufflelab.analysis import estimates
 from shufflelab.analysis.columns import has_fixed_test_set
 from shufflelab.analysis.estimates import Estimate
 from shufflelab.analysis.predictions import Predictions
-from shufflelab.analysis.results import Results
+from shufflelab.analysis.results import Results, corpus_cells
 from shufflelab.common.words import sentences
 
 Contrast = Callable[[Any, Any], Any]
@@ -62,13 +62,14 @@ def independent_values(
     It is NaN where one of those runs has none. `draws` are the axes that are drawn apart.
     """
     corpora = _corpus_numbers(results, runs)
-    if corpora.nunique() > 1 and is_labelled(results, runs):
-        keys, how = [corpora], "mean"
+    if len(set(corpora)) > 1 and is_labelled(results, runs):
+        keys, how = [pd.Series(corpora, runs.index)], "mean"
     else:
         axes = [axis for axis in _DRAWN_APART if axis in runs] if draws is None else draws
         keys = [runs[axis] for axis in (*axes, "repeat")]
     groups = runs["value"].groupby(keys, dropna=False)
-    return groups.agg(how).where(groups.count() == groups.size())
+    values = groups.agg(how)
+    return values.where(groups.count() == groups.size()) if runs["value"].hasnans else values
 
 
 def is_labelled(results: Results, runs: pd.DataFrame) -> bool:
@@ -89,9 +90,10 @@ def estimate(
     value is missing, the estimate rests on the others and has no test: those that are missing may
     be the hard ones.
     """
-    present = runs[runs["value"].notna()]
-    found = _of_design(results, present if len(present) else runs, metric, draws, contrast)
-    if missing := len(runs) - len(present):
+    missing = int(runs["value"].isna().sum())
+    present = runs.dropna(subset="value") if 0 < missing < len(runs) else runs
+    found = _of_design(results, present, metric, draws, contrast)
+    if missing:
         return replace(found, test=None, obstacle=f"{missing} of {len(runs)} values are missing")
     if metric in _SHARES and contrast is np.subtract:
         return replace(found, limits=(-1.0 if "rival_id" in runs else 0.0, 1.0))
@@ -174,20 +176,16 @@ def _mistakes(side_by_side: list[Predictions]) -> pd.DataFrame:
 
 def _corpora(results: Results, runs: pd.DataFrame) -> list[dict[str, Any]]:
     """The study's entries for the corpora of these runs."""
-    entries = results.corpus_entries
-    return [entries[number] for number in _corpus_numbers(results, runs).unique()]
+    return [results.corpus_entries[n] for n in dict.fromkeys(_corpus_numbers(results, runs))]
 
 
-def _corpus_numbers(results: Results, runs: pd.DataFrame) -> pd.Series:
+def _corpus_numbers(results: Results, runs: pd.DataFrame) -> list[int]:
     """For each run, the place of its corpus in `results.corpus_entries`."""
     if len(results.corpus_entries) == 1:
-        return pd.Series(0, runs.index)
-    names = runs.reindex(columns=["grid", "corpus"]).astype(object).fillna("")
-    places = list(map(tuple, names.to_numpy()))
-    numbers = {
-        place: results.corpus_entries.index(results.corpus_at(*place)) for place in {*places}
-    }
-    return pd.Series([numbers[place] for place in places], runs.index)
+        return [0] * len(runs)
+    cells = corpus_cells(runs)
+    numbers = {each: results.corpus_entries.index(results.corpus_at(*each)) for each in {*cells}}
+    return [numbers[each] for each in cells]
 
 
 def labelled_parts(

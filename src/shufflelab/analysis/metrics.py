@@ -113,8 +113,9 @@ def _apply(name: str, model: Any, inputs: Any, truth: Array) -> float | None:
         # Such as a precision where nothing is predicted positive.
         return None
     except (Exception, SystemExit) as error:
-        if isinstance(error, ValueError) and len(set(truth.tolist())) < len(_classes(model)):
-            return None  # Such as the area under a curve, where the strings lack a class.
+        lacks_a_class = len(set(truth.tolist())) < len(getattr(model, "classes_", ()))
+        if isinstance(error, ValueError) and lacks_a_class:
+            return None  # Such as the area under a curve, which needs them all.
         if ":" not in name and "multiclass" in str(error).replace("_", ""):
             variant = f"{name}_ovr" if name == "roc_auc" else f"{name}_macro"
             raise InputError(f"metrics: {name} is for two classes. Use {variant}.") from None
@@ -122,7 +123,3 @@ def _apply(name: str, model: Any, inputs: Any, truth: Array) -> float | None:
     if not isinstance(value, int | float | np.number | np.bool_):
         raise InputError(f"metrics: {name} must return a number, not {value!r:.60}.")
     return float(value) if isfinite(value) else None
-
-
-def _classes(model: Any) -> Sequence[int]:
-    return getattr(model, "classes_", ())

@@ -10,10 +10,10 @@ from shufflelab.analysis.designs import estimate, independent_values
 from shufflelab.analysis.estimates import DECIMALS, holm
 from shufflelab.analysis.pairing import (
     check_measure,
-    first_learner,
     pair,
     planned_runs,
     series_of,
+    usual_baseline,
     varying_axes,
     with_accuracy,
     with_series,
@@ -86,7 +86,7 @@ def paired(
         raise InputError(f"The study {results.name} has no learners to compare.")
     runs = with_series(with_accuracy(planned_runs(results)))
     check_measure(runs, metric)
-    named = baseline or results.study.get("baseline") or first_learner(results)
+    named = baseline or usual_baseline(results)
     if named in {*runs.get(columns.STUDY, ())} - {*runs["learner"]}:
         references = with_series(runs.assign(**{columns.STUDY: named}))["series"]
     else:

@@ -44,11 +44,11 @@ def with_accuracy(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.assign(test_accuracy=1 - runs["test_error"])
 
 
-def first_learner(results: Results) -> str:
-    """The first listed that has runs. With `up_to`, it need not be that of the first row."""
+def usual_baseline(results: Results) -> str:
+    """The study's, or its first learner that has runs. With `up_to` that need not be in row 1."""
     present = list(results.runs["learner"].unique())
-    listed = (entry.get("id") or entry["name"] for entry in results.study.get("learners", ()))
-    return next((name for name in listed if name in present), present[0])
+    named = (name for name in results.learner_entries if name in present)
+    return results.study.get("baseline") or next(named, present[0])
 
 
 def with_series(runs: pd.DataFrame) -> pd.DataFrame:

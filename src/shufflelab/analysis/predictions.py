@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -138,7 +138,7 @@ class Predictions:
 
     def as_arrays(self) -> dict[str, Array]:
         """Each part that is present, with whole numbers in the fewest bytes that hold them."""
-        parts = {part.name: getattr(self, part.name) for part in fields(self)}
+        parts = dict(vars(self))
         parts |= {_RESAMPLED + name: values for name, values in parts.pop("resampled").items()}
         arrays = {name: np.asarray(part) for name, part in parts.items() if part is not None}
         return {

@@ -17,8 +17,8 @@ from shufflelab.analysis.designs import values_of
 from shufflelab.analysis.estimates import ALPHA, DECIMALS, friedman_test, holm, signed_rank_test
 from shufflelab.analysis.pairing import (
     check_measure,
-    first_learner,
     series_of,
+    usual_baseline,
     varying_axes,
     with_accuracy,
     with_series,
@@ -186,11 +186,10 @@ def ranking(
     check_measure(runs, metric)
     if prefer not in (None, "higher", "lower"):
         raise InputError(f"prefer: write higher or lower, not {prefer!r}.")
-    lower = prefer == "lower" if prefer else lower_is_better(metric, results.study)
-    if lower is None:
+    if (lower := lower_is_better(metric, results.study, prefer)) is None:
         raise InputError(f"Say which {metric} is better, with prefer: higher or lower.")
     shown = series_of(runs, learners or runs["learner"].unique(), "learners")
-    named = baseline or results.study.get("baseline") or first_learner(results)
+    named = baseline or usual_baseline(results)
     is_known = baseline or named in {*runs["learner"], *runs["series"]}
     reference = series_of(runs, [named], "baseline")[0] if is_known else ""
     runs = runs[runs["series"].isin(shown)]

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.analysis import kept_models, predictions
-from shufflelab.analysis.columns import FOLDER_FORMAT, OWN_PREFIX
+from shufflelab.analysis.columns import FOLDER_FORMAT, OWN_PREFIX, label_of
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.cells import unguard
 from shufflelab.common.errors import InputError
@@ -53,13 +53,8 @@ class Results:
             provenance = read_json(record)
             if provenance["format"] not in range(1, FOLDER_FORMAT + 1):
                 raise InputError(f"format {provenance['format']} needs a newer shufflelab")
-            text = provenance["text_columns"]
-            runs = pd.read_csv(
-                table,
-                dtype=dict.fromkeys(text, object),
-                keep_default_na=False,
-                na_values=[""],
-            )
+            text = dict.fromkeys(provenance["text_columns"], object)
+            runs = pd.read_csv(table, dtype=text, keep_default_na=False, na_values=[""])
             for column in text:
                 runs[column] = runs[column].map(unguard, na_action="ignore")
             if provenance["format"] == 1:
@@ -85,6 +80,11 @@ class Results:
         return self.runs[self.runs["status"] != "ok"]
 
     @cached_property
+    def learner_entries(self) -> dict[str, Section]:
+        """Those of the study file, by their labels. Some kinds of study list none."""
+        return {label_of(entry): entry for entry in self.study.get("learners", ())}
+
+    @cached_property
     def corpus_entries(self) -> list[Section]:
         """The distinct corpora of the study file. A kind of study that has none has one, empty."""
         entries = list(_corpus_entries(self.study)) or [{}]
@@ -97,13 +97,12 @@ class Results:
         return next((entry for entry in listed if corpus_name(entry) == name), listed[0])
 
     def row_of(self, run_id: str) -> pd.Series:
-        rows = self.runs[self.runs["run_id"] == run_id]
-        if rows.empty:
-            example = self.runs["run_id"].iloc[0]
+        ids = self.runs["run_id"].tolist()
+        if run_id not in ids:
             raise InputError(
-                f"There is no run {run_id!r}. Take one from runs.csv, such as {example}."
+                f"There is no run {run_id!r}. Take one from runs.csv, such as {ids[0]}."
             )
-        return rows.iloc[0]
+        return self.runs.iloc[ids.index(run_id)]
 
     def class_names(self, run_id: str) -> list[str]:
         """The user's names for a run's classes, by their numbers. Empty if they gave none."""
@@ -178,6 +177,15 @@ class Results:
 
     def _damaged(self, name: str = predictions.FILE) -> InputError:
         return InputError(f"{self.folder / name} is damaged. Run the study again.")
+
+
+def corpus_cells(runs: pd.DataFrame) -> list[tuple[str, str]]:
+    """Each run's cells in the columns `grid` and `corpus`, as `Results.corpus_at` takes them."""
+    grids, corpora = (
+        runs[name].to_numpy(object, na_value="") if name in runs else [""] * len(runs)
+        for name in ("grid", "corpus")
+    )
+    return list(zip(grids, corpora, strict=True))
 
 
 def _corpus_entries(study: Section) -> Iterator[Section]:

@@ -216,10 +216,7 @@ def _margins(
     claim: StatedClaim, rival: str, runs: pd.DataFrame, results: Results, prefix: str
 ) -> _Sample:
     """By how much `claim.better` is better than its rival, on the data that both were run on."""
-    lower = columns.lower_is_better(claim.metric, results.study)
-    if claim.prefer:
-        lower = claim.prefer == "lower"
-    elif lower is None:
+    if (lower := columns.lower_is_better(claim.metric, results.study, claim.prefer)) is None:
         raise _UntestableError(f"say with `prefer` whether a higher {claim.metric} is better")
     names = (rival, claim.better) if lower else (claim.better, rival)
     larger, smaller = (_runs_of(name, claim, runs) for name in names)
@@ -295,4 +292,4 @@ def _place(point: dict) -> str:
 def _value_text(value: object) -> str:
     if isinstance(value, list):
         return " or ".join(map(_value_text, value))
-    return "all" if pd.isna(value) else axis_text(value)
+    return axis_text(value)

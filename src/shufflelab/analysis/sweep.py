@@ -8,7 +8,7 @@ import pandas as pd
 
 from shufflelab.analysis.columns import is_of_learner
 from shufflelab.analysis.designs import estimate_of, labelled_parts
-from shufflelab.analysis.results import Results
+from shufflelab.analysis.results import Results, corpus_cells
 
 _ROUNDING = 1e-9
 
@@ -57,9 +57,8 @@ def sweeps(results: Results) -> list[Sweep]:
 def describe_data(results: Results, runs: pd.DataFrame) -> str:
     """The corpora that these runs used, in words."""
     notes = results.provenance["notes"]
-    used = runs.reindex(columns=["grid", "corpus"]).astype(object).fillna("").drop_duplicates()
     described: list[str] = []
-    for grid, name in used.itertuples(index=False):
+    for grid, name in dict.fromkeys(corpus_cells(runs)):
         # The first release kept one list for all grids.
         corpora = notes.get("corpora_by_grid", {}).get(grid, notes["corpora"])
         # A run names its corpus only if its grid lists any.
@@ -101,8 +100,8 @@ def averages(
             f"{measure}_sem": errors,
             f"{measure}_missing": groups.size() - values.count(),
         }
-    return pd.DataFrame({name: column.to_numpy() for name, column in columns.items()},
-                        index=columns["runs"].index).reset_index()  # fmt: skip
+    arrays = {name: column.to_numpy() for name, column in columns.items()}
+    return pd.DataFrame(arrays, columns["runs"].index).reset_index()
 
 
 def sample_complexity(
@@ -140,4 +139,7 @@ def series_labels(frame: pd.DataFrame, parameters: list[str]) -> pd.Series:
 
 
 def axis_text(value: object) -> str:
+    """A value of an axis. Runs that have none stand for all of its values."""
+    if pd.isna(value):
+        return "all"
     return f"{value:.12g}" if isinstance(value, float) else str(value)

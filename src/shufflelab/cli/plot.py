@@ -109,15 +109,15 @@ def plot(
             raise InputError("The index takes no options of figures. Name a study's folder.")
         return _plot_index(results[0].resolve(), output or results[0], overwrite)
     read = read_results(results)
-    folder, made = output or read.folder, "Figures, tables and report.html"
+    folder = output or read.folder
     if read.origins:
         joint = "-vs-".join(read.runs["study"].unique()).replace("/", "-")
         folder = output or Path(os.path.normpath(read.folder / ".." / joint))
-        made = "Figures, tables and runs.csv"
     figure = redraw(read, folder, name, given, overwrite)
     if warning := timing_warning(read.ok):
         warn(warning)
-    print(f"The figure is {figure}" if figure else f"{made} are in {folder}")
+    made = f"Figures, tables and report.html are in {folder}"
+    print(f"The figure is {figure}" if figure else made)
 
 
 def _plot_index(index: Path, destination: Path, overwrite: bool) -> None:

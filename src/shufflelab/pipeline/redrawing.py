@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -9,11 +10,10 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.errors import InputError
-from shufflelab.common.files import read_json
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.reporting.drawing import NEW_FIGURE, Given, draw_all, draw_one
-from shufflelab.reporting.figures import INDEX, figure_files
+from shufflelab.reporting.figures import figure_files, listed_figures
 from shufflelab.reporting.pages import indexes, render_report
 from shufflelab.reporting.ranks import by_measure
 from shufflelab.reporting.tables import frame_csv, render_tables
@@ -24,8 +24,7 @@ def redraw(
 ) -> Path | None:
     """Draw all figures, or the one that is named or described, whose file is then returned.
 
-    Several studies that are read as one get their joint `runs.csv` in place of a report, which
-    tells how to run and reproduce one study.
+    Several studies that are read as one get their joint `runs.csv` too.
     """
     if results.origins and (folder / "provenance.json").exists():
         raise InputError(f"--output: {folder} holds the results of one study. Name a new folder.")
@@ -34,16 +33,14 @@ def redraw(
         if name or given.keys() & set(NEW_FIGURE):
             view, name, given = by_measure(results, name, given)
             drawing = draw_one(view, reporter, name, given)
-            listed = read_json(folder / INDEX) if (folder / INDEX).is_file() else []
-            files = figure_files([drawing], listed)
+            files = figure_files([drawing], listed_figures(folder))
             only = folder / "figures" / f"{drawing.plot.name}.{drawing.options.formats[0]}"
         else:
             files = figure_files(draw_all(results, reporter, given))
         files |= render_tables(results, reporter)
     destination, place = OutputFolder(folder, overwrite), folder.resolve()
     if results.origins:
-        destination.add("plot", files | {"runs.csv": frame_csv(results.runs)})
-        return only
+        files["runs.csv"], results = frame_csv(results.runs), replace(results, folder=folder)
     destination.check([*files, "report.html"])
     destination.add("plot", files)
     has_index = place.name in shipped_studies() and (place.parent / "all/report.html").exists()
@@ -70,7 +67,6 @@ def drawn_studies(output: Path, overwrite: bool) -> list[Path]:
 @contextmanager
 def _readable(results: Results) -> Iterator[None]:
     """Refuse a `runs.csv` that was edited so that it lacks a column, or has words for numbers."""
-
     runs, path = results.runs, results.folder / "runs.csv"
     for column in runs.columns.difference(results.provenance["text_columns"]):
         cells = runs[column].dropna()

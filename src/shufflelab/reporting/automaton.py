@@ -51,9 +51,8 @@ def draw_automaton(automaton: Automaton) -> Figure:
         axes.add_patch(FancyArrowPatch(path=Path(points, [Path.MOVETO, *codes]), **look))
 
     def arch(start: Point, end: Point, height: float, lean: float) -> None:
-        pull = (
-            start[1] + (height - start[1]) / 0.75
-        )  # The curve rises 3/4 of the way to its controls.
+        # The curve rises 3/4 of the way to its controls.
+        pull = start[1] + (height - start[1]) / 0.75
         arrow(start, (start[0] + lean, pull), (end[0] - lean, pull), end)
 
     def write(x: float, y: float, text: str, **look: Any) -> None:

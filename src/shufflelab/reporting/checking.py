@@ -8,11 +8,10 @@ from math import isclose
 
 from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
-from shufflelab.common.files import read_json
 from shufflelab.common.sheets import shorten
 from shufflelab.reporting.contents import Reporter
 from shufflelab.reporting.drawing import draw_one
-from shufflelab.reporting.figures import INDEX
+from shufflelab.reporting.figures import listed_figures
 from shufflelab.reporting.tables import frame_csv, render_tables
 
 _NUMBER = re.compile(r"(\d+\.\d+(?:e[-+]?\d+)?|\d+e[-+]?\d+)")
@@ -40,9 +39,7 @@ def altered_files(results: Results, reporter: Reporter) -> list[str]:
 
 
 def _figure_data(results: Results, reporter: Reporter) -> Iterator[tuple[str, str]]:
-    index = results.folder / INDEX
-    listed = read_json(index) if index.is_file() else []
-    options = {entry["name"]: entry.get("options", {}) for entry in listed}
+    options = {entry["name"]: entry.get("options", {}) for entry in listed_figures(results.folder)}
     for path in sorted(results.folder.glob("figures/*.csv")):
         try:
             plot = draw_one(results, reporter, path.stem, options.get(path.stem, {})).plot

@@ -26,6 +26,7 @@ from shufflelab.common.words import number, sentences
 from shufflelab.reporting.contents import Table
 from shufflelab.reporting.latex import marked
 from shufflelab.reporting.table_options import TableOptions
+from shufflelab.reporting.words import sentence_case
 
 _MAX_LEARNER_COLUMNS = 10
 _OF_WHOLE = ", of those with no missing value"
@@ -98,13 +99,11 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
     data["text"] = [_cell(row, options) for row in data.to_dict("records")]
     data["point"] = data.groupby(axes, sort=False, dropna=False).ngroup()
 
-    words = columns.in_words(metric)
-    how = {"mean": " ± standard error", "median": " (quartiles)"}[options.average] * options.spread
-    title = f"{words[0].upper()}{words[1:]}, {options.average}{how}"
+    title = f"{sentence_case(columns.in_words(metric))}, {options.average}"
+    if options.spread:
+        title += " ± standard error" if options.average == "mean" else " (quartiles)"
     notes = []
-    lower = columns.lower_is_better(metric, results.study)
-    if options.prefer:
-        lower = options.prefer == "lower"
+    lower = columns.lower_is_better(metric, results.study, options.prefer)
     data["bold"] = data["starred"] = False
     if options.bold and lower is not None and len(shown) > 1:
         data["bold"] = _is_best(data, options, lower)
@@ -129,7 +128,7 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
 def _laid_out(table: Table, axes: list[str], shown: list[str], options: TableOptions) -> Table:
     """From a row for each cell to the table as it is printed."""
     data = table.frame
-    points = data[axes].map(lambda value: "all" if pd.isna(value) else axis_text(value))
+    points = data[axes].map(axis_text)
     headings = {axis: columns.in_words(axis) for axis in axes}
     if len(shown) <= _MAX_LEARNER_COLUMNS and not set(axes) & set(shown):
         cells = data.pivot(index="point", columns="series", values="text")[shown]

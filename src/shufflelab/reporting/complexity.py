@@ -1,5 +1,6 @@
 """Sample complexity: how many training strings each learner needs."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,7 @@ def complexity_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plo
         raise InputError(f"y: none of these runs has a {measure}.")
     if "majority" not in (options.learners or ()) and (runs["learner"] != "majority").any():
         runs = runs[runs["learner"] != "majority"]
-    sweep = Sweep(sweep.name, runs, sweep.axes, sweep.parameters)
-    selection = select(results, sweep, options, x, ["train_size"])
+    selection = select(results, replace(sweep, runs=runs), options, x, ["train_size"])
     keys = [key for key in selection.keys if key != "train_size"]
     data = sample_complexity(selection.runs, keys, measure, options.error, options.share)
     facets = facets_of(selection)
@@ -85,10 +85,8 @@ def _draw(axes: Axes, selection: Selection, data: pd.DataFrame, has_misses: bool
         log_axis(axis)
     labels = list(map(selection.words.value, ticks))
     if has_misses:
-        ticks, labels = (
-            [*ticks, beyond],
-            [*labels, "\nnot reached" if x.has_rows else "not\nreached"],
-        )
+        ticks.append(beyond)
+        labels.append("\nnot reached" if x.has_rows else "not\nreached")
         (axes.axvspan if x.has_rows else axes.axhspan)(fence, top, color=GREY, alpha=0.12, lw=0)
     axis.set_ticks(ticks, labels)
     axes.set(**{f"{x.across}lim": (bottom, top if has_misses else fence)})

@@ -8,7 +8,7 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep
 from shufflelab.common.errors import InputError
-from shufflelab.common.words import number
+from shufflelab.common.words import number, sentences
 from shufflelab.reporting import marks
 from shufflelab.reporting.contents import Plot, timing_warning
 from shufflelab.reporting.facets import Facet, facet_panels, facets_of, finish, within
@@ -48,9 +48,7 @@ def curve_plots(results: Results, sweep: Sweep, options: PlotOptions) -> Iterato
         return
     facets = facets_of(selection)
     shown = facets[: _PANELS_PER_FIGURE * _MAX_FIGURES]
-    more = (
-        f" Only {len(shown)} of {len(facets)} panels are drawn." if len(shown) < len(facets) else ""
-    )
+    more = "" if shown == facets else f" Only {len(shown)} of {len(facets)} panels are drawn."
     for measure, stem in (("test_error", "error"), ("fit_seconds", "time")):
         for page, first in enumerate(range(0, len(shown), _PANELS_PER_FIGURE), 1):
             on_page = shown[first : first + _PANELS_PER_FIGURE]
@@ -70,10 +68,9 @@ def measure_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
 def _select(
     results: Results, sweep: Sweep, options: PlotOptions, measures: Sequence[str]
 ) -> Selection:
-    is_scatter = options.kind == "points" and options.x in measure_names(results)
-    if is_scatter:
-        return select(results, sweep, options, str(options.x))
     if options.kind == "points" and options.x:
+        if options.x in measure_names(results):
+            return select(results, sweep, options, options.x)
         column("x", options.x, [*axis_names(sweep), *measure_names(results)])
     liked = results.study["figures"].get("x")
     x = choose_axis("x", options.x, sweep, facet_axis(sweep, options), liked)
@@ -133,7 +130,7 @@ def _plot(
     title = sentence_case(f"{what} {'by' if x.has_rows else 'against'} {words.column(selection.x)}")
     footer = finish(results, selection, figure, [_explanation(meanings, selection), *notes])
     has_majority = "test_error" in kinds and (runs["learner"] == "majority").any()
-    caption = " ".join([f"{title}.", *([_MAJORITY] if has_majority else []), footer])
+    caption = sentences(f"{title}.", _MAJORITY if has_majority else "", footer)
     data = tables[0]
     for table in tables[1:]:
         data = data.join(table.drop(columns=data.columns, errors="ignore"))

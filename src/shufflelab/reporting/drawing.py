@@ -6,27 +6,31 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import file_names
 from shufflelab.common.errors import InputError
+from shufflelab.common.words import number
 from shufflelab.reporting import layout
-from shufflelab.reporting.alt_text import describe
 from shufflelab.reporting.complexity import complexity_plot
 from shufflelab.reporting.contents import Plot, Reporter, missing_note
 from shufflelab.reporting.curves import measure_plot
 from shufflelab.reporting.heatmaps import heatmap_plot
-from shufflelab.reporting.latex import typeset
 from shufflelab.reporting.marks import set_limits
 from shufflelab.reporting.options import APPEARANCE, STYLES, PlotOptions, no_such, read_style
 from shufflelab.reporting.selection import choose_sweep, narrowed
-from shufflelab.reporting.style import TALL, footnote, rc_params
+from shufflelab.reporting.style import TALL, UNLABELLED, footnote, rc_params
+from shufflelab.reporting.words import sentence_case
 
 NEW_FIGURE = ("kind", "y")
 """The options that ask for a figure of their own, as the standard ones show error and time."""
 _KINDS = {"heatmap": heatmap_plot, "sample-complexity": complexity_plot}
 _LIMITS = ("x_limits", "y_limits")
+_PANELS_DESCRIBED, _SERIES_DESCRIBED = 3, 10
 
 Given = Mapping[str, Any]
 """Options as the user gave them, which may be incomplete without those of a custom figure."""
@@ -64,11 +68,9 @@ def draw_one(results: Results, reporter: Reporter, name: str | None, given: Give
     """
     if not len(results.ok):
         raise InputError(f"No run of {results.name} finished, so there is nothing to draw.")
-    custom = _custom_options(results)
-    as_written = dict(
-        zip(results.study.get("figures", {}).get("custom") or (), custom, strict=True)
-    )
-    spelt = name if name in custom else as_written.get(name) or file_names([name or "custom"])[0]
+    custom, written = _custom_options(results), results.study.get("figures", {}).get("custom") or ()
+    spellings = dict(zip(written, custom, strict=True))
+    spelt = name if name in custom else spellings.get(name) or file_names([name or "custom"])[0]
     if name and spelt in custom:
         drawing = _custom(results, spelt, given, custom[spelt])
     elif _compares_learners(results) and (name is None or given.keys() & set(NEW_FIGURE)):
@@ -79,7 +81,7 @@ def draw_one(results: Results, reporter: Reporter, name: str | None, given: Give
             raise InputError(f"{results.name} has no figures for these options.")
         if name not in (None, standard[-1].plot.name):
             names = [*custom, *(drawing.plot.name for drawing in standard)]
-            new = " For a new figure, give kind or y." * _compares_learners(results)
+            new = " For a new figure, give kind or y." if _compares_learners(results) else ""
             raise InputError(f"name: {no_such(name, names)}{new}")
         drawing = standard[-1 if name else 0]
     _check_labels(results, given, [drawing])
@@ -88,7 +90,7 @@ def draw_one(results: Results, reporter: Reporter, name: str | None, given: Give
 
 def lay_out(figure: Figure, options: PlotOptions) -> bool:
     """Place the panels between their labels. False if the labels leave them no room."""
-    typeset(figure, [*options.labels.values(), options.title or ""])
+    layout.typeset(figure, [*options.labels.values(), options.title or ""])
     # The space between rows of panels is a share of the height, which a tall figure cannot spare.
     share = mpl.rcParams["figure.constrained_layout.hspace"]
     figure.set_layout_engine("constrained", hspace=share * min(1, TALL / figure.get_figheight()))
@@ -132,12 +134,10 @@ def _standard(
 def _custom(results: Results, name: str, given: Given, stored: Given) -> Drawing:
     """A figure of the user's own: the options `stored` in the study, with those `given` on top."""
     try:
-        labels = (
-            {"labels": {**stored["labels"], **given["labels"]}}
-            if stored and given.get("labels")
-            else {}
-        )
-        options = PlotOptions.parse({**stored, **given, **labels})
+        keys = {**stored, **given}
+        if stored and given.get("labels"):
+            keys["labels"] = {**stored["labels"], **given["labels"]}
+        options = PlotOptions.parse(keys)
         options.check_learners({*results.runs["learner"], "majority"})
         styles = {} if "style" in given else results.provenance["notes"].get("styles", {})
         settings = _settings(options, styles)
@@ -209,6 +209,42 @@ def _finished(results: Results, drawing: Drawing) -> Drawing:
         plot,
         title=options.title or plot.title,
         caption=f"{plot.caption} {missing}".strip(),
-        alt=plot.alt or describe(figure) or plot.caption,
+        alt=plot.alt or _alt_text(figure) or plot.caption,
     )
     return replace(drawing, plot=finished)
+
+
+def _alt_text(figure: Figure) -> str:
+    """Each panel's axes, and the first and last value of each labelled line or set of bars."""
+    sentences, said = [], ""
+    for axes in figure.axes[:_PANELS_DESCRIBED]:
+        # Panels above others may leave the x axis's label to the last one.
+        below = (axes if axes.get_xlabel() else figure.axes[-1]).xaxis.label
+        what = " against ".join(filter(None, map(layout.one_line, (axes.yaxis.label, below))))
+        if what != said and axes.get_ylabel():
+            sentences.append(f"{sentence_case(what)}.")
+            said = what
+        if courses := _courses(axes):
+            title = layout.one_line(axes.title)
+            where = f"Panel “{title}”" if title else "From left to right"
+            sentences.append(f"{where}: {'; '.join(courses[:_SERIES_DESCRIBED])}.")
+    if (more := len(figure.axes) - _PANELS_DESCRIBED) > 0:
+        sentences.append(f"{more} more panel{'s follow' if more > 1 else ' follows'}.")
+    return " ".join(sentences)
+
+
+def _courses(axes: Axes) -> list[str]:
+    series = {str(line.get_label()): np.asarray(line.get_ydata(), float) for line in axes.lines}
+    for bars in axes.containers:
+        if isinstance(bars, BarContainer):
+            series[str(bars.get_label())] = np.asarray(bars.datavalues, float)
+    courses = []
+    for label, values in series.items():
+        values = values[np.isfinite(values)]
+        if len(values) and not label.startswith(UNLABELLED):
+            first, last = number(values[0]), number(values[-1])
+            is_level = values.min() == values.max()
+            courses.append(
+                f"{label} is at {first}" if is_level else f"{label} goes from {first} to {last}"
+            )
+    return courses

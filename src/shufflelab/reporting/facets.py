@@ -25,10 +25,10 @@ Facet = dict[str, Any]
 """The value of each faceted axis in one panel."""
 
 
-def facets_of(selection: Selection, axes: Sequence[str] | None = None) -> list[Facet]:
+def facets_of(selection: Selection) -> list[Facet]:
     """The combinations that occur, in the study's order."""
-    axes = selection.facets if axes is None else axes
-    return selection.runs[list(axes)].drop_duplicates().to_dict("records") if axes else [{}]
+    axes = selection.facets
+    return selection.runs[axes].drop_duplicates().to_dict("records") if axes else [{}]
 
 
 def within(data: pd.DataFrame, facet: Facet) -> pd.DataFrame:
@@ -116,11 +116,7 @@ def finish(
     runs = selection.runs
     source = f"Data: {describe_data(results, runs)}."
     fixed = selection.words.fixed(runs, [key for key in selection.keys if runs[key].nunique() > 1])
-    is_brief = len(source) <= _LONGEST_SOURCE and not _has_credits(results)
-    footer = sentences(*explanation, fixed, source if is_brief else "")
-    footnote(figure, footer)
+    has_credits = any(entry.get("credit") for entry in results.corpus_entries)
+    is_brief = len(source) <= _LONGEST_SOURCE and not has_credits
+    footnote(figure, sentences(*explanation, fixed, source if is_brief else ""))
     return sentences(*explanation, fixed, source)
-
-
-def _has_credits(results: Results) -> bool:
-    return any(entry.get("credit") for entry in results.corpus_entries)

@@ -3,16 +3,17 @@
 import io
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from shufflelab.analysis.results import Results
+from shufflelab.common.files import read_json
 from shufflelab.reporting import layout
 from shufflelab.reporting.contents import Reporter
 from shufflelab.reporting.drawing import Drawing, draw_all, draw_one, lay_out
-from shufflelab.reporting.options import PlotOptions
 from shufflelab.reporting.tables import frame_csv
 
 INDEX = "figures/index.json"
@@ -41,16 +42,17 @@ def draw_figure(
 
 
 def render_figures(
-    results: Results,
-    reporter: Reporter,
-    options: PlotOptions | None = None,
-    only: str | None = None,
+    results: Results, reporter: Reporter, only: str | None = None
 ) -> dict[str, str | bytes]:
     """The files of `figures/`, by their paths in a result folder; or those of the figure `only`."""
-    given = options.model_dump(exclude_unset=True) if options else {}
     if only is not None:
-        return _files(draw_one(results, reporter, only, given))
-    return figure_files(draw_all(results, reporter, given))
+        return _files(draw_one(results, reporter, only, {}))
+    return figure_files(draw_all(results, reporter, {}))
+
+
+def listed_figures(folder: Path) -> list[dict[str, Any]]:
+    """The entries of a result folder's index of figures, if it has one."""
+    return read_json(folder / INDEX) if (folder / INDEX).is_file() else []
 
 
 def figure_files(

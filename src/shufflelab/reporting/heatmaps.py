@@ -1,5 +1,6 @@
 """A measure over two axes or parameters, with a panel for each learner."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -45,9 +46,8 @@ def heatmap_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
     y = choose_axis("y", typed or None, sweep, [*taken, x])
     selection = select(results, _relevant(sweep, options, [x, y]), options, x, [y])
     spread = Spread.choose(selection.runs[measure], options, results.study["figures"]["average"])
-    data = spread.table(results, selection.runs, selection.keys).filter(
-        regex="(?<!_low)(?<!_high)$"
-    )
+    data = spread.table(results, selection.runs, selection.keys)
+    data = data.drop(columns=[f"{measure}_low", f"{measure}_high"])
     shown = f"{measure}_{spread.average}"
     values = data[shown].dropna()
     if values.empty:
@@ -69,7 +69,8 @@ def heatmap_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
     key.set_label(words.column(measure))
     key.ax.minorticks_off()
     key.ax.set_frame_on(False)
-    gaps = "A blank cell has no result." if len(values) < len(facets) * _size(selection, y) else ""
+    cell_count = len(facets) * len(selection.ticks(x)) * len(selection.ticks(y))
+    gaps = "A blank cell has no result." if len(values) < cell_count else ""
     explanation = [spread.sentence(data, ""), gaps]
     title = sentence_case(f"{words.column(measure)} by {words.column(x)} and {words.column(y)}")
     caption = f"{title}. {finish(results, selection, figure, explanation)}"
@@ -88,11 +89,7 @@ def _relevant(sweep: Sweep, options: PlotOptions, axes: list[str]) -> Sweep:
         wanted &= runs[parameters].notna().any(axis="columns")
     if options.learners:
         wanted = runs["learner"].isin(options.learners)
-    return Sweep(sweep.name, runs[wanted] if wanted.any() else runs, sweep.axes, sweep.parameters)
-
-
-def _size(selection: Selection, y: str) -> int:
-    return len(selection.ticks(selection.x)) * len(selection.ticks(y))
+    return replace(sweep, runs=runs[wanted]) if wanted.any() else sweep
 
 
 def _draw(axes: Axes, selection: Selection, cells: pd.DataFrame, y: str, scale: Normalize) -> Any:

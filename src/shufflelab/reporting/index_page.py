@@ -14,9 +14,8 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.reporting.claims import COLUMNS, claims_table
-from shufflelab.reporting.downloads import download
-from shufflelab.reporting.page_claims import EvidenceFinder, PageClaim, grouped
-from shufflelab.reporting.page_figures import page_figures
+from shufflelab.reporting.downloads import download, page_figures
+from shufflelab.reporting.page_claims import evidence_in, grouped
 from shufflelab.reporting.pages import TEMPLATES, indexes, warnings_of
 from shufflelab.reporting.tables import table_files
 from shufflelab.reporting.terms import glossary
@@ -47,7 +46,7 @@ def render_index(
     pages = {study.name: _page_of(study) for study in studies}
     table = claims_table(claims)
     files = table_files(table)
-    rows = [PageClaim(*row) for row in claims[list(COLUMNS)].itertuples(index=False)]
+    evidence = {study.name: evidence_in(*indexes(study.folder)) for study in studies}
     offered = {"CSV": "claims.csv", "LaTeX": "claims.tex"}
     texts = [*(paragraph.text for paragraph in answer), *claims["claim"], *claims["measurement"]]
     render = partial(
@@ -57,8 +56,7 @@ def render_index(
         warnings={study.name: warnings_of(study) for study in studies},
         figures=page_figures(indexes(studies[0].folder)[0])[:1],
         terms=glossary(texts, {}),
-        groups=grouped(rows),
-        finders={study.name: EvidenceFinder(*indexes(study.folder)) for study in studies},
+        groups=grouped(claims[list(COLUMNS)].itertuples(index=False), evidence),
         caption=table.caption,
         files=[download(label, name, files[name].encode()) for label, name in offered.items()],
     )

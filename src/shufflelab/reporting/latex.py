@@ -5,15 +5,10 @@ All text is escaped, but for mathematics that the user has marked in a label of 
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
-from shufflelab.common.errors import InputError
 from shufflelab.reporting.contents import Table
 from shufflelab.reporting.table_options import MATHEMATICS
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _SYMBOLS = {
     **{symbol: f"\\{symbol}" for symbol in "&%$#_{}"},
@@ -66,46 +61,6 @@ def _with_mathematics(label: str) -> str:
     return "".join(f"${' '.join(part.split())}$" if at % 2 else escape(part) for at, part in parts)
 
 
-def typeset(figure: "Figure", labels: Iterable[str]) -> None:
-    """Set the mathematics of these labels wherever a figure shows it. All else stays text.
-
-    Call it before each layout, since a legend that is placed again forgets it.
-    """
-    from matplotlib.text import Text
-
-    formulas = {" ".join(f.split()) for label in labels for f in MATHEMATICS.findall(label)}
-    if not formulas:
-        return
-    # The text may have been wrapped, or set before.
-    spelt = "|".join(r"\s+".join(map(re.escape, formula.split())) for formula in formulas)
-    pattern = re.compile(rf"(?:\\\(|\$)\s*({spelt})\s*(?:\\\)|\$)")
-    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
-        for minor in (False, True):
-            ticks = [tick.get_text() for tick in axis.get_ticklabels(minor=minor)]
-            if any(map(pattern.search, ticks)):
-                shown = [_mathtext(tick, pattern) for tick in ticks]
-                axis.set_ticks(axis.get_ticklocs(minor=minor), shown, minor=minor)
-    for text in figure.findobj(Text):
-        if pattern.search(text.get_text()):
-            text.set(text=_mathtext(text.get_text(), pattern), parse_math=True)
-
-
-def _mathtext(text: str, pattern: re.Pattern[str]) -> str:
-    from matplotlib.mathtext import MathTextParser
-
-    parts = pattern.split(text)
-    if len(parts) == 1:
-        return text
-    parts[::2] = [re.sub(r"(?<!\\)\$", r"\\$", part) for part in parts[::2]]
-    parts[1::2] = [f"${' '.join(part.split())}$" for part in parts[1::2]]
-    for formula in parts[1::2]:
-        try:
-            MathTextParser("path").parse(formula)
-        except ValueError:
-            raise InputError(f"labels: matplotlib cannot set the mathematics {formula}.") from None
-    return "".join(parts)
-
-
 def escape(text: str) -> str:
     # Braces keep typed hyphens from joining into a dash.
     return "-{}".join("".join(map(_character, part)) for part in re.split("-(?=-)", text))
@@ -127,7 +82,6 @@ def _character(symbol: str) -> str:
 
 def latex_table(table: Table, header: list[str], rows: list[list[str]], note: str) -> str:
     """The table's cells, given as text. Its caption is a comment, and `note` is printed below."""
-
     labels = {text for text in table.headings.values() if isinstance(text, _Label)}
 
     def cell(text: str, place: tuple[int, int]) -> str:

@@ -1,15 +1,19 @@
 """Fitting any finished figure to a size and to the user's words."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from math import ceil
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.mathtext import MathTextParser
 from matplotlib.text import Text
 
+from shufflelab.common.errors import InputError
 from shufflelab.reporting.style import footnote, place_legend, type_scale
+from shufflelab.reporting.table_options import MATHEMATICS
 
 PHONE_WIDTH = 3.6
 """Inches. On a screen 360 pixels wide, 9-point type is then 12 pixels high."""
@@ -34,6 +38,42 @@ def rename(figure: Figure, labels: Mapping[str, str]) -> None:
     """Replace each text that is a key of `labels`."""
     for text in texts(figure):
         text.set_text(labels.get(one_line(text), text.get_text()))
+
+
+def typeset(figure: Figure, labels: Iterable[str]) -> None:
+    """Set the mathematics of these labels wherever a figure shows it. All else stays text.
+
+    Call it before each layout, since a legend that is placed again forgets it.
+    """
+    formulas = {" ".join(f.split()) for label in labels for f in MATHEMATICS.findall(label)}
+    if not formulas:
+        return
+    # The text may have been wrapped, or set before.
+    spelt = "|".join(r"\s+".join(map(re.escape, formula.split())) for formula in formulas)
+    pattern = re.compile(rf"(?:\\\(|\$)\s*({spelt})\s*(?:\\\)|\$)")
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        for minor in (False, True):
+            ticks = [tick.get_text() for tick in axis.get_ticklabels(minor=minor)]
+            if any(map(pattern.search, ticks)):
+                shown = [_mathtext(tick, pattern) for tick in ticks]
+                axis.set_ticks(axis.get_ticklocs(minor=minor), shown, minor=minor)
+    for text in figure.findobj(Text):
+        if pattern.search(text.get_text()):
+            text.set(text=_mathtext(text.get_text(), pattern), parse_math=True)
+
+
+def _mathtext(text: str, pattern: re.Pattern[str]) -> str:
+    parts = pattern.split(text)
+    if len(parts) == 1:
+        return text
+    parts[::2] = [re.sub(r"(?<!\\)\$", r"\\$", part) for part in parts[::2]]
+    parts[1::2] = [f"${' '.join(part.split())}$" for part in parts[1::2]]
+    for formula in parts[1::2]:
+        try:
+            MathTextParser("path").parse(formula)
+        except ValueError:
+            raise InputError(f"labels: matplotlib cannot set the mathematics {formula}.") from None
+    return "".join(parts)
 
 
 def set_title(figure: Figure, title: str) -> None:
@@ -113,12 +153,11 @@ def _shape(grid: list[Axes]) -> tuple[int, int]:
 
 def _columns(count: int, most: int, width: float, height: float | None) -> int:
     if height:
-        return max(
-            range(1, count + 1) if most > 1 else [1],
-            key=lambda columns: min(
-                width / columns, _PANEL_ASPECT * height / ceil(count / columns)
-            ),
-        )
+
+        def panel_width(columns: int) -> float:
+            return min(width / columns, _PANEL_ASPECT * height / ceil(count / columns))
+
+        return max(range(1, count + 1), key=panel_width) if most > 1 else 1
     return max(1, min(most, int(width / (_LEAST_PANEL_WIDTH * type_scale()))))
 
 
@@ -126,16 +165,12 @@ def _rearrange(figure: Figure, grid: list[Axes], columns: int) -> None:
     """Move the panels. Each takes along the labels that it shared with its row or column."""
     before, after = _shape(grid)[1], figure.add_gridspec(ceil(len(grid) / columns), columns)
     labels = []
-    for index in range(len(grid)):
-        row = grid[index - index % before :][:before]
-        column = grid[index % before :: before]
-        labels.append(
-            {
-                "title": grid[index].get_title() or column[0].get_title(),
-                "xlabel": grid[index].get_xlabel() or column[-1].get_xlabel(),
-                "ylabel": grid[index].get_ylabel() or row[0].get_ylabel(),
-            }
-        )
+    for index, axes in enumerate(grid):
+        row, column = grid[index - index % before :], grid[index % before :: before]
+        title = axes.get_title() or column[0].get_title()
+        xlabel = axes.get_xlabel() or column[-1].get_xlabel()
+        ylabel = axes.get_ylabel() or row[0].get_ylabel()
+        labels.append({"title": title, "xlabel": xlabel, "ylabel": ylabel})
     for index, (axes, own) in enumerate(zip(grid, labels, strict=True)):
         axes.set_subplotspec(after[index])
         is_repeated = index % columns and own["ylabel"] == labels[index - 1]["ylabel"]

@@ -206,10 +206,8 @@ def draw_lines(axes: Axes, data: pd.DataFrame, spread: Spread, x: XAxis, y: YAxi
         # The majority is a line to compare with. Its band would only cover the others.
         is_reference = part["learner"].iloc[0] == "majority" and len(series) > 1
         if x.has_slots:
-            dash = {
-                "marker": "|" if x.has_rows else "_",
-                "ms": 2 * mpl.rcParams["lines.markersize"],
-            }
+            size = 2 * mpl.rcParams["lines.markersize"]
+            dash = {"marker": "|" if x.has_rows else "_", "ms": size}
             style = style | {"linestyle": ""} | ({} if style["marker"] else dash)
         else:
             style = style | {"markevery": 1 + len(at) // 20}
@@ -255,11 +253,8 @@ def draw_points(axes: Axes, runs: pd.DataFrame, spread: Spread, x: XAxis, y: YAx
             dashes = axes.vlines if x.has_rows else axes.hlines
             dashes(y.placed(middles), *ends, color=style["color"], linewidth=size / 2.5)
             # Steps of the golden ratio scatter the repeats evenly, and alike in every drawing.
-            at = (
-                at
-                + offset
-                + 0.6 * slot_width * ((part["repeat"].to_numpy() * 0.618 + 0.5) % 1 - 0.5)
-            )
+            scatter = (part["repeat"].to_numpy() * 0.618 + 0.5) % 1 - 0.5
+            at = at + offset + 0.6 * slot_width * scatter
         look |= {"marker": style["marker"] or "o", "markersize": 0.85 * size, "mec": "none"}
         axes.plot(*x.point(at, y.placed(part[spread.measure])), label=label, alpha=0.6, **look)
 

@@ -5,7 +5,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import cached_property
 from typing import NamedTuple
 
 from shufflelab.common.words import counted
@@ -60,7 +60,7 @@ class ModelView:
     introduction: str
     lines: list[Line]
 
-    @property
+    @cached_property
     def key(self) -> list[Clause]:
         """An example of each sign that the patterns use."""
         texts = [str(clause.motif) for line in self.lines for clause in line.clauses]
@@ -75,19 +75,21 @@ def visible(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-@singledispatch
 def model_view(
     hypothesis: Hypothesis, classes: Sequence[str] = ("negative", "positive")
 ) -> ModelView:
     """`classes` are the negative and positive class, for a hypothesis that names none itself."""
+    match hypothesis:
+        case RuleList():
+            return _rules(hypothesis)
+        case Scorecard():
+            return _scorecard(hypothesis)
+        case Motif() | IdealUnion() | PatternPerLength():
+            return _patterns(hypothesis, classes)
     return ModelView(f"A string is {classes[1]} if this accepts it: {hypothesis}", [])
 
 
-@model_view.register
-def _patterns(
-    hypothesis: Motif | IdealUnion | PatternPerLength,
-    classes: Sequence[str] = ("negative", "positive"),
-) -> ModelView:
+def _patterns(hypothesis: Hypothesis, classes: Sequence[str]) -> ModelView:
     parts: dict[str, Hypothesis] = {"If it": hypothesis}
     if lengths := sorted(hypothesis.special_lengths):
         parts = {
@@ -105,8 +107,7 @@ def _patterns(
     return ModelView(introduction, [*lines, Line("Otherwise", [], classes[0], 0)])
 
 
-@model_view.register
-def _rules(model: RuleList, classes: Sequence[str] = ()) -> ModelView:
+def _rules(model: RuleList) -> ModelView:
     lines = [
         Line(
             "If it" if rule.conditions else "Otherwise",
@@ -119,14 +120,14 @@ def _rules(model: RuleList, classes: Sequence[str] = ()) -> ModelView:
     ]
     if not model.motifs:
         return ModelView("There is no pattern, so every string gets one label.", lines)
-    kind = (
-        f"A list of {counted(len(lines) - 1, 'rule')}, and a label for the strings that are left."
+    introduction = (
+        f"A list of {counted(len(lines) - 1, 'rule')}, and a label for the strings that are left. "
+        "The first rule that fits a string gives its label."
     )
-    return ModelView(f"{kind} The first rule that fits a string gives its label.", lines)
+    return ModelView(introduction, lines)
 
 
-@model_view.register
-def _scorecard(model: Scorecard, classes: Sequence[str] = ()) -> ModelView:
+def _scorecard(model: Scorecard) -> ModelView:
     lines = [
         Line(
             "If it",

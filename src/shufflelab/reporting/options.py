@@ -124,7 +124,7 @@ class PlotOptions(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        for name in self.given():
+        for name in self.model_dump(exclude_defaults=True):
             if self.kind not in (kinds := _OF_SOME_KINDS.get(name, KINDS)):
                 raise ValueError(f"{name}: not for kind {self.kind}; it suits {', '.join(kinds)}")
         if self.kind in ("heatmap", "sample-complexity") and len(self.y or ()) > 1:
@@ -145,10 +145,6 @@ class PlotOptions(Section):
         else:
             message = f"{problem['msg'].removeprefix('Input ')}, not {problem['input']!r}"
         raise InputError(": ".join([*map(str, problem["loc"][:1]), message.rstrip(".") + "."]))
-
-    def given(self) -> dict[str, Any]:
-        """The options that differ from their defaults."""
-        return self.model_dump(exclude_defaults=True)
 
     def check_learners(self, known: Iterable[str]) -> None:
         """Refuse a name in `learners`, `order` or `colors` that is not among `known`."""

@@ -1,13 +1,57 @@
-"""Where a study's results came from, in words."""
+"""Where a study's results came from, and the commands that make them again."""
 
+import os
+import shlex
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from shufflelab.analysis.results import Results
 from shufflelab.common.words import counted, in_a_row, sentences
 
 # These say how the files were passed on, and nothing about the data.
 _INTERNAL = ("roles", "statistics")
+_CACHE, _OUTPUT = ".shufflelab", "results"
+
+
+class Commands(NamedTuple):
+    """Each is typed in the folder from which the results are at `folder`."""
+
+    folder: str
+    run: str
+    reproduce: str
+    export: str
+    """It lacks only a run's id."""
+
+
+def commands(results: Results) -> Commands:
+    """The commands as typed where the study was started. They name no absolute path."""
+    folder, provenance = results.folder.resolve(), results.provenance
+    cache = (folder / provenance["cache"]).resolve() if "cache" in provenance else None
+    # Results that were copied from elsewhere, like the reference, are not to be written over.
+    cache = cache if cache and cache.is_dir() else None
+    if cache and cache.name == _CACHE:
+        start = cache.parent
+    else:
+        outputs = (parent for parent in folder.parents[:2] if parent.name == _OUTPUT)
+        start = next(outputs, folder.parent).parent
+
+    def typed(path: Path) -> str:
+        text = Path(os.path.relpath(path, start)).as_posix()
+        return f"./{text}" if text.startswith("-") else text
+
+    study = provenance["study_file"]
+    is_shipped = study.startswith("shipped:")
+    run = ["run", study.removeprefix("shipped:") if is_shipped else typed(folder / study)]
+    for override in provenance.get("overrides", ()):
+        run += ["--set", override]
+    if cache and folder.parent != start / _OUTPUT:
+        run += ["--output", typed(folder.parent)]
+    if cache and cache.name != _CACHE:
+        run += ["--cache", typed(cache)]
+    here = typed(folder)
+    words = run, ["reproduce", here], ["export", here]
+    return Commands(here, *(shlex.join(["shufflelab", *each]) for each in words))
 
 
 def facts(results: Results) -> list[tuple[str, str]]:

@@ -1,14 +1,17 @@
 """Verdicts as a page shows them: in groups, each with a link to its evidence."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from shufflelab.analysis.claim_entries import Group
 from shufflelab.analysis.verdicts import GROUPS, VERDICTS
 from shufflelab.common.files import read_json
+from shufflelab.common.words import in_a_row
+from shufflelab.reporting.claims import COLUMNS
 
+SUMMARY_ANCHOR = "table-summary"
 _HEADINGS: dict[Group, str] = {
     "paper": "Claims as the papers state them",
     "corrected": "The papers' claims with our corrections or baselines",
@@ -17,63 +20,34 @@ _HEADINGS: dict[Group, str] = {
 _PLURALS = {"holds": "hold", "fails": "fail"}
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """A figure or table on a study's page."""
-
-    anchor: str
-    label: str
-
-
-SUMMARY = Evidence("table-summary", "Table: Summary")
-
-
-@dataclass(frozen=True)
-class PageClaim:
-    """A row of `claims.study_claims`."""
-
-    claim: str
-    source: str
-    measurement: str
-    verdict: str
-    study: str
-    group: str
-    see: str
-
-
-@dataclass(frozen=True)
-class ClaimGroup:
-    """The claims under one heading."""
+class ClaimGroup(NamedTuple):
+    """The claims under one heading. Each has its `COLUMNS`, and its `evidence` at an `anchor`."""
 
     key: str
     heading: str
-    claims: list[PageClaim]
+    claims: list[dict[str, str]]
 
 
-class EvidenceFinder:
-    """Where on a study's page each claim's `see` leads."""
-
-    def __init__(self, figures: Path, tables: Path) -> None:
-        self._listed = {
-            f"{kind}s/{entry['name']}": Evidence(
-                f"{kind}-{entry['name']}", f"{kind.capitalize()}: {entry['title']}"
-            )
-            for kind, index in (("figure", figures), ("table", tables))
-            for entry in read_json(index)
-        }
-
-    def find(self, claim: PageClaim) -> Evidence | None:
-        """None for a claim that nothing was measured for, and the summary for want of better."""
-        if claim.verdict == "not tested" and claim.see == "summary":
-            return None
-        return self._listed.get(claim.see, SUMMARY)
+def evidence_in(figures: Path, tables: Path) -> dict[str, str]:
+    """From a study's two indexes: the words for each figure or table that a claim can cite."""
+    return {
+        f"{kind}s/{entry['name']}": f"{kind.capitalize()}: {entry['title']}"
+        for kind, index in (("figure", figures), ("table", tables))
+        for entry in read_json(index)
+    }
 
 
-def grouped(claims: Iterable[PageClaim]) -> list[ClaimGroup]:
-    """The groups that have a claim."""
+def grouped(rows: Iterable[Sequence[str]], evidence: Mapping[str, dict]) -> list[ClaimGroup]:
+    """The groups that have one of these rows of `study_claims`. `evidence` is by study."""
     groups = {GROUPS[key]: ClaimGroup(key, heading, []) for key, heading in _HEADINGS.items()}
-    for claim in claims:
-        groups[claim.group].claims.append(claim)
+    for claim in (dict(zip(COLUMNS, row, strict=True)) for row in rows):
+        if words := evidence[claim["study"]].get(claim["see"]):
+            claim |= {"anchor": claim["see"].replace("s/", "-", 1), "evidence": words}
+        elif (claim["verdict"], claim["see"]) == ("not tested", "summary"):
+            claim |= {"anchor": ""}
+        else:
+            claim |= {"anchor": SUMMARY_ANCHOR, "evidence": "Table: Summary"}
+        groups[claim["group"]].claims.append(claim)
     return [group for group in groups.values() if group.claims]
 
 
@@ -86,5 +60,4 @@ def tally(verdicts: Iterable[str]) -> str:
         return f"{count} {'are' if count > 1 else 'is'} {verdict}"
 
     counts = Counter(verdicts)
-    *first, last = [counted(verdict, counts[verdict]) for verdict in VERDICTS if counts[verdict]]
-    return f"{', '.join(first)} and {last}" if first else last
+    return in_a_row(counted(verdict, counts[verdict]) for verdict in VERDICTS if counts[verdict])

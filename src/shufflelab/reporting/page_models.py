@@ -80,9 +80,8 @@ def _classes(results: Results, run: Run) -> list[str]:
     """The class of the strings that lack a pattern model's patterns, and then that of the rest."""
     named = run.get("classes")
     names = json.loads(named) if isinstance(named, str) else ["negative", "positive"]
-    listed = results.study.get("learners", ())  # A sensitivity study has its own two.
-    entries = {entry.get("id") or entry["name"]: entry for entry in listed}
-    entry = entries.get(run["learner"], {})
+    own, _ = results.origins.get(run["run_id"], (results, ""))
+    entry = own.learner_entries.get(run["learner"], {})
     if "positive_label" in entry.get("tune", ()):
         return ["the other class", "the class that tuning chose as positive_label"]
     told = [run.get("pattern_label"), run.get("param_positive_label")]

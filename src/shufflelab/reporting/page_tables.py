@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
@@ -15,7 +16,7 @@ from shufflelab.common.files import read_json
 from shufflelab.reporting.contents import Table
 from shufflelab.reporting.downloads import Download, download, downloads
 from shufflelab.reporting.latex import latex_table
-from shufflelab.reporting.tables import IndexEntry, cell_text, header_of, text_rows
+from shufflelab.reporting.tables import cell_text, header_of, text_rows
 
 ROWS_AT_FIRST = 200
 LONG_CELL = 32
@@ -69,7 +70,7 @@ def listed_tables(index: Path) -> dict[str, PageTable]:
     return {entry["name"]: _listed(entry, index.parent) for entry in read_json(index)}
 
 
-def _listed(entry: IndexEntry, folder: Path) -> PageTable:
+def _listed(entry: dict[str, Any], folder: Path) -> PageTable:
     name, rows, caption = entry["name"], entry["rows"], entry["caption"]
     for down, across in entry.get("starred", ()):
         rows[down][across] += "*"
@@ -78,21 +79,14 @@ def _listed(entry: IndexEntry, folder: Path) -> PageTable:
         caption += f" These are the first of {entry['row_count']:,} rows; the CSV file has all."
     files = downloads({"CSV": folder / f"{name}.csv", "LaTeX": folder / f"{name}.tex"})
     bold = {(down, across) for down, across in entry.get("bold", ())}
-    return PageTable(
-        name,
-        entry["title"],
-        caption,
-        entry["header"],
-        rows,
-        files,
-        bold,
-        closing_rows=entry.get("closing_rows", 0),
-    )
+    table = PageTable(name, entry["title"], caption, entry["header"], rows, files, bold)
+    return replace(table, closing_rows=entry.get("closing_rows", 0))
 
 
-def summary_table(folder: Path) -> PageTable:
+def summary_table(folder: Path, text_columns: Collection[str]) -> PageTable:
     """`summary.csv`, which stands behind the claims that name no other figure or table."""
-    frame = pd.read_csv(folder / "summary.csv", keep_default_na=False, na_values=[""])
+    text = dict.fromkeys(text_columns, object)
+    frame = pd.read_csv(folder / "summary.csv", dtype=text, keep_default_na=False, na_values=[""])
     frame = frame.map(lambda cell: unguard(cell) if isinstance(cell, str) else cell)
     # With three more columns for each measure, the table would be too wide to read or print.
     spreads = [name for name in frame if name.endswith(("_q1", "_q3", "_sem"))]

@@ -35,7 +35,6 @@ def preset_plot(
     view = Results(runs, results.provenance | about)
     chosen = given.model_dump(include={"learners", "colors", "order"}, exclude_defaults=True)
     parsed = PlotOptions.parse(options | chosen)
-    plot = measure_plot(
-        view, narrowed(Sweep("", runs, axes, parameter_columns(runs)), parsed), parsed
-    )
+    sweep = narrowed(Sweep("", runs, axes, parameter_columns(runs)), parsed)
+    plot = measure_plot(view, sweep, parsed)
     return replace(plot, name=name, title=title, caption=f"{plot.caption} {note}".strip())

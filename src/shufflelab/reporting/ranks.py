@@ -18,7 +18,7 @@ from shufflelab.analysis.sweep import Sweep, file_names, sweeps
 from shufflelab.common.errors import InputError
 from shufflelab.common.words import counted, in_a_row, sentences
 from shufflelab.reporting.contents import Plot, Table
-from shufflelab.reporting.latex import marked, typeset
+from shufflelab.reporting.latex import marked
 from shufflelab.reporting.options import PlotOptions
 from shufflelab.reporting.table_options import TableOptions
 
@@ -40,9 +40,8 @@ class _Ranked(NamedTuple):
 
 def rank_entries(results: Results) -> dict[str, TableOptions]:
     """The entries of the study's `tables` that rank. One that is called `ranks` need not say so."""
-    entries = {
-        k: TableOptions.model_validate(v) for k, v in results.study.get("tables", {}).items()
-    }
+    listed = results.study.get("tables", {})
+    entries = {name: TableOptions.model_validate(keys) for name, keys in listed.items()}
     implied = NAME if data_set_count(results.runs) >= MIN_DATA_SETS else None
     return {k: v for k, v in entries.items() if (v.kind == NAME if v.kind else k == implied)}
 
@@ -70,6 +69,8 @@ def _name_of(measure: str) -> str:
 
 def _rankings(results: Results, runs: pd.DataFrame) -> Iterator[_Ranked]:
     """By the error, by each metric and as the study asks: for each grid, or else for them all."""
+    if data_set_count(runs) < MIN_DATA_SETS:
+        return
     own = rank_entries(results)
     first = own.get(NAME, TableOptions())
     metrics = (Metric.model_validate(entry).column for entry in results.study.get("metrics", ()))
@@ -78,8 +79,6 @@ def _rankings(results: Results, runs: pd.DataFrame) -> Iterator[_Ranked]:
         for metric in metrics
         if metric != first.metric
     }
-    if data_set_count(runs) < MIN_DATA_SETS:
-        return
     grids = [grid for grid in sweeps(results) if data_set_count(grid.runs) >= MIN_DATA_SETS]
     for grid in grids or [Sweep("", results.runs, [], [])]:
         for name, options in (entries | own).items():
@@ -110,14 +109,11 @@ def rank_tables(results: Results) -> Iterator[Table]:
             found.note,
         )
         best = frame.index[frame["mean_rank"] == frame["mean_rank"].min()]
+        differing = frame.index[frame["differs"].eq(True)]
         shown = frame.drop(columns=["data_sets", "baseline", "differs"])
-        yield replace(
-            _table(name, title, caption, shown, options),
-            bold=frozenset((row, 1) for row in best if options.bold),
-            starred=frozenset(
-                (row, 1) for row in frame.index[frame["differs"].eq(True)] if options.stars
-            ),
-        )
+        bold = frozenset((row, 1) for row in best if options.bold)
+        starred = frozenset((row, 1) for row in differing if options.stars)
+        yield replace(_table(name, title, caption, shown, options), bold=bold, starred=starred)
         caption = sentences(
             "Wins, ties and losses count the data sets on which the learner is better than the "
             f"other, equal and worse. The p-values are those of {_TEST}.",
@@ -152,6 +148,7 @@ def _what(found: Ranking, metric: str) -> str:
 
 def rank_plots(results: Results, given: PlotOptions) -> Iterator[Plot]:
     """A critical-difference diagram for each ranking, of the runs that the options leave."""
+    from shufflelab.reporting.layout import typeset
     from shufflelab.reporting.selection import chosen_sweeps, narrowed
     from shufflelab.reporting.style import footnote
 

@@ -1,7 +1,7 @@
 """An average over the repeats with a band around it, and the words that say which they are."""
 
 from dataclasses import dataclass
-from math import inf
+from math import inf, nan
 from typing import Self
 
 import pandas as pd
@@ -48,7 +48,7 @@ class Spread:
         if self.band == "quartiles":
             low, high = data[f"{name}_q1"], data[f"{name}_q3"]
         elif self.band == "none":
-            low = high = middle * float("nan")
+            low = high = middle * nan
         elif self.band == "se":
             low, high = middle - error, middle + error
         elif self.average == "mean":
@@ -88,6 +88,6 @@ def _median_interval(values: pd.Series) -> tuple[float, float]:
     from scipy.stats import quantile_test
 
     if values.empty:
-        return float("nan"), float("nan")
+        return nan, nan
     low, high = quantile_test(values.to_numpy()).confidence_interval()
     return low, high

@@ -3,7 +3,7 @@
 import io
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
+from itertools import count, pairwise
 from math import ceil
 from typing import Any
 
@@ -13,6 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+
+from shufflelab.analysis.columns import label_of
 
 # The colour-blind safe schemes of Okabe and Ito, and of Paul Tol.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#882255")
@@ -41,6 +43,8 @@ _SPARE = (
     *(("#009E73", "^"), ("#D55E00", "s"), ("#0072B2", "o"), ("#CC79A7", "H")),
 )
 _POINTS_PER_INCH = 72
+UNLABELLED = ("_child", "_container", "_nolegend")
+"""How matplotlib's names for artists without a label begin. A user's may begin with _ too."""
 TALL = 7.0
 """Inches beyond which a reader does not see a figure's top and foot at once."""
 
@@ -117,17 +121,12 @@ def learner_styles(
 
     With the study's `entries`, a look follows the learner's name and place, and not its id.
     """
-    names = {learner: learner for learner in learners}
     # Of several entries with one name, the plainest gets that name's look.
     by_changes = sorted(entries, key=lambda e: any(map(e.get, ("params", "grid", "tune"))))
-    listed = {entry.get("id") or entry["name"]: entry["name"] for entry in by_changes}
-    owners = {name: label for label, name in reversed([*listed.items(), *names.items()])}
+    names = {label_of(entry): entry["name"] for entry in by_changes}
+    names |= {learner: learner for learner in learners if learner not in names}
+    owners = {name: label for label, name in reversed(names.items())}
     looks = {label: _LEARNERS[name] for name, label in owners.items() if name in _LEARNERS}
-    looks = {
-        label: look
-        for label, look in looks.items()
-        if look == _LEARNERS.get(listed.get(label, label))
-    }
     taken = {colour for colour, _ in looks.values()}
     free = [look for look in _SPARE if look[0] not in taken] or list(_SPARE)
     # Once the colours are used up, each comes again with another marker.
@@ -137,7 +136,7 @@ def learner_styles(
         for place, (colour, _) in enumerate(free)
     )
     styles = {}
-    for label in dict.fromkeys([*(e.get("id") or e["name"] for e in entries), *names]):
+    for label in dict.fromkeys([*map(label_of, entries), *names]):
         colour, marker = looks.get(label) or next(spare)
         styles[label] = {"color": colour, "marker": marker, "linestyle": "-" if marker else "--"}
     return styles
@@ -186,9 +185,7 @@ def legend_above(figure: Figure, order: Sequence[str] = ()) -> None:
     for axes in figure.axes:
         artists: list[Any] = [*axes.lines, *axes.collections, *axes.containers]
         for artist in artists:
-            # matplotlib names unlabelled artists _child0 and so on; a user's _name must stay.
-            label = str(artist.get_label())
-            if not label.startswith(("_child", "_container", "_nolegend")):
+            if not (label := str(artist.get_label())).startswith(UNLABELLED):
                 entries.setdefault(label, artist)
     labels = [label for label in dict.fromkeys([*order, *entries]) if label in entries]
     place_legend(figure, [entries[label] for label in labels], labels)
@@ -212,10 +209,7 @@ def place_legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) 
         # matplotlib fills one column after the other, the first ones with one entry more.
         rows, longer = divmod(len(labels), columns)
         starts = [column * rows + min(column, longer) for column in range(columns + 1)]
-        if (
-            sum(max(widths[starts[c] : starts[c + 1]]) + spacing for c in range(columns))
-            <= max_width
-        ):
+        if sum(max(widths[start:stop]) + spacing for start, stop in pairwise(starts)) <= max_width:
             break
     title = _wrapped(" ".join(title.split()), font, max_width - spacing)
     figure.legend(handles, labels, loc="outside upper center", ncols=columns, title=title)

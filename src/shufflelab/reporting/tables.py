@@ -3,7 +3,7 @@
 import json
 import re
 from functools import lru_cache
-from typing import TypedDict
+from typing import Any
 
 import pandas as pd
 
@@ -71,32 +71,19 @@ def table_files(table: Table, note: str = "") -> dict[str, str]:
     }
 
 
-class IndexEntry(TypedDict):
-    """A table in `tables/index.json`, as text. A place is a row and a column."""
-
-    name: str
-    title: str
-    caption: str
-    header: list[str]
-    rows: list[list[str]]
-    row_count: int
-    bold: list[tuple[int, int]]
-    starred: list[tuple[int, int]]
-    closing_rows: int
-
-
-def _index_entry(table: Table, note: str) -> IndexEntry:
-    return IndexEntry(
-        name=table.name,
-        title=table.title,
-        caption=f"{table.caption} {note}".strip(),
-        header=header_of(table),
-        rows=text_rows(table.frame),
-        row_count=len(table.frame),
-        bold=sorted(table.bold),
-        starred=sorted(table.starred),
-        closing_rows=table.closing_rows,
-    )
+def _index_entry(table: Table, note: str) -> dict[str, Any]:
+    """A table in `tables/index.json`, as text."""
+    return {
+        "name": table.name,
+        "title": table.title,
+        "caption": f"{table.caption} {note}".strip(),
+        "header": header_of(table),
+        "rows": text_rows(table.frame),
+        "row_count": len(table.frame),
+        "bold": sorted(table.bold),
+        "starred": sorted(table.starred),
+        "closing_rows": table.closing_rows,
+    }
 
 
 def render_tables(results: Results, reporter: Reporter) -> dict[str, str]:

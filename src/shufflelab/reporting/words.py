@@ -19,8 +19,6 @@ _COLUMNS = {
     "recovered": "share of targets recovered",
     "fit_seconds": "time to fit (s)",
     "predict_seconds": "time to predict (s)",
-    "test_f1": "test F1",
-    "test_roc_auc": "test ROC AUC",
 }
 _SETTINGS = {
     "n": "n = {}",
@@ -52,7 +50,7 @@ class Words:
     def value(self, value: object) -> str:
         if isinstance(value, int | float) and abs(value) >= 1000 and value == int(value):
             return f"{value:,.0f}"
-        text = "all" if pd.isna(value) else axis_text(value)
+        text = axis_text(value)
         short = text if len(text) <= _LONGEST_NAME else f"{text[:60]}…{text[-30:]}"
         return self.labels.get(text, short)
 
@@ -91,11 +89,8 @@ class Words:
 
 def in_lines(text: str) -> str:
     """A name in lines that suit a row's label or a panel's title. Mathematics stays whole."""
-    return (
-        text
-        if text.count("$") > 1 or MATHEMATICS.search(text)
-        else "\n".join(textwrap.wrap(text, _LINE))
-    )
+    has_mathematics = text.count("$") > 1 or MATHEMATICS.search(text)
+    return text if has_mathematics else textwrap.fill(text, _LINE)
 
 
 def sentence_case(text: str) -> str:
