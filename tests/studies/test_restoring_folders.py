@@ -2,6 +2,7 @@
 
 import pytest
 
+from shufflelab.common.errors import InputError
 from shufflelab.pipeline.corpora import build_corpus
 from shufflelab.pipeline.plan import StudyPlan, corpus_request, corpus_sources
 from shufflelab.pipeline.restoring import restore
@@ -52,15 +53,18 @@ def test_a_folder_is_restored_from_where_it_was(study_of, tmp_path, keys):
     assert restored(study_of(**keys), tmp_path / "scratch") == (True, [])
 
 
-def test_a_moved_folder_is_found_in_the_data_source(study_of, tmp_path):
-    results = study_of(file="train")
+@pytest.mark.parametrize("file", ["train", "{here}/train"])
+@pytest.mark.parametrize("source", ["sent", "sent/train"])
+def test_a_moved_folder_is_found_in_the_data_source(study_of, tmp_path, file, source):
+    results = study_of(file=file)
     (tmp_path / "sent").mkdir()
     (tmp_path / "train").rename(tmp_path / "sent" / "train")
-    assert restored(results, tmp_path / "scratch", tmp_path / "sent") == (True, [])
+    assert restored(results, tmp_path / "scratch", tmp_path / source) == (True, [])
 
 
-def test_a_class_that_was_added_later_is_left_out(study_of, tmp_path):
-    results = study_of(file="train")
+@pytest.mark.parametrize("file", ["train", "{here}/train"])
+def test_a_class_that_was_added_later_is_left_out(study_of, tmp_path, file):
+    results = study_of(file=file)
     (tmp_path / "train" / "pink.txt").write_text("pink\nrose\n")
     assert restored(results, tmp_path / "scratch") == (True, [])
 
@@ -69,3 +73,17 @@ def test_a_changed_class_is_named(study_of, tmp_path):
     results = study_of(file="train")
     (tmp_path / "train" / "red.txt").write_text("rose\nruby\n")
     assert restored(results, tmp_path / "scratch") == (False, ["train/red.txt"])
+
+
+def test_a_missing_class_is_asked_for(study_of, tmp_path):
+    results = study_of(file="train")
+    (tmp_path / "train" / "red.txt").unlink()
+    with pytest.raises(InputError, match=r"red\.txt \(SHA-256 .* --data-source"):
+        restore(results, tmp_path / "scratch")
+
+
+def test_a_missing_folder_is_asked_for(study_of, tmp_path):
+    results = study_of(file="train")
+    (tmp_path / "train").rename(tmp_path / "elsewhere")
+    with pytest.raises(InputError, match=r"blue\.txt \(SHA-256 .* --data-source"):
+        restore(results, tmp_path / "scratch")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import file_digest
+from shufflelab.common.receipts import digest_now
 from shufflelab.pipeline.study_files import check_name
 
 
@@ -31,11 +33,14 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
         for file in corpus["files"]:
             known.setdefault(file["name"], []).append(file["sha256"])
     typed = {text for text in _data_files(study) if Path(text).name in known}
-    for text in _data_files(study):
-        # A corpus may be a folder, with a file for each class.
-        places = [_original_folder(results) / text, Path(text), *_in(data_source, Path(text))]
-        if members := next((place for place in places if place.is_dir()), None):
-            typed |= {f"{text}/{file.name}" for file in members.iterdir() if file.name in known}
+    # An absolute folder is made anew too, since it may have moved or gained a class.
+    moved: dict[Path, Path] = {}
+    for number, (key, text) in enumerate(_class_folders(study, known)):
+        path = Path(text).expanduser()
+        typed |= {f"{text}/{name}" for name in _class_files(results, key, path, data_source)}
+        if path.is_absolute():
+            moved.setdefault(path, scratch / f"classes-{number}" / path.name)
+            study = _replaced(study, text, str(moved[path]))
     read_by_learners = results.provenance.get("files_read", {})
     for text, sha256 in read_by_learners.items():
         known.setdefault(Path(text).name, []).append(sha256)
@@ -49,6 +54,8 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
         found = _find(path, digests, _original_folder(results), data_source)
         changed += [text] if file_digest(found) not in digests else []
         link = scratch / str(number) / path.name if path.is_absolute() else folder / path
+        if path.parent in moved:
+            link = moved[path.parent] / path.name
         if path.is_absolute() and found != path:
             study = _replaced(study, text, str(link))
         link.parent.mkdir(parents=True, exist_ok=True)
@@ -58,6 +65,29 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
     study_file = folder / f"{Path(results.name).name}.yaml"
     study_file.write_text(json.dumps(study, ensure_ascii=False), "utf-8")
     return Restored(study_file, changed)
+
+
+def _class_folders(value: Any, files: Container[str]) -> Iterator[tuple[str, str]]:
+    """The keys and texts of labelled corpora that name none of these files, but a folder."""
+    if isinstance(value, dict) and value.get("kind") == "labelled":
+        for key in ("file", "test_file"):
+            if isinstance(text := value.get(key), str) and Path(text).name not in files:
+                yield key, text
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _class_folders(inner, files)
+
+
+def _class_files(results: Results, key: str, path: Path, data_source: Path | None) -> list[str]:
+    """The names of a folder's classes, by the corpus that fits its content or else its name."""
+    places = [_original_folder(results) / path, path, *_in(data_source, path)]
+    candidates = []
+    for name, corpus in results.provenance["corpora"].items():
+        roles = corpus["arguments"].get("roles", ())
+        files = [f for role, f in zip(roles, corpus["files"], strict=False) if role == f"{key}/"]
+        fitting = sum(any(digest_now(p / f["name"]) == f["sha256"] for p in places) for f in files)
+        candidates.append((bool(files), fitting, path.stem in name, [f["name"] for f in files]))
+    return max(candidates)[-1]
 
 
 def _original_folder(results: Results) -> Path:
@@ -85,7 +115,8 @@ def _copy_code(results: Results, folder: Path) -> list[str]:
 def _find(path: Path, digests: list[str], original: Path, data_source: Path | None) -> Path:
     """The file with the right content if there is one, under any name in `data_source`."""
     named = [original / path, Path.cwd() / path, Path.cwd() / path.name]
-    named = [file for file in [*_in(data_source, path), *named] if file.is_file()]
+    copies = [*_in(data_source, Path(*path.parts[-2:])), *_in(data_source, path)]
+    named = [file for file in [*copies, *named] if file.is_file()]
     others = sorted(filter(Path.is_file, data_source.iterdir())) if data_source else []
     right = (file for file in (*named, *others) if file_digest(file) in digests)
     if found := next(right, named[0] if named else None):
