@@ -109,6 +109,7 @@ def test_what_a_regex_would_read_as_syntax_is_still_symbols(text):
         "(start)a",
         "a(end)b",
         "a: + c",
+        "{3: a; 3: b}",
         "a{1000001}b",
         f"a{{{'9' * 5000}}}b",
         f"{{{'9' * 5000}: a}}",

@@ -135,6 +135,13 @@ def test_compare_shows_long_text_on_one_line_where_it_differs(made_up):
     assert len(line) < 200
 
 
+def test_mlregtest_results_from_before_their_exact_error_still_agree(made_up):
+    for kind, lost in (("mlregtest", 0), ("learners", 1)):
+        older = made_up(rows(), kind=kind)
+        newer = replace(older, runs=older.runs.assign(exact_error=0.1))
+        assert len(differences(older, newer)) == lost
+
+
 def test_a_lost_column_is_a_difference_and_a_new_one_is_not(made_up):
     first = made_up(rows())
     lost, older = (

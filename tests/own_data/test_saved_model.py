@@ -9,11 +9,11 @@ from shufflelab.data.inputs.labels import Classes
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.language.hypotheses import parse_hypothesis
 from shufflelab.language.motif import Motif
+from shufflelab.language.reasons import reasons
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
 from shufflelab.models.model import Counts, Model
 from shufflelab.models.model_file import load_model, write_model
-from shufflelab.models.reasons import reasons
 
 PAIR, THREE = Classes.pair("no", "yes"), Classes(("x", "y", "z"))
 COUNTS = Counts([5, 1], [0, 4])

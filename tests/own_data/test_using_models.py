@@ -24,12 +24,12 @@ from shufflelab.data.inputs.labels import Classes
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.language.hypotheses import parse_hypothesis
 from shufflelab.language.motif import Motif
+from shufflelab.language.reasons import reasons
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
 from shufflelab.models.automata import automaton_to_draw
 from shufflelab.models.model import Model
 from shufflelab.models.model_file import write_model
-from shufflelab.models.reasons import matches, reasons
 
 VISITS = "string,label\n" + "login café pay,yes\ncafé pay,yes\npay café,no\nlogin pay,no\n" * 2
 QUICK = "--learner", "greedy", "--folds", 0, "-o", "m.json"
@@ -136,11 +136,31 @@ def test_signs_come_back_as_they_were_typed(command, write):
     assert labels(command("predict", "m.json", data)) == ["+", "-"]
 
 
+def plain_reason(model, string):
+    """The reason in words, and the patterns that count in it."""
+    if model is RULES:
+        rule = next(r for r in model.rules if all((string in m) == has for m, has in r.conditions))
+        return str(rule), [motif for motif, has in rule.conditions if has]
+    held = [term for term in model.terms if string in term.motif]
+    scores = np.sum([model.intercepts, *(term.weights for term in held)], axis=0)
+    winner, second = np.argsort(-scores)[:2]
+    leads = {term.motif: term.weights[winner] - term.weights[second] for term in held}
+    fired = sorted(leads, key=lambda motif: -abs(leads[motif]))
+    parts = [f"{motif} {leads[motif]:+.2f}" for motif in fired[:5]]
+    if rest := fired[5:]:
+        parts.append(f"{len(rest)} more {sum(map(leads.get, rest)):+.2f}")
+    parts.append(f"base {model.intercepts[winner] - model.intercepts[second]:+.2f}")
+    return "; ".join(parts), fired
+
+
 @pytest.mark.parametrize("model", [CARD, RULES])
-def test_many_strings_are_explained_as_each_is_alone(model):
-    alone = list(map(model.explain, STRINGS))
-    assert list(matches(model, STRINGS)) == [(each.reason, each.matches) for each in alone]
-    assert list(reasons(model, STRINGS)) == [(each.reason, list(each.positions)) for each in alone]
+def test_many_strings_are_explained_as_a_plain_loop_explains_each(model):
+    found = zip(STRINGS, model.explain_all(STRINGS), reasons(model, STRINGS), strict=True)
+    for string, why, reason in found:
+        text, motifs = plain_reason(model, string)
+        assert (why.reason, why.matches) == (text, tuple((m, m.embedding(string)) for m in motifs))
+        assert reason == (text, list(why.positions))
+    assert model.explain(STRINGS[-1]) == why
 
 
 def test_the_reasons_of_unions_and_of_patterns_by_length():

@@ -21,6 +21,7 @@ from shufflelab.reporting.drawing import draw_one
 from shufflelab.reporting.figures import draw_figure, figure_bytes, render_figures
 from shufflelab.reporting.options import Figures, PlotOptions
 from shufflelab.reporting.style import learner_styles
+from shufflelab.reporting.words import Words
 
 
 def made_up(sizes=(10, 100, 1000), learners=("greedy", "kernel"), **figures):
@@ -281,3 +282,12 @@ def test_a_figure_names_just_the_data_that_its_runs_used(grid, years, tmp_path):
     caption = plot(results, at={"grid": grid}).caption
     assert re.findall(r"trained on (\d+)", caption) == years
     assert describe_data(results, results.runs).count("trained on") == 3
+
+
+def test_a_share_of_the_training_strings_is_not_called_a_number_of_them():
+    said = [Words({}).setting("train_size", size) for size in (0.5, 1.0, 1000.0)]
+    assert said == [
+        "50% of the training strings",
+        "100% of the training strings",
+        "1,000 training strings",
+    ]

@@ -43,6 +43,8 @@ def differences(first: Results, second: Results) -> list[str]:
     shared = a.index.intersection(b.index)
     core = {*_CORE_COLUMNS.split(), *first.provenance.get("axis_columns", ()), "repeat"}
     core |= {*second.provenance.get("axis_columns", ())}
+    if first.study["kind"] == "mlregtest":  # These have an exact error only since 0.3.0.
+        core.discard("exact_error")
     found = []
     for which, own, other in (("first", a, b), ("second", b, a)):
         if count := len(own.index.difference(other.index)):

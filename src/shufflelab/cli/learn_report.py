@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab.cli.learn_tables import class_lines, model_lines, score_lines
-from shufflelab.cli.marked_strings import example_lines, printable
+from shufflelab.cli.marked_strings import example_lines
 from shufflelab.common.errors import InputError
 from shufflelab.common.messages import warn
+from shufflelab.common.words import printable
 from shufflelab.data.reading import LabelledStrings
 from shufflelab.language.hypotheses import IdealUnion
 from shufflelab.language.motif import ShuffleIdeal

@@ -6,7 +6,7 @@ from functools import singledispatch
 import numpy as np
 
 from shufflelab.analysis.predictions import Predictions
-from shufflelab.cli.marked_strings import printable
+from shufflelab.common.words import printable
 from shufflelab.data.inputs.labels import Classes
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.rule_list import RuleList

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from shufflelab.common.words import printable
 from shufflelab.data.inputs.records import Symbols
 from shufflelab.data.reading import LabelledStrings
 from shufflelab.language.hypotheses import Hypothesis
@@ -84,8 +85,3 @@ def marked(string: Symbols, indices: Sequence[int]) -> str:
 
     parts = (f"[{shown(s)}]" if mark else shown(s) for s, mark in excerpt(string, indices))
     return ("" if is_text else " ").join(parts) or "(the empty string)"
-
-
-def printable(text: str) -> str:
-    """Control characters as escapes, so that a file cannot steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -67,8 +67,8 @@ def predict(
 def _added_columns(
     model: "Model", records: "Records", probabilities: bool, explain: bool
 ) -> dict[str, list[str]]:
+    from shufflelab.language.reasons import reasons
     from shufflelab.language.strings import encode
-    from shufflelab.models.reasons import reasons
 
     names, strings = model.classes.names, encode(records.strings)
     columns = {"prediction": [names[code] for code in model.classify(strings).tolist()]}

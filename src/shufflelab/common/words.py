@@ -30,3 +30,8 @@ def in_a_row(words: Iterable[str], conjunction: str = "and") -> str:
 def sentences(*parts: str) -> str:
     """The parts that are not empty, with spaces between them."""
     return " ".join(filter(None, parts))
+
+
+def printable(text: str) -> str:
+    """Control characters as escapes, so that they show, and cannot steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

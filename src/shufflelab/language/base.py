@@ -3,15 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.language.strings import String, Strings
+from shufflelab.language.strings import EncodedStrings, String, Strings
 
 if TYPE_CHECKING:
     from shufflelab.language.motif import Motif
+
+
+class Grounds(NamedTuple):
+    """Each string's reason, and how much each motif (a row) counts in it: -1 if not at all."""
+
+    texts: list[str]
+    weights: NDArray[np.float64]
 
 
 class Hypothesis(ABC):
@@ -88,7 +95,24 @@ class Hypothesis(ABC):
     def size(self) -> int:
         return len(set(self.motifs))
 
-    # The rest is what `language.product` builds automata from. The defaults describe a union.
+    # Reasons and automata are built from the rest. The defaults describe a union.
+
+    def grounds(self, strings: EncodedStrings, held: NDArray[np.bool_]) -> Grounds:
+        """Why each string gets its label, given which of `motifs` (the rows of `held`) it holds."""
+        texts, weights = np.empty(len(strings), object), np.full(held.shape, -1.0)
+        if not self.motifs:
+            return Grounds(
+                np.where(self.accepts(strings), "accepted", "otherwise").tolist(), weights
+            )
+        index = {motif: row for row, motif in enumerate(self.motifs)}
+        lengths = strings.lengths if self.special_lengths else np.zeros(len(strings), int)
+        for length in np.unique(lengths).tolist():
+            motifs, left = self.at_length(length).motifs, lengths == length
+            for motif in motifs:
+                taken = left & held[index[motif]]
+                texts[taken], weights[index[motif], taken], left = f"has {motif}", 1, left & ~taken
+            texts[left] = " and ".join(f"lacks {motif}" for motif in motifs) or "otherwise"
+        return Grounds(texts.tolist(), weights)
 
     def verdict(self, held: Sequence[bool]) -> bool:
         """Whether a string is accepted, given which of `motifs` it holds."""

@@ -3,25 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.motif import Motif, match_all, notation_version
+from shufflelab.language.motif import match_all, notation_version
 from shufflelab.language.notation import format_label
+from shufflelab.language.reasons import Match, in_parts, matches
 from shufflelab.language.strings import String, Strings, encode
-
-_CELLS_AT_ONCE = 1 << 22
-
-
-class Match(NamedTuple):
-    """A pattern that a string holds, and the indices from 0 of the symbols that match it."""
-
-    motif: Motif
-    positions: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -79,10 +71,6 @@ class PatternModel(Hypothesis):
     def _probabilities(self, held: NDArray[np.bool_]) -> NDArray[np.float64]:
         """A row for each column of `held`, whose rows are `motifs`."""
 
-    @abstractmethod
-    def _reason(self, held: NDArray[np.bool_]) -> tuple[str, Sequence[Motif]]:
-        """The reason for one string's label, and the motifs to point out in it."""
-
     def probabilities(self, strings: Strings) -> NDArray[np.float64]:
         """For each string, the probability of each class.
 
@@ -95,10 +83,7 @@ class PatternModel(Hypothesis):
         -------
         ndarray of shape (n_strings, n_classes)
         """
-        encoded = encode(strings)
-        rows = np.arange(len(encoded))
-        parts = np.array_split(rows, 1 + len(rows) * len(self.motifs) // _CELLS_AT_ONCE)
-        held = (match_all(self.motifs, encoded.take(part)) for part in parts)
+        held = (match_all(self.motifs, part) for part in in_parts(len(self.motifs), strings))
         return np.concatenate([self._probabilities(part) for part in held])
 
     def classify(self, strings: Strings) -> NDArray[np.intp]:
@@ -127,10 +112,13 @@ class PatternModel(Hypothesis):
         -------
         Explanation
         """
-        held = match_all(self.motifs, [string])
-        reason, motifs = self._reason(held[:, 0])
-        matches = tuple(Match(motif, motif.embedding(string) or ()) for motif in motifs)
-        return Explanation(self.classes[self._probabilities(held).argmax()], reason, matches)
+        return self.explain_all([string])[0]
+
+    def explain_all(self, strings: Strings) -> list[Explanation]:
+        """`explain` for each of many strings, and far faster than one at a time."""
+        strings = encode(strings)
+        pairs = zip(self.classify(strings).tolist(), matches(self, strings), strict=True)
+        return [Explanation(self.classes[label], *grounds) for label, grounds in pairs]
 
     def renamed(self, classes: Sequence[str]) -> Self:
         """The same model with other names for its classes."""

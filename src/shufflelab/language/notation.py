@@ -142,7 +142,9 @@ def parse_by_length(text: str) -> dict[int, Union]:
         length = _split(entry, ":")[0]
         if length == entry or not "".join(length).isdecimal() or len(length) > MAX_DIGITS:
             raise _malformed(text, "each entry must read LENGTH: PATTERN")
-        unions[int("".join(length))] = _union(entry[len(length) + 1 :], text)
+        if (size := int("".join(length))) in unions:
+            raise _malformed(text, f"the length {size} has two entries; join them with +")
+        unions[size] = _union(entry[len(length) + 1 :], text)
     return unions
 
 

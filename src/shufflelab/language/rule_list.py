@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from shufflelab.language.base import Grounds
 from shufflelab.language.models import PatternModel
 from shufflelab.language.motif import Motif, ShuffleIdeal
+from shufflelab.language.strings import EncodedStrings
 
 
 class Condition(NamedTuple):
@@ -144,6 +146,10 @@ class RuleList(PatternModel):
     def _probabilities(self, held: NDArray[np.bool_]) -> NDArray[np.float64]:
         return np.array([rule.probabilities for rule in self.rules])[self.first_rules(held)]
 
-    def _reason(self, held: NDArray[np.bool_]) -> tuple[str, Sequence[Motif]]:
-        rule = self.rules[self.first_rules(held[:, None])[0]]
-        return str(rule), [motif for motif, has in rule.conditions if has]
+    def grounds(self, strings: EncodedStrings, held: NDArray[np.bool_]) -> Grounds:
+        first, texts = self.first_rules(held), list(map(str, self.rules))
+        weights = np.full((len(held), len(texts)), -1.0)
+        for column, rule in enumerate(self.rules):
+            for weight, (motif, has) in enumerate(reversed(rule.conditions)):
+                weights[self.motifs.index(motif), column] = weight if has else -1
+        return Grounds([texts[rule] for rule in first.tolist()], weights[:, first])

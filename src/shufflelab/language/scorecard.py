@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shufflelab.language.base import Grounds
 from shufflelab.language.models import PatternModel
-from shufflelab.language.motif import Motif, notation_version
+from shufflelab.language.motif import Motif
+from shufflelab.language.strings import EncodedStrings
 
 _REASONS_SHOWN = 5
 
@@ -100,17 +102,12 @@ class Scorecard(PatternModel):
     def motifs(self) -> tuple[Motif, ...]:
         return tuple(term.motif for term in self.terms)
 
-    @cached_property
-    def symbols(self) -> frozenset[str]:
-        return frozenset().union(*(motif.symbols for motif in self.motifs))
-
     def to_json(self) -> dict[str, Any]:
         terms = [
             {"pattern": str(term.motif), "weights": list(term.weights), "counts": list(term.counts)}
             for term in self.terms
         ]
-        header = self._header("scorecard") | {"version": notation_version(self.motifs)}
-        return header | {"intercepts": list(self.intercepts), "terms": terms}
+        return self._header("scorecard") | {"intercepts": list(self.intercepts), "terms": terms}
 
     @cached_property
     def _weights(self) -> NDArray[np.float64]:
@@ -122,13 +119,31 @@ class Scorecard(PatternModel):
 
         return softmax(held.T @ self._weights + self.intercepts, axis=1)
 
-    def _reason(self, held: NDArray[np.bool_]) -> tuple[str, Sequence[Motif]]:
+    def grounds(self, strings: EncodedStrings, held: NDArray[np.bool_]) -> Grounds:
         """Each pattern's weight is what it adds to the winner's lead over the runner-up."""
-        order = np.argsort(-self._probabilities(held[:, None])[0], kind="stable")[:2]
-        leads = self._weights[:, order[0]] - self._weights[:, order[-1]]
-        fired = sorted(np.flatnonzero(held).tolist(), key=lambda index: -abs(leads[index]))
-        parts = [f"{self.motifs[index]} {leads[index]:+.2f}" for index in fired[:_REASONS_SHOWN]]
-        if rest := fired[_REASONS_SHOWN:]:
-            parts.append(f"{len(rest)} more {leads[rest].sum():+.2f}")
-        parts.append(f"base {self.intercepts[order[0]] - self.intercepts[order[-1]]:+.2f}")
-        return "; ".join(parts), [self.motifs[index] for index in fired]
+        base, points = np.array(self.intercepts), self._weights
+        ranked = np.argsort(-(held.T @ points + base), axis=1, kind="stable")[:, :2]
+        winner, second = ranked[:, 0], ranked[:, -1]
+        leads = points[:, winner] - points[:, second]
+        weights = np.where(held, abs(leads), -1.0)
+        named = np.argsort(-weights.T, axis=1, kind="stable")[:, :_REASONS_SHOWN]
+        named_leads = np.take_along_axis(leads.T, named, axis=1)
+        unnamed = held.T.copy()
+        np.put_along_axis(unnamed, named, False, axis=1)
+        fired, rest = held.sum(axis=0), (leads.T * unnamed).sum(axis=1)
+        columns = named, named_leads, fired, rest, base[winner] - base[second]
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return Grounds([self._sum_in_words(*row) for row in rows], weights)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(map(str, self.motifs))
+
+    def _sum_in_words(
+        self, named: list[int], leads: list[float], fired: int, rest: float, base: float
+    ) -> str:
+        pairs = zip(named[:fired], leads, strict=False)
+        parts = [f"{self._names[term]} {lead:+.2f}" for term, lead in pairs]
+        if fired > len(named):
+            parts.append(f"{fired - len(named)} more {rest:+.2f}")
+        return "; ".join([*parts, f"base {base:+.2f}"])

@@ -1,6 +1,5 @@
 """The automaton that `shufflelab draw` shows: of a pattern, a model file or an automaton's file."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,19 +37,12 @@ class _OneClass(PatternModel):
     def motifs(self) -> tuple[Motif, ...]:
         return self.model.motifs
 
-    @property
-    def symbols(self) -> frozenset[str]:
-        return self.model.symbols
-
     def to_json(self) -> dict[str, Any]:
         return self.model.to_json()
 
     def _probabilities(self, held: NDArray[np.bool_]) -> NDArray[np.float64]:
         is_chosen = self.model._probabilities(held).argmax(axis=1) == self.label
         return np.eye(2)[is_chosen.astype(int)]
-
-    def _reason(self, held: NDArray[np.bool_]) -> tuple[str, Sequence[Motif]]:
-        return self.model._reason(held)
 
 
 def automaton_to_draw(subject: str, more_symbols: str, label: str | None) -> tuple[Automaton, str]:

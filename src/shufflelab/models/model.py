@@ -23,10 +23,10 @@ from shufflelab.data.reading import LabelledStrings, given_strings, read_strings
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.models import Explanation, PatternModel
 from shufflelab.language.motif import Motif
+from shufflelab.language.reasons import matches
 from shufflelab.language.rule_list import RuleList
 from shufflelab.language.scorecard import Scorecard
 from shufflelab.language.strings import EncodedStrings, Strings, encode
-from shufflelab.models.reasons import matches
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,7 +62,6 @@ class Model:
 
     Examples
     --------
-    >>> from shufflelab.language.motif import Motif
     >>> model = Model(Motif.parse("ab"), Classes.pair("ham", "spam"), Layout())
     >>> model.predict(["cab", "ba"]).tolist(), model.explain(["cab"])[0].positions
     (['spam', 'ham'], (1, 2))

@@ -13,8 +13,8 @@ from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.files import write_text
 from shufflelab.data.inputs.records import Symbols
 from shufflelab.data.reading import LabelledStrings
-from shufflelab.language.models import Match
 from shufflelab.language.motif import match_all
+from shufflelab.language.reasons import Match, matches
 from shufflelab.language.rule_list import RuleList
 from shufflelab.language.scorecard import Scorecard
 from shufflelab.models.excerpts import excerpt
@@ -27,7 +27,6 @@ from shufflelab.models.findings import (
 )
 from shufflelab.models.model import Model
 from shufflelab.models.model_file import REPORT_MARK
-from shufflelab.models.reasons import matches
 from shufflelab.models.scores import MAJORITY, NGRAMS, Scores, description, title
 from shufflelab.reporting.model_view import Line, ModelView, model_view, visible
 from shufflelab.reporting.pages import TEMPLATES

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from shufflelab.common.words import counted
+from shufflelab.common.words import counted, printable
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion, PatternPerLength
 from shufflelab.language.motif import Motif
 from shufflelab.language.rule_list import RuleList
@@ -72,7 +72,7 @@ def visible(text: str) -> str:
     """A user's text, with a sign or an escape for what a page would not show."""
     if text and not text.strip(" "):
         return "␣" * len(text)
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return printable(text)
 
 
 def model_view(

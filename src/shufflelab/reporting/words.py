@@ -66,6 +66,8 @@ class Words:
         if not self.labels.keys() & {name, name.removeprefix("param_")}:
             if name == "noise" and isinstance(value, int | float):
                 return f"{100 * value:g}% of labels flipped" if value else "no label noise"
+            if name == "train_size" and isinstance(value, float) and value <= 1:
+                return f"{100 * value:g}% of the training strings"
             if name in _SETTINGS:
                 return _SETTINGS[name].format(self.value(value))
         return f"{self.column(name)} = {self.value(value)}"

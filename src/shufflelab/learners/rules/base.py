@@ -105,7 +105,8 @@ class PatternModelLearner(StringClassifier):
         -------
         list of Explanation
         """
-        return [self.model_.explain(string) for string in _decoded(self._encode(X))]
+        strings = self._encode(X)
+        return self.model_.explain_all(strings)
 
     def result_columns(self) -> dict[str, int]:
         """What a study records of the model: its number of distinct patterns."""
@@ -130,8 +131,3 @@ class PatternModelLearner(StringClassifier):
         super()._check_parameters()
         self._require_flags("ties")
         require(is_positive(self.effort), "effort", self.effort, "a positive number")
-
-
-def _decoded(strings: EncodedStrings) -> list[list[str]]:
-    symbols = np.array([*strings.alphabet, "\N{REPLACEMENT CHARACTER}"], object)[strings.codes]
-    return [part.tolist() for part in np.split(symbols, strings.offsets[1:])[:-1]]
