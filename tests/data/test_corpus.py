@@ -12,6 +12,7 @@ from shufflelab.data.corpus import CorpusSources, keep_letters, nsf_text, own_te
 from shufflelab.data.nsf import abstract_of, read_year
 
 
+@pytest.mark.slow
 def test_every_year_has_the_expected_counts_and_digest(shared):
     folder = shared("nsf")
     rows = list(csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t"))

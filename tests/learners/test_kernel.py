@@ -149,6 +149,7 @@ def test_the_universal_kernel_beats_the_majority_on_short_strings():
 
 
 @pytest.mark.parametrize("cap", [1, 2, 4, None])
+@pytest.mark.slow
 def test_the_tuning_solver_finds_the_margins_of_libsvm(cap):
     strings = random_strings(150, 12)
     labels = ShuffleIdeal("ab").accepts(strings) ^ (np.arange(150) % 13 == 0)
@@ -232,6 +233,7 @@ def test_ctrl_c_does_not_wait_for_libsvm(ctrl_c, monkeypatch):
     released.set()
 
 
+@pytest.mark.slow
 def test_the_start_method_of_multiprocessing_stays_open():
     program = (
         "import multiprocessing, shufflelab; shufflelab.subsequence_kernel(['ab', 'ba']);"

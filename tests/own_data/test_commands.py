@@ -152,6 +152,7 @@ def test_two_unknown_labels_need_no_positive_one(command, write):
     assert [row["prediction"] for row in rows(done)] == ["spam", "ham"]
 
 
+@pytest.mark.slow
 def test_a_scorecard_is_suggested_only_when_n_grams_are_clearly_better(command, write):
     rng = random.Random(0)
     strings = ["".join(rng.choices("abcdefghijklmnop", k=5)) for _ in range(400)]
@@ -200,6 +201,7 @@ def test_output_replaces_only_a_model_that_learn_wrote(command, write):
     assert mine.read_text() == Path("old.json").read_text() != MODEL_V1.read_text()
 
 
+@pytest.mark.slow
 def test_a_long_fit_shows_progress_and_stops_at_ctrl_c_inside_compiled_code(write):
     write(
         "slow.py",

@@ -18,6 +18,7 @@ def command(*arguments):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
+@pytest.mark.slow
 def test_plot_adds_a_figure_and_writes_its_data(reference):
     folder = reference("quickstart")
     options = "--x", "n", "--learners", "kernel", "--style", "talk", "--format", "svg"

@@ -41,6 +41,7 @@ def test_csv_holds_no_formula_and_markdown_no_markup(awkward):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.slow
 def test_every_latex_table_compiles(awkward, reference, tmp_path):
     for name in shipped_studies():
         folder = reference(name)

@@ -42,6 +42,7 @@ def make(request):
 
 
 @pytest.mark.parametrize("noise", [0, 0.1])
+@pytest.mark.slow
 def test_one_plain_pattern_comes_back_as_just_that(noise):
     strings, target = draw(1000, 56, "abcdefgh"), ShuffleIdeal("hadbcga")
     labels = flipped(target.accepts(strings), noise)
@@ -78,6 +79,7 @@ def test_a_piecewise_testable_language_is_learned():
     assert model.score(*language.balanced(1000, SHORT, rng)) >= 0.995
 
 
+@pytest.mark.slow
 def test_tightening_recovers_a_language_that_the_labels_leave_open():
     language = Language(64, 6, 0)
     strings, labels = language.balanced(400, SHORT, np.random.default_rng(0))

@@ -73,11 +73,13 @@ def noisy_long_task(seed):
     return strings, target, target.accepts(strings) ^ (rng.random(1024) < 0.1)
 
 
+@pytest.mark.slow
 def test_a_wrong_pattern_that_fits_the_noise_does_not_end_the_search():
     strings, target, labels = noisy_long_task(19)
     assert SearchLearner(random_state=0).fit(strings, labels).hypothesis_ == target
 
 
+@pytest.mark.slow
 def test_random_labels_get_no_wide_beam(monkeypatch):
     strings, _, labels = noisy_long_task(0)
     widths, complete = [], long.Decoder.complete
@@ -99,6 +101,7 @@ def test_pausing_the_beam_for_signals_changes_no_result(monkeypatch):
     assert len(whole) > 5
 
 
+@pytest.mark.slow
 def test_a_signal_ends_a_proof_that_would_take_minutes(monkeypatch):
     rng = np.random.default_rng(0)
     strings, labels = draw(rng, 4000, 50, "abcdefgh"), rng.random(4000) < 0.5

@@ -116,6 +116,7 @@ def test_class_weight_finds_a_rare_class_that_is_a_minority_even_inside_its_patt
         assert SearchLearner(class_weight=weights).fit(strings, labels).hypothesis_ == target
 
 
+@pytest.mark.slow
 def test_a_seed_fixes_the_result_where_seeds_matter(rng):
     def fits(strings, labels, seeds):
         learners = (SearchLearner(symbol_sets=True, effort=0.01, random_state=s) for s in seeds)

@@ -146,6 +146,7 @@ def invented():
     return results_of(rows, study)
 
 
+@pytest.mark.slow
 def test_the_report_finds_a_planted_effect(invented):
     summary, tables = report.summary(invented), tables_of(invented)
     drops_two = summary["drop"] == "two symbols"

@@ -24,6 +24,7 @@ def is_satisfiable(clauses):
 @example([[1], [-1]])
 @example([[1, -1]])
 @example([[]])
+@pytest.mark.slow
 def test_a_consistent_pattern_exists_exactly_when_the_formula_is_satisfiable(clauses):
     strings, labels = cnf_sample(clauses, VARIABLES)
     model = SearchLearner(exact=True).fit(strings, labels)

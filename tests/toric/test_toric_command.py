@@ -79,6 +79,7 @@ def test_parsing(command, tmp_path):
     assert "no rule for VP" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_paragraph_is_noticed_and_can_be_split(command):
     typed = TEXT.replace(" .", ".").replace(" ,", ",")
     assert "--running-text" in command(typed.replace("\n", " ")).stderr

@@ -32,6 +32,7 @@ def rows_of(corpus=None, folder=None, **keys):
     ("grammar", "empirical", "true", "learned"),
     [("plain", 0.324, 0.08, 0.12), ("ambiguous", 0.413, 0.11, 0.16)],
 )
+@pytest.mark.slow
 def test_2000_sentences_of_a_known_grammar(grammar, empirical, true, learned):
     rows = rows_of(known=[{"grammar": grammar}]).set_index("estimator")
     distance, missing = rows["total_variation"], rows["missing_mass"]

@@ -150,6 +150,7 @@ def test_a_corpus_file_comes_from_its_url_or_from_a_mirror(lab):
     assert (lab.computed, lab.rows()["train_strings"].tolist()) == (0, [16, 16])
 
 
+@pytest.mark.slow
 def test_a_run_on_the_abstracts_is_replayed_from_the_folder_and_the_archive(shared, tmp_path):
     shutil.copytree(BUNDLE / "results" / "reference" / "paper", tmp_path / "paper")
     results = load_results(tmp_path / "paper")

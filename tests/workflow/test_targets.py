@@ -88,6 +88,7 @@ def test_the_graph_reads_like_the_experiment_and_changes_nothing(lab):
     assert "big" not in asked["greedy"]
 
 
+@pytest.mark.slow
 def test_the_manual_shows_the_real_rule_graph():
     assert rule_graph() in PAGE.read_text(encoding="utf-8"), "Run `make docs`."
 
