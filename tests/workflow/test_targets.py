@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from scripts.rule_graph import PAGE, rule_graph
 from shufflelab import load_results
 from shufflelab.common.bundle import BUNDLE
