@@ -53,6 +53,17 @@ def test_two_targets_of_one_rule_are_built_on_a_fresh_cache(lab):
     assert len(lab.rows("a")) == len(lab.rows("b")) == 2
 
 
+@pytest.mark.parametrize("limit", [(), ("--max-jobs-per-timespan", "50/1s")])
+def test_the_scheduler_sleeps_while_jobs_run_unless_the_user_limits_their_rate(lab, limit):
+    rules = "rule wait:\n    output: touch('{n}.done')\n    shell: 'sleep {wildcards.n}'\n"
+    (lab.folder / "Snakefile").write_text(
+        f"include: {str(BUNDLE / 'workflow/Snakefile')!r}\n{rules}"
+    )
+    targets = "0.done", "2.done", "3.done"
+    printed = lab.snakemake(*targets, "-c1", "--verbose", *limit, snakefile="Snakefile")
+    assert (printed.count("Ready jobs:") > len(targets)) == bool(limit)
+
+
 def test_the_strings_that_runs_draw_from_are_files_on_request(lab):
     (lab.folder / "book.txt").rename(lab.folder / "{book}.txt")
     text = {"kind": "text", "train_files": ["{book}.txt"], "alphabet": "abcd"}

@@ -120,6 +120,16 @@ class Jobs:
 
         return {name: resource(name) for each in (_RESOURCES, *given.values()) for name in each}
 
+    def stop_polling(self) -> None:
+        """Lift Snakemake's default limit of 100 jobs a second, which our jobs never reach.
+
+        Under a limit, every job that ends makes its scheduler look at all waiting jobs once more
+        each second, for good. In a long workflow that takes half a core.
+        """
+        limit = self._snakemake.scheduling_settings.max_jobs_per_timespan
+        if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+            self._snakemake.scheduler.job_rate_limiter = None
+
     def report_failed_runs(self) -> None:
         """A failed run is a row and its job succeeds, so this sets the exit code at the end."""
         folders = [job.folder for job in self._jobs.values() if job.rule == "collect"]
