@@ -9,8 +9,8 @@ from time import time
 import numpy as np
 
 from benchmarks.harness import Ratio, sample
-from shufflelab.experiments.learners.estimators import make_estimator, warm_up_estimator
-from shufflelab.experiments.learners.registry import LEARNERS, import_path
+from shufflelab.evaluation.estimators import make_estimator, warm_up_estimator
+from shufflelab.evaluation.registry import LEARNERS, import_path
 
 # Seconds into the fit, so that several of its stages are hit.
 MOMENTS = (0.3, 2, 6)

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from shufflelab.analysis import predictions
-from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.files import read_json, write_json
+from shufflelab.pipeline.opening import open_results
 
 RESULTS = Path("results")
 REFERENCE = RESULTS / "reference"
@@ -25,8 +25,8 @@ _PAPER_ONLY = ("*.pdf", "*.tex", "patterns.*")
 
 if __name__ == "__main__":
     for name in shipped_studies():
-        results = Results.read(RESULTS / name)
-        if len(results.failed) or results.provenance["warnings"]:
+        results = open_results(RESULTS / name)
+        if len(results.failed) or results.record.warnings:
             sys.exit(f"results/{name} has failed runs or warnings, so it cannot be the reference.")
     shutil.rmtree(REFERENCE, ignore_errors=True)
     for name in [*shipped_studies(), "all"]:

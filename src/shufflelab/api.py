@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from shufflelab.analysis.combining import read_results
 from shufflelab.analysis.paired import paired
 from shufflelab.analysis.pairing import each_filtered, with_series
 from shufflelab.analysis.ranks import ranking
@@ -21,6 +21,7 @@ from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.messages import ERROR, WARNING, say
 from shufflelab.language.strings import String
 from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.opening import open_together
 from shufflelab.workflow.launch import run_studies
 
 if TYPE_CHECKING:
@@ -79,6 +80,10 @@ class StudyResults(Results):
     ['greedy', 'kernel', 'majority']
     """
 
+    @cached_property
+    def provenance(self) -> dict[str, Any]:
+        return self.record.as_json()
+
     def __repr__(self) -> str:
         return f"<results of {self.name}: {len(self.runs):,} runs in {self.folder}>"
 
@@ -126,7 +131,7 @@ class StudyResults(Results):
         baseline : str, default=None
             Whom wins are counted against; by default the study's baseline or first learner.
         prefer : str, default=None
-            "higher" or "lower", where the metric's name does not say which is better.
+            "higher" or "lower", where the metric does not say which is better.
         pairs : bool, default=False
             Give a row for each pair of learners instead, as `tables/ranks-pairs.csv` does.
 
@@ -136,8 +141,8 @@ class StudyResults(Results):
             For each learner, the best first: `mean_rank`; the metric's `mean`; `wins`, `ties`,
             `losses`, `p_holm` and `differs`, against the `baseline`; and `p_friedman`.
         """
-        runs, axes = self.runs, self.provenance["axis_columns"]
-        for axis in sorted({*(at or ())} - {*axes}):
+        runs, axes = self.runs, self.record.axis_columns
+        if axis := min({*(at or ())} - {*axes}, default=""):
             raise InputError(f"at: there is no axis {axis!r}. {suggestion(axis, axes)}")
         if at and "learner" in runs:
             chosen = {axis: np.atleast_1d(values).tolist() for axis, values in at.items()}
@@ -162,11 +167,11 @@ class StudyResults(Results):
         -------
         matplotlib.figure.Figure
         """
-        from shufflelab.reporting.figures import draw_figure
-        from shufflelab.reporting.ranks import by_measure
+        from shufflelab.reporting.figures.files import draw_figure
+        from shufflelab.reporting.rankings import by_measure
 
         results, name, given = by_measure(self, name, options)
-        return draw_figure(results, EXPERIMENTS[self.study["kind"]].reporter(), name, **given)
+        return draw_figure(results, EXPERIMENTS[self.study.kind].reporter(), name, **given)
 
     def predictions(self, run_id: str) -> pd.DataFrame:
         """What a run on labelled strings answered for each of its test strings.
@@ -239,8 +244,8 @@ def load_results(folder: PathLike, *others: PathLike) -> StudyResults:
     >>> len(results.runs), results.paired(baseline="kernel")["pairs"].max().item()
     (180, 10)
     """
-    read = read_results([Path(each).expanduser().absolute() for each in (folder, *others)])
-    return StudyResults(read.runs, read.provenance, read.folder, read.origins)
+    read = open_together([Path(each).expanduser().absolute() for each in (folder, *others)])
+    return StudyResults(read.runs, read.record, read.kind, read.folder, read.origins)
 
 
 def _plain(value: object) -> object:

@@ -114,19 +114,19 @@ def collect(
 
 
 def figure(stamp: Stamp, runs: Path, provenance: Path, output: Path) -> Made:
-    from shufflelab.reporting.figures import render_figures
+    from shufflelab.reporting.figures.files import render_figures
 
     return Made(_in(output.parents[1], render_figures(*_read(runs, provenance), only=output.stem)))
 
 
 def figures(stamp: Stamp, runs: Path, provenance: Path, output: Path) -> Made:
-    from shufflelab.reporting.figures import render_figures
+    from shufflelab.reporting.figures.files import render_figures
 
     return Made(_in(output.parents[1], render_figures(*_read(runs, provenance))))
 
 
 def table(stamp: Stamp, runs: Path, provenance: Path, output: Path) -> Made:
-    from shufflelab.reporting.tables import render_tables
+    from shufflelab.reporting.tables.files import render_tables
 
     files = _in(output.parents[1], render_tables(*_read(runs, provenance)))
     if output not in files:
@@ -136,7 +136,7 @@ def table(stamp: Stamp, runs: Path, provenance: Path, output: Path) -> Made:
 
 
 def tables(stamp: Stamp, runs: Path, provenance: Path, output: Path, summary: Path) -> Made:
-    from shufflelab.reporting.tables import render_tables
+    from shufflelab.reporting.tables.files import render_tables
 
     files = render_tables(*_read(runs, provenance))
     return Made({summary: files.pop("summary.csv")} | _in(output.parents[1], files))
@@ -145,7 +145,7 @@ def tables(stamp: Stamp, runs: Path, provenance: Path, output: Path, summary: Pa
 def report(
     stamp: Stamp, runs: Path, provenance: Path, figures: Path, tables: Path, output: Path
 ) -> Made:
-    from shufflelab.reporting.pages import render_report
+    from shufflelab.reporting.pages.study import render_report
 
     has_index = requests.ReportRequest.model_validate(stamp.request).has_index
     return Made({output: render_report(*_read(runs, provenance), figures, tables, has_index)})
@@ -160,10 +160,10 @@ def index(stamp: Stamp, reports: list[Path], page: Path, claims: Path) -> Made:
 
 
 def _read(runs: Path, provenance: Path) -> "tuple[Results, Reporter]":
-    from shufflelab.analysis.results import Results
+    from shufflelab.pipeline.opening import open_files
 
-    results = Results.read_files(runs, provenance)
-    return results, EXPERIMENTS[results.study["kind"]].reporter()
+    results = open_files(runs, provenance)
+    return results, EXPERIMENTS[results.study.kind].reporter()
 
 
 def _in(folder: Path, files: Files) -> dict[Path, str | bytes]:
@@ -210,6 +210,7 @@ def main(job: Callable[..., Made], stamp: Path, **files: object) -> None:
         | {folder.relative(p): d for p, (_, d) in made.loaded.files.items()},
         "sources": {folder.relative(p): d for p, (_, d) in made.loaded.modules.items()},
         "packages": made.loaded.packages,
+        "our_modules": made.loaded.our_modules,
     }
     folder.sign(told.step, outputs, receipt.model_copy(update=changes))
 

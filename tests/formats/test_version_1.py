@@ -13,11 +13,11 @@ import pytest
 import typer
 import yaml
 
-from shufflelab.analysis.results import Results
 from shufflelab.cli.main import app
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.fingerprint import digest
 from shufflelab.pipeline.json_schema import json_schema
+from shufflelab.pipeline.opening import open_results
 from shufflelab.pipeline.study_files import load_study
 from shufflelab.workflow.settings import Settings
 from tests.examples import run_examples
@@ -50,7 +50,7 @@ def test_stored_results_are_redrawn(shufflelab, tmp_path):
 
 
 def test_a_stored_study_plans_the_runs_of_its_stored_results():
-    assert run_ids(STORED / "one.yaml") == sorted(Results.read(STORED).runs["run_id"])
+    assert run_ids(STORED / "one.yaml") == sorted(open_results(STORED).runs["run_id"])
 
 
 @pytest.mark.parametrize(("name", "expected"), INTERFACE["run_ids"].items())

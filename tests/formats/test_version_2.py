@@ -18,7 +18,7 @@ def test_its_model_predicts_as_it_did(shufflelab):
 
 def test_its_results_give_no_p_value_for_a_test_file():
     results = load_results(STORED / "two")
-    assert [corpus["split_copies"] for corpus in results.corpus_entries] == [True, True]
+    assert [corpus.split_copies for corpus in results.corpus_entries] == [True, True]
     p_values = results.paired().set_index("corpus")["p_value"]
     assert p_values.isna().to_dict() == {"copies": False, "fixed": True}
     with pytest.raises(ValueError, match="no predictions"):

@@ -13,7 +13,8 @@ from shufflelab.distributions.sources import Source
 from shufflelab.language.hypotheses import PatternPerLength, hypothesis_from_json, parse_hypothesis
 from shufflelab.language.motif import Motif, ShuffleIdeal
 from shufflelab.language.notation import Ignored
-from shufflelab.language.product import TooLargeError, same_language
+from shufflelab.language.product import same_language
+from shufflelab.language.recognisers import TooLargeError
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
 

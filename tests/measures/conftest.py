@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 import yaml
 
-from shufflelab.analysis.results import Results
 from shufflelab.experiments.learners import run as runner
 from shufflelab.pipeline.study_files import load_study
+from tests.invented import invented
 
 SMALL = {
     "corpus": {"kind": "uniform", "alphabet": "abc"},
@@ -67,12 +67,12 @@ def made_up():
         parameters = [name for name in runs if name.startswith("param_")]
         provenance = {
             "name": "made-up",
-            "study": {"kind": "learners", "figures": {"average": "mean"}, **study},
+            "study": {"figures": {"average": "mean"}, **study},
             "notes": {"axes": {"": list(axes)}},
             "corpora": {},
             "axis_columns": [*axes, *runs.filter(["learner", "estimator"]), *parameters],
         }
         runs = runs.assign(run_id=[f"r{number}" for number in range(len(runs))], hypothesis=None)
-        return Results(runs.assign(machine="here", threads=1), provenance)
+        return invented(runs.assign(machine="here", threads=1), provenance)
 
     return results

@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from shufflelab.analysis.columns import lower_is_better
-from shufflelab.analysis.metric_entries import SCORERS_OF_LABELS, SCORERS_OF_SCORES
-from shufflelab.analysis.metrics import score
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.errors import InputError
-from shufflelab.experiments.learners.estimators import check_class_count
-from shufflelab.experiments.learners.fitting import Examples, predict
+from shufflelab.entries.metrics import SCORERS_OF_LABELS, SCORERS_OF_SCORES
+from shufflelab.evaluation.estimators import check_class_count
+from shufflelab.evaluation.fitting import Examples, predict
+from shufflelab.evaluation.metrics import needs_of, score
 from shufflelab.experiments.learners.run import fit_on, split_of
 from shufflelab.pipeline.study_files import load_study
 
@@ -123,15 +122,16 @@ def test_scorers_get_scores_or_probabilities(run_study, own_module):
     assert runs["test_brier"][1] == pytest.approx(runs["test_error"][1])
 
 
-def test_a_scorer_has_its_own_sign_whatever_it_is_called(study_of, own_module):
+def test_a_scorer_has_its_own_sign_whatever_it_is_called(study_of, own_module, tmp_path):
     own = own_module(OWN)
-    study = study_of(metrics=[f"{own}:my_loss", f"{own}:plain_loss"]).as_measured().model_dump()
-    assert [lower_is_better(f"test_{n}_loss", study) for n in ("my", "plain")] == [False, True]
+    study = study_of(metrics=[f"{own}:{name}" for name in ("my_loss", "plain_loss", "missed")])
+    directions = [metric.direction for metric in study.with_directions(tmp_path).metrics]
+    assert directions == ["higher", "lower", None]
 
 
 def test_the_listed_scorers_are_those_of_scikit_learn():
-    asks = {name: metrics.get_scorer(name)._response_method for name in metrics.get_scorer_names()}
-    assert {name for name in asks if asks[name] != "predict"} == SCORERS_OF_SCORES
+    asks = {name: needs_of(name) for name in metrics.get_scorer_names()}
+    assert {name for name in asks if asks[name] != "labels"} == SCORERS_OF_SCORES
     assert asks.keys() >= SCORERS_OF_LABELS
 
 
@@ -207,7 +207,6 @@ def claim(**keys):
         (claim(learner="greedy"), "exactly one of"),
         (claim(learner="greedy", at_most=1, at={"N": 8}), "no axis 'N'. Did you mean 'n'"),
         (claim(learner="greedy", at_most=1, metric="f1") | {"metrics": "f1"}, "mean 'test_f1'"),
-        (claim(better="greedy", than="majority", metric="model_steps"), "prefer: higher or lower"),
         ({"tables": {"../up": {}}}, "names a file"),
         ({"tables": {"paired": {}}}, "is taken"),
         ({"tables": {"mine": {"labels": {"gredy": "G"}}}}, "Did you mean 'greedy'"),

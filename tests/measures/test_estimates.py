@@ -46,7 +46,7 @@ def random_splits(rng, gap):
 def repeated_folds(rng, gap):
     def folds_of(labels):
         seeds = rng.integers(2**31, size=6)
-        return [fold for seed in seeds for fold in deal_folds(labels, 5, seed, in_turn=True)]
+        return [fold for seed in seeds for fold in deal_folds(labels, 5, seed)]
 
     return _resplit(rng, gap, folds_of)
 

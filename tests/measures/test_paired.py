@@ -11,7 +11,7 @@ from shufflelab.analysis.differences import differences, uncompared
 from shufflelab.analysis.paired import paired
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
-from shufflelab.reporting.tables import render_tables
+from shufflelab.reporting.tables.files import render_tables
 
 
 def rows(repeats=10):

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from shufflelab.analysis.estimates import of_data_sets, of_repeats
-from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import (
     Claim,
     decide,
@@ -13,10 +12,12 @@ from shufflelab.analysis.verdicts import (
 )
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.errors import InputError
-from shufflelab.experiments.claims import claims_frame
+from shufflelab.experiments.claims import all_claims
 from shufflelab.experiments.learners import report
+from shufflelab.pipeline.opening import open_results
 from shufflelab.pipeline.study_files import load_study
-from shufflelab.reporting.claims import study_claims
+from shufflelab.reporting.tables.claims import claims_table, study_claims
+from tests.invented import with_record
 
 
 def rows(margins, repeats=30, **more):
@@ -42,7 +43,7 @@ def errors_of(values, **more):
 def judged(made_up):
     def judge(table, axes=("n",), study=(), **claim):
         results = made_up(table, axes, claims=[{"text": "It holds."} | claim], **dict(study))
-        frame = study_claims(results, report)
+        frame = claims_table(study_claims(results, report)).frame
         return frame if "each" in claim else frame.iloc[0]
 
     return judge
@@ -204,21 +205,21 @@ def test_growth_is_judged_by_the_fitted_exponent(judged, exponents, verdict):
 def test_the_index_repeats_the_verdicts_of_each_study():
     studies = []
     for name in ("scaling", "baselines", "paper"):
-        results = Results.read(BUNDLE / "results" / "reference" / name)
+        results = open_results(BUNDLE / "results" / "reference" / name)
         stated = load_study(shipped_studies()[name]).model_dump(mode="json", exclude_none=True)
-        studies.append(Results(results.runs, results.provenance | {"study": stated}))
-    index = claims_frame(studies)
+        studies.append(with_record(results, study=stated))
+    index = claims_table(all_claims(studies)).frame
     assert index["study"].iloc[0] == "paper"
     assert index["group"].iloc[-1] == "with our corrections or baselines"
     assert "not tested" not in set(index["verdict"])
-    own = study_claims(studies[1], report)
+    own = claims_table(study_claims(studies[1], report)).frame
     assert index[index["study"] == "baselines"].to_numpy().tolist() == own.to_numpy().tolist()
 
 
 def test_more_comparisons_need_more_evidence():
     claim = Claim("", "", "", within(of_repeats(np.tile([-0.55, 1.45], 15)), "margin"))
-    assert decide([claim])[0].verdict == "holds"
-    assert decide([claim] * 20)[0].verdict == "undecided"
+    assert decide([claim])[0].finding.verdict == "holds"
+    assert decide([claim] * 20)[0].finding.verdict == "undecided"
 
 
 def test_one_counterexample_refutes_a_theorem():

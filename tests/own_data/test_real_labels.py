@@ -4,17 +4,17 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.fingerprint import file_digest
 from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.labelled_corpus import labelled_strings
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.experiments.learners import tasks_report
 from shufflelab.experiments.learners.splits.labelled import check
 from shufflelab.pipeline.plan import copy_in
 from shufflelab.pipeline.runs import Download
 from shufflelab.pipeline.study_files import load_study
-from shufflelab.reporting.options import PlotOptions
+from tests.invented import invented
 
 # For each part of each task: its strings and its classes.
 SIZES = {
@@ -72,7 +72,7 @@ def results_of(*rows):
     runs = pd.DataFrame(rows, columns=["corpus", "learner", "test_error", "model_size"])
     status = runs["test_error"].notna().map({True: "ok", False: "error"})
     learners = [{"name": "scorecard", "id": "small"}, {"name": "scorecard"}, {"name": "majority"}]
-    return Results(
+    return invented(
         runs.assign(status=status, train_strings=10, test_strings=10),
         {"notes": {"axes": {"": ["corpus"]}}, "study": {"learners": learners}},
     )

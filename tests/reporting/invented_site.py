@@ -5,15 +5,15 @@ import json
 import numpy as np
 import pandas as pd
 
-from shufflelab.analysis.results import Results
 from shufflelab.common.files import read_json
 from shufflelab.common.outputs import write_files
 from shufflelab.experiments.claims import index_files
 from shufflelab.experiments.learners import report
+from shufflelab.pipeline.opening import open_results
 from shufflelab.reporting.contents import Table
-from shufflelab.reporting.figures import render_figures
-from shufflelab.reporting.pages import indexes, render_report
-from shufflelab.reporting.tables import frame_csv, render_tables
+from shufflelab.reporting.figures.files import render_figures
+from shufflelab.reporting.pages.study import indexes, render_report
+from shufflelab.reporting.tables.files import frame_csv, render_tables
 from tests.conftest import ROOT
 
 
@@ -31,9 +31,9 @@ def _write_study(folder, runs, **study):
     provenance = read_json(ROOT / "tests/formats/v1/provenance.json")
     provenance["study"] |= {"repeats": int(runs["repeat"].max()) + 1, **study}
     provenance["text_columns"] = list(runs.select_dtypes(exclude="number"))
-    provenance["name"] = folder.name
+    provenance |= {"name": folder.name, "study_file": f"shipped:{folder.name}"}
     write_files(folder, {"runs.csv": frame_csv(runs), "provenance.json": json.dumps(provenance)})
-    results = Results.read(folder)
+    results = open_results(folder)
     write_files(folder, render_tables(results, _WithMeans))
     write_files(folder, render_figures(results, report))
     write_files(folder, {"report.html": render_report(results, report, *indexes(folder), True)})

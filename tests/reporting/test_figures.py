@@ -12,16 +12,18 @@ import pytest
 from PIL import Image
 
 from shufflelab.analysis.estimates import of_repeats
-from shufflelab.analysis.results import Results
+from shufflelab.analysis.provenance import StoredLearner
 from shufflelab.analysis.sweep import describe_data, file_names
 from shufflelab.common.errors import InputError
+from shufflelab.entries.figures import Figures, PlotOptions
 from shufflelab.experiments.learners import report
+from shufflelab.experiments.learners.columns import KIND
 from shufflelab.experiments.learners.schema import LearnersStudy
-from shufflelab.reporting.drawing import draw_one
-from shufflelab.reporting.figures import draw_figure, figure_bytes, render_figures
-from shufflelab.reporting.options import Figures, PlotOptions
-from shufflelab.reporting.style import learner_styles
-from shufflelab.reporting.words import Words
+from shufflelab.reporting.figures.drawing import draw_one
+from shufflelab.reporting.figures.files import draw_figure, figure_bytes, render_figures
+from shufflelab.reporting.figures.style import learner_styles
+from shufflelab.reporting.figures.words import FigureWords
+from tests.invented import invented, with_notes
 
 
 def made_up(sizes=(10, 100, 1000), learners=("greedy", "kernel"), **figures):
@@ -44,7 +46,7 @@ def made_up(sizes=(10, 100, 1000), learners=("greedy", "kernel"), **figures):
     notes = {"axes": {"": ["n", "train_size"][: 1 + (len(sizes) > 1)]}, "corpora": {"x": "made up"}}
     axes = ["n", "train_size", "noise", "alphabet", "learner"]
     provenance = {"name": "mine", "study": study, "notes": notes, "axis_columns": axes}
-    return Results(pd.DataFrame(rows), provenance)
+    return invented(pd.DataFrame(rows), provenance)
 
 
 def plot(results=None, name=None, **options):
@@ -154,8 +156,8 @@ def test_a_heat_map_over_a_parameter():
     is_greedy = results.runs["learner"] == "greedy"
     results.runs["param_penalty"] = results.runs["train_size"].where(is_greedy)
     results.runs["train_size"] = 50
-    results.provenance["notes"]["axes"] = {"": ["n"]}
-    results.provenance["axis_columns"].append("param_penalty")
+    results = with_notes(results, axes={"": ["n"]})
+    results.record.axis_columns.append("param_penalty")
     (axes,) = plot(results, kind="heatmap", x="n", y="penalty").figure.axes
     expected = [[0.18, 0.36], [0.018, 0.036], [0.0018, 0.0036]]
     assert axes.collections[0].get_array().data == pytest.approx(np.array(expected))
@@ -186,7 +188,9 @@ def test_sample_complexity_counts_a_failed_run_as_a_miss():
 def test_a_colour_follows_the_learner_and_not_its_id():
     def colours(*ids):
         entries = [{"name": "greedy", "tune": {"ratio": [1]}}, {"name": "greedy"}, {"name": "a:B"}]
-        styles = learner_styles(ids, [e | {"id": i} for e, i in zip(entries, ids, strict=True)])
+        styles = learner_styles(
+            ids, [StoredLearner(**e, id=i) for e, i in zip(entries, ids, strict=True)]
+        )
         return [styles[label]["color"] for label in ids]
 
     usual = colours("tuned", "greedy", "mine")
@@ -200,7 +204,7 @@ def test_a_study_carries_its_custom_figures_and_their_style(tmp_path):
     custom = {"../Fig 1": {"style": "mine.mplstyle", "formats": ["svg"]}}
     results = made_up([100], custom=custom)
     notes = Figures.model_validate({"custom": custom}).report_facts(tmp_path, ["greedy"])
-    results.provenance["notes"] |= json.loads(json.dumps(notes))
+    results = with_notes(results, **json.loads(json.dumps(notes)))
     files = render_figures(results, report)
     own, main = json.loads(files["figures/index.json"])
     assert (own["files"], own["inches"]) == (["Fig-1.png", "Fig-1.svg", "Fig-1.csv"], [4, 3])
@@ -274,8 +278,8 @@ def test_a_figure_names_just_the_data_that_its_runs_used(grid, years, tmp_path):
     grids = {"own": {"n": [4, 8]}, "listed": {"corpus": [namesake, other | {"name": "late"}]}}
     study = LearnersStudy.model_validate({"corpus": own, "grids": grids, "learners": ["greedy"]})
     results = made_up()
-    results.provenance["notes"] = study.report_facts(tmp_path)
-    results.provenance["axis_columns"] += ["grid", "corpus"]
+    results = with_notes(results, **study.report_facts(tmp_path))
+    results.record.axis_columns.extend(["grid", "corpus"])
     is_listed = results.runs["train_size"] == 10
     results.runs["grid"] = np.where(is_listed, "listed", "own")
     results.runs["corpus"] = results.runs["n"].map({4: "nsf", 8: "late"}).where(is_listed)
@@ -285,7 +289,7 @@ def test_a_figure_names_just_the_data_that_its_runs_used(grid, years, tmp_path):
 
 
 def test_a_share_of_the_training_strings_is_not_called_a_number_of_them():
-    said = [Words({}).setting("train_size", size) for size in (0.5, 1.0, 1000.0)]
+    said = [FigureWords({}, KIND).setting("train_size", size) for size in (0.5, 1.0, 1000.0)]
     assert said == [
         "50% of the training strings",
         "100% of the training strings",

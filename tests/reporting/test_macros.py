@@ -3,15 +3,20 @@
 import re
 import shutil
 import subprocess
+from math import inf
 
 import pandas as pd
 import pytest
 
-from shufflelab.analysis.results import Results
+from shufflelab.analysis.verdicts import Claim, Finding, Judged, Numbers
+from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.experiments.learners import report
+from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.opening import open_results
 from shufflelab.reporting.contents import Table
-from shufflelab.reporting.macros import macros
-from shufflelab.reporting.tables import render_tables, text_rows
+from shufflelab.reporting.tables.claims import study_claims
+from shufflelab.reporting.tables.files import render_tables, text_rows
+from shufflelab.reporting.tables.macros import macros
 
 
 def defined(text):
@@ -24,7 +29,7 @@ def of_frame(**columns):
 
 
 def test_the_macros_hold_the_studys_values_and_verdicts(reference):
-    results = Results.read(reference("paper"))
+    results = open_results(reference("paper"))
     values = defined(render_tables(results, report)["tables/macros.tex"])
     errors = results.runs.pivot(index=["n", "repeat"], columns="learner", values="test_error")
     median = f"{errors.loc[32, 'kernel'].median():.3f}"
@@ -66,12 +71,26 @@ def test_latex_prints_a_value_and_stops_at_an_unknown_key(tmp_path, key):
 
 
 def test_an_end_that_is_no_plain_number_is_a_macro_too():
-    claim = {"claim": ["x"], "verdict": ["holds"], "measurement": ["gap: 1 [>0, inf], from 7"]}
-    frame = pd.DataFrame(claim)
-    values = defined(macros("s", [(Table("claims", "Claims", "", frame), text_rows(frame))]))
+    finding = Finding("holds", "Its words play no part.", Numbers(1, 0, inf, excludes_low=True))
+    values = defined(macros("s", [], [Judged(Claim("x", "ours", "s", finding), finding)]))
     parts = [values[f"s/claims/x/{part}"] for part in ("value", "low", "high")]
     assert parts == ["1", r"\ensuremath{>0}", r"\ensuremath{\infty}"]
 
 
 def test_no_two_hyphens_join_into_a_dash():
     assert defined(of_frame(task=["x"], model=["a---b"]))["my-study/t/x/model"] == "a-{}-{}-b"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", shipped_studies())
+def test_every_claim_with_an_interval_has_its_numbers(name):
+    results = open_results(BUNDLE / "results" / "reference" / name)
+    for judged in study_claims(results, EXPERIMENTS[results.study.kind].reporter()):
+        values = defined(macros("s", [], [judged]))
+        parts = {key.rpartition("/")[2] for key in values}
+        has_interval = bool(re.search(r"\[\S+, \S+\]", judged.finding.measurement))
+        assert ({"value", "low", "high"} <= parts) == has_interval
+
+
+def test_text_that_looks_like_a_spread_stays_whole():
+    assert defined(of_frame(task=["x"], note=["1 [a]"])) == {"my-study/t/x/note": "1 {[}a{]}"}

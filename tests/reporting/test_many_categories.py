@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shufflelab.analysis.results import Results
+from shufflelab.entries.figures import Figures
 from shufflelab.experiments.learners import report
-from shufflelab.reporting.drawing import draw_one
-from shufflelab.reporting.figures import figure_files
-from shufflelab.reporting.options import Figures
-from shufflelab.reporting.style import learner_styles
+from shufflelab.reporting.figures.drawing import draw_one
+from shufflelab.reporting.figures.files import figure_files
+from shufflelab.reporting.figures.style import learner_styles
+from tests.invented import invented
 
 LONG = "hospital admissions of the northern region, ward {} of 2019"
 
@@ -38,7 +38,7 @@ def tasks(count, learners=2, name="task{}", sizes=(100,)):
     }
     axes = ["corpus", "train_size", "learner"]
     about = {"name": "many", "study": study, "notes": notes, "axis_columns": axes}
-    return Results(runs.assign(run_id=runs.index.astype(str)), about)
+    return invented(runs.assign(run_id=runs.index.astype(str)), about)
 
 
 def plot(results, name=None, **options):

@@ -8,14 +8,14 @@ from shufflelab.language.hypotheses import parse_hypothesis
 from shufflelab.language.motif import Motif
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
-from shufflelab.reporting.model_view import model_view
+from shufflelab.reporting.pages.model_view import model_view
 
 TIED = Motif.parse('"close":"reply"')
 RULES = Rule((Condition(TIED, False),), (3, 1), (0.7, 0.3)), Rule((), (0, 4), (0.1, 0.9))
 
 
 def rendered(hypothesis):
-    loader = PackageLoader("shufflelab.reporting")
+    loader = PackageLoader("shufflelab.reporting.pages")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     return str(templates.get_template("model.html").module.model(model_view(hypothesis)))
 

@@ -10,10 +10,11 @@ from itertools import islice, product
 import pandas as pd
 import pytest
 
-from shufflelab.analysis.results import Results
-from shufflelab.reporting import page_models
-from shufflelab.reporting.page_tables import runs_table
-from shufflelab.reporting.pages import render_model
+from shufflelab.pipeline.opening import open_results
+from shufflelab.reporting.pages import models as page_models
+from shufflelab.reporting.pages.study import render_model
+from shufflelab.reporting.pages.tables import runs_table
+from tests.invented import invented
 
 
 def study(hypotheses, params=None, **columns):
@@ -22,7 +23,7 @@ def study(hypotheses, params=None, **columns):
     runs = runs.assign(run_id="r" + runs.index.astype(str), repeat=runs.index // 2)
     runs["corpus"] = runs.index.map(lambda place: "ab"[place % 2])
     learners = [{"name": "search", "params": params or {}}]
-    return Results(runs, {"study": {"learners": learners}, "axis_columns": ["corpus", "learner"]})
+    return invented(runs, {"study": {"learners": learners}, "axis_columns": ["corpus", "learner"]})
 
 
 def union(count, first="a"):
@@ -67,7 +68,7 @@ def test_the_first_repeats_are_kept_when_not_all_fit(monkeypatch):
 
 
 def test_a_study_that_lists_no_learners_shows_its_models(reference):
-    results = Results.read(reference("sensitivity"))
+    results = open_results(reference("sensitivity"))
     shown = page_models.page_models(results, lambda view, text=None: "a model")
     assert shown.first == "a model"
     assert shown.menu

@@ -11,26 +11,27 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shufflelab.analysis.results import Results
-from shufflelab.analysis.verdicts import GROUPS
+from shufflelab.analysis.verdicts import Claim, Finding, Judged
 from shufflelab.common.outputs import write_files
 from shufflelab.experiments.answer import answer
-from shufflelab.experiments.claims import claims_frame
+from shufflelab.experiments.claims import all_claims
 from shufflelab.experiments.learners import report
 from shufflelab.experiments.sensitivity.readings import Choices
 from shufflelab.experiments.sensitivity.schema import SensitivityStudy
-from shufflelab.reporting import origins
-from shufflelab.reporting.origins import commands
-from shufflelab.reporting.page_claims import tally
-from shufflelab.reporting.page_tables import summary_table
-from shufflelab.reporting.pages import indexes, render_report
-from shufflelab.reporting.terms import glossary
+from shufflelab.pipeline.opening import open_results
+from shufflelab.reporting.pages import origins
+from shufflelab.reporting.pages.claims import tally
+from shufflelab.reporting.pages.origins import commands
+from shufflelab.reporting.pages.study import indexes, render_report
+from shufflelab.reporting.pages.tables import summary_table
+from shufflelab.reporting.pages.terms import glossary
 from tests.conftest import ROOT
+from tests.invented import invented
 
 
-def claims_of(study, *verdicts):
-    rows = [("Greedy wins.", verdict, study, GROUPS["paper"]) for verdict in verdicts]
-    return pd.DataFrame(rows, columns=["claim", "verdict", "study", "group"])
+def claims_of(study, *verdicts, group="paper"):
+    findings = [Finding(verdict, "") for verdict in verdicts]
+    return [Judged(Claim("Greedy wins.", "", study, each, group), each) for each in findings]
 
 
 @pytest.mark.parametrize(
@@ -43,8 +44,10 @@ def claims_of(study, *verdicts):
     ],
 )
 def test_the_answer_follows_the_verdicts(verdict, words, count):
-    ours = claims_of("search", verdict).assign(group=GROUPS["ours"])
-    main, last = answer([], pd.concat([claims_of("paper", verdict), ours]))
+    runs = pd.DataFrame(columns=["status", "learner"])
+    paper = invented(runs, {"name": "paper", "study_file": "shipped:paper"})
+    claims = claims_of("paper", verdict) + claims_of("search", verdict, group="ours")
+    main, last = answer([paper], claims)
     assert main.text == f"Our reconstruction of the experiment {words} greedy wins."
     assert last.text == f"Of our own claims, {count}."
 
@@ -66,8 +69,8 @@ def test_the_answer_counts_the_readings_and_the_theorems():
     runs["fit_seconds"] = noise + np.where(is_greedy, 1, 2)
     about = {"name": "readings", "study": study.model_dump(), "axis_columns": ["reading", "n"]}
     studies = [
-        Results(runs.assign(status="ok", run_id=runs.index), about),
-        Results(runs.assign(status="ok"), {"name": "proofs", "study": {"kind": "theory"}}),
+        invented(runs.assign(status="ok", run_id=runs.index), about),
+        invented(runs.assign(status="ok"), {"name": "proofs", "study": {"kind": "theory"}}),
     ]
     readings, theorems = answer(studies, claims_of("proofs", "fails", "holds", "fails"))
     assert readings.text.endswith(
@@ -99,39 +102,39 @@ def test_the_answer_counts_the_readings_and_the_theorems():
 def test_the_command_is_the_one_that_was_typed(tmp_path, folder, provenance, words):
     for name in folder, ".shufflelab", "kept":
         (tmp_path / name).mkdir(parents=True)
-    typed = commands(Results(pd.DataFrame(), provenance, tmp_path / folder))
+    typed = commands(invented(pd.DataFrame(), provenance, tmp_path / folder))
     assert shlex.split(typed.run) == ["shufflelab", "run", *words]
     assert typed.reproduce == f"shufflelab reproduce {folder}"
 
 
-def test_figures_and_tables_as_the_first_release_listed_them_are_shown(tmp_path):
+def test_figures_as_the_first_release_listed_them_are_shown(tmp_path):
     for name in "runs.csv", "provenance.json":
         shutil.copy(ROOT / "tests/formats/v1" / name, tmp_path)
     entry = {"name": "old", "title": "Old", "caption": "Drawn before."}
-    table = entry | {"header": ["n"], "rows": [["16"]], "row_count": 300}
     files = {
         "figures/index.json": json.dumps([entry, entry | {"name": "deleted"}]),
         "figures/old.png": b"",
         "figures/old.pdf": b"",
-        "tables/index.json": json.dumps([table]),
+        "tables/index.json": "[]",
     }
     write_files(tmp_path, files)
-    page = render_report(Results.read(tmp_path), report, *indexes(tmp_path))
+    page = render_report(open_results(tmp_path), report, *indexes(tmp_path))
     assert "<title>one · shufflelab</title>" in page
     assert 'alt="Old. Drawn before."' in page
     assert 'download="old.pdf"' in page
-    assert "the first of 300 rows" in page
     for absent in "old.csv", "figure-deleted", "../all/report.html":
         assert absent not in page
 
 
 def opening(name, metric=None, **changes):
     """The index's answer for one reference study, with some of its runs' columns changed."""
-    results = Results.read(ROOT / "results/reference" / name)
-    for claim in results.study["claims"] if metric else ():
-        claim["metric"] = metric
+    results = open_results(ROOT / "results/reference" / name)
+    if metric:
+        changed = {"metric": metric, "text": "Its wording plays no part."}
+        claims = [claim.model_copy(update=changed) for claim in results.study.claims]
+        results = results.with_study(claims=claims)
     results = replace(results, runs=results.runs.assign(**changes))
-    return results.runs, " ".join(p.text for p in answer([results], claims_frame([results])))
+    return results.runs, " ".join(p.text for p in answer([results], all_claims([results])))
 
 
 def test_the_answer_says_how_often_the_kernel_machine_predicts_one_class():
@@ -160,17 +163,17 @@ def test_a_page_defines_the_terms_that_it_uses_and_no_others():
 
 
 def test_the_origin_of_real_tasks_is_told_in_words():
-    results = Results.read(ROOT / "results/reference/real-labels")
+    results = open_results(ROOT / "results/reference/real-labels")
     text = dict(origins.facts(results))["Data: promoters.data"]
     assert "string column “3”" in text
     assert not set("{}[]") & set(text)
     assert origins.downloaded_files(results) >= results.runs["corpus"].nunique()
-    assert not origins.downloaded_files(Results.read(ROOT / "results/reference/paper"))
+    assert not origins.downloaded_files(open_results(ROOT / "results/reference/paper"))
 
 
 def test_the_answer_gives_our_own_learners_results_whatever_they_are():
     def text(name, errors):
-        results = Results.read(ROOT / "results/reference" / name)
+        results = open_results(ROOT / "results/reference" / name)
         runs = results.runs.assign(test_error=results.runs["learner"].map(errors).fillna(0.5))
         (paragraph,) = answer([replace(results, runs=runs)], claims_of(name))
         return paragraph.text
@@ -186,4 +189,5 @@ def test_the_answer_gives_our_own_learners_results_whatever_they_are():
 
 def test_the_summary_keeps_text_that_looks_like_a_number(tmp_path):
     (tmp_path / "summary.csv").write_text("alphabet,runs\n01,5\n")
-    assert summary_table(tmp_path, ["alphabet", "message"]).rows == [["01", "5"]]
+    results = invented(pd.DataFrame(), {"text_columns": ["alphabet", "message"]})
+    assert summary_table(results, tmp_path).rows == [["01", "5"]]

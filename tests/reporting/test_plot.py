@@ -1,17 +1,19 @@
 """`shufflelab plot`, and the figures of the reference results."""
 
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from shufflelab.analysis.results import Results
 from shufflelab.cli.main import app
 from shufflelab.common.errors import InputError
+from shufflelab.entries.figures import Figures, PlotOptions
 from shufflelab.experiments.learners.report import figures
 from shufflelab.experiments.mlregtest import report as mlregtest
-from shufflelab.reporting.options import PlotOptions
+from shufflelab.pipeline.opening import open_results
+from tests.invented import with_notes
 
 
 def command(*arguments):
@@ -74,11 +76,11 @@ def test_a_word_in_a_measure_is_named(reference):
 
 
 def test_the_main_figure_shows_the_majority_an_overlay_and_mixed_machines(reference):
-    results = Results.read(reference("paper"))
+    results = open_results(reference("paper"))
     runs = results.runs.query("learner != 'majority'").copy()
     runs.loc[0, "machine"] = "another"
-    results.provenance["notes"]["overlay"] = [{"learner": "greedy", "n": 16, "test_error": 0.4}]
-    (plot,) = figures(Results(runs, results.provenance), PlotOptions())
+    results = with_notes(results, overlay=[{"learner": "greedy", "n": 16, "test_error": 0.4}])
+    (plot,) = figures(replace(results, runs=runs), PlotOptions())
     errors, times = plot.figure.axes
     lines = {line.get_label(): line.get_xydata().tolist() for line in errors.lines}
     assert lines["greedy, overlaid"] == [[16, 0.4]]
@@ -86,17 +88,17 @@ def test_the_main_figure_shows_the_majority_an_overlay_and_mixed_machines(refere
     assert times.get_yscale() == "log"
     assert len(times.patches) == 12
     assert "different machines" in " ".join(plot.figure.get_supxlabel().split())
-    del results.study["figures"]["time"]
+    results = results.with_study(figures=Figures())
     (other,) = figures(results, PlotOptions())
     assert not other.figure.axes[1].patches
 
 
 def test_mlregtest_marks_a_learner_that_ran_on_a_subset(reference):
-    results = Results.read(reference("mlregtest"))
+    results = open_results(reference("mlregtest"))
     runs = results.runs.query("family == 'coSP' and learner in ('search', 'greedy')")
     runs = runs.query("learner == 'search' or width == 2").assign(family="PT")
     runs["recovered"] = (runs["learner"] == "search") & (runs["variant"] < 3)
-    results = Results(runs.astype({"recovered": float}), results.provenance)
+    results = replace(results, runs=runs.astype({"recovered": float}))
     plot = next(mlregtest.figures(results, PlotOptions()))
     assert "(greedy on 30)" in " ".join(plot.figure.get_supxlabel().split())
     tables = {table.name: table.frame for table in mlregtest.tables(results)}

@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.reporting.tables import render_tables
+from shufflelab.pipeline.opening import open_results
+from shufflelab.reporting.tables.files import render_tables
 
 STORED = BUNDLE / "results" / "reference"
 
@@ -14,8 +14,8 @@ STORED = BUNDLE / "results" / "reference"
 @pytest.mark.slow
 @pytest.mark.parametrize("name", shipped_studies())
 def test_the_reference_tables_and_verdicts_follow_from_the_reference_runs(name):
-    results = Results.read(STORED / name)
-    files = render_tables(results, EXPERIMENTS[results.study["kind"]].reporter())
+    results = open_results(STORED / name)
+    files = render_tables(results, EXPERIMENTS[results.study.kind].reporter())
     tables = list(results.folder.glob("tables/*.md"))
     assert tables
     for table in tables:

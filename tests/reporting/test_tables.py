@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.cells import guard, unguard
 from shufflelab.common.outputs import write_files
 from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.opening import open_results
 from shufflelab.reporting.contents import Table
-from shufflelab.reporting.tables import render_tables, table_files
+from shufflelab.reporting.tables.files import render_tables, table_files
 
 AWKWARD = ["=1+1", "@a", r"\input{x} & 50% #_$^~", "[1] a|b <i>", "*é 日本 λ", "two\nlines", "-0.5"]
 
@@ -45,8 +45,8 @@ def test_csv_holds_no_formula_and_markdown_no_markup(awkward):
 def test_every_latex_table_compiles(awkward, reference, tmp_path):
     for name in shipped_studies():
         folder = reference(name)
-        results = Results.read(folder)
-        write_files(folder, render_tables(results, EXPERIMENTS[results.study["kind"]].reporter()))
+        results = open_results(folder)
+        write_files(folder, render_tables(results, EXPERIMENTS[results.study.kind].reporter()))
     tables = [path.relative_to(tmp_path) for path in tmp_path.rglob("*.tex")]
     assert len(tables) > 2 * len(shipped_studies())
     body = "".join(rf"\input{{{path}}}\clearpage" + "\n" for path in tables)

@@ -11,13 +11,13 @@ import pytest
 from scipy import stats
 
 from shufflelab import RuleListLearner, SearchLearner
-from shufflelab.analysis.results import Results
 from shufflelab.analysis.stated import stated_claims
 from shufflelab.analysis.verdicts import decide
 from shufflelab.data.mlregtest import LONG, SHORT, Language
 from shufflelab.experiments.mlregtest.run import execute
 from shufflelab.experiments.mlregtest.schema import MLRegTestStudy
 from shufflelab.pipeline.study_files import load_study
+from tests.invented import invented
 
 
 def test_the_languages_are_the_published_ones(shared):
@@ -138,5 +138,5 @@ def test_the_shipped_studies_are_large_enough_to_decide_their_claims(name, error
     errors = error * np.random.default_rng(0).uniform(1, 1.1, len(runs))
     measures = {claim.metric: errors for claim in study.claims} | {"recovered": 1 - errors}
     provenance = {"name": name, "study": study.model_dump(mode="json"), "axis_columns": [*runs]}
-    results = Results(runs.assign(status="ok", **measures), provenance)
-    assert {finding.verdict for finding in decide(list(stated_claims(results)))} == {verdict}
+    results = invented(runs.assign(status="ok", **measures), provenance)
+    assert {finding.verdict for _, finding in decide(list(stated_claims(results)))} == {verdict}

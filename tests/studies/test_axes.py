@@ -150,7 +150,7 @@ def test_the_exact_error_is_that_on_the_test_length(finished):
     [
         ({}, [], 0),
         ({"tune_metric": "f1"}, [], 1),
-        ({"tune_metric": "mine:misses"}, [], 0),
+        ({"tune_metric": {"name": "mine:misses", "prefer": "higher"}}, [], 0),
         ({"tune_metric": {"name": "mine:misses", "prefer": "lower"}}, [], 1),
         ({"tune_metric": "mine:misses"}, [{"name": "mine:misses", "prefer": "lower"}], 1),
     ],

@@ -7,9 +7,9 @@ from scipy import stats
 
 from shufflelab.analysis.estimates import friedman_test, holm
 from shufflelab.analysis.ranks import Ranking
-from shufflelab.api import StudyResults
 from shufflelab.common.errors import InputError
-from shufflelab.reporting.ranks import rank_tables
+from shufflelab.reporting.tables.ranks import rank_tables
+from tests.invented import invented
 
 # The areas under the curve of four variants of C4.5, in thousandths. The paper prints 975 twice
 # for the last data set but one, and ranks them 2 and 3.
@@ -30,13 +30,14 @@ def results_of(errors, **study):
     runs = pd.DataFrame(rows).assign(repeat=0, train_size=9)
     runs["status"] = np.where(runs["test_error"].isna(), "timeout", "ok")
     learners = [{"name": name} for name in errors]
+    study = {"metrics": [{"name": "mine:auc", "prefer": "higher"}]} | study
     provenance = {
         "name": "made-up",
         "study": {"kind": "learners", "learners": learners, **study},
         "notes": {"axes": {"": ["corpus"]}},
         "axis_columns": ["corpus", "learner"],
     }
-    return StudyResults(runs, provenance)
+    return invented(runs, provenance)
 
 
 def ladder(learners, data_sets):

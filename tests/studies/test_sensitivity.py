@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from shufflelab import ShuffleIdeal
-from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.common.importing import resolve
 from shufflelab.data.corpus import CorpusSources, nsf_abstracts
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.experiments.learners.schema import LearnersStudy
 from shufflelab.experiments.learners.splits import planted, text
 from shufflelab.experiments.sensitivity import report, run
@@ -21,7 +21,7 @@ from shufflelab.experiments.sensitivity.readings import HEADINGS, Choices, readi
 from shufflelab.experiments.sensitivity.schema import SensitivityStudy
 from shufflelab.language.strings import encode
 from shufflelab.pipeline.study_files import load_study
-from shufflelab.reporting.options import PlotOptions
+from tests.invented import invented
 
 STUDIES = Path(__file__).resolve().parents[2] / "config" / "studies"
 RNG = np.random.default_rng(0)
@@ -35,7 +35,7 @@ ONE_OPTION = {choice: options[:1] for choice, options in Choices().model_dump().
 def results_of(rows, study):
     about = {"name": "s", "study": study.model_dump(), "notes": study.report_facts(Path())}
     axes = ["reading", "design", *HEADINGS, "n", "target_length", "learner"]
-    return Results(
+    return invented(
         pd.DataFrame(rows).assign(run_id=range(len(rows))), about | {"axis_columns": axes}
     )
 
@@ -128,7 +128,7 @@ def test_impossible_and_degenerate_readings_are_reported():
 
 
 @pytest.fixture(scope="module")
-def invented():
+def made_up_readings():
     """Greedy errs 0.1 less than the kernel machine, or 0.1 more if it drops two symbols."""
     varied = {k: v for k, v in Choices().model_dump().items() if k in VARIED}
     study = SensitivityStudy(choices=ONE_OPTION | varied, combinations=16, n=[16, 24], repeats=8)
@@ -147,8 +147,8 @@ def invented():
 
 
 @pytest.mark.slow
-def test_the_report_finds_a_planted_effect(invented):
-    summary, tables = report.summary(invented), tables_of(invented)
+def test_the_report_finds_a_planted_effect(made_up_readings):
+    summary, tables = report.summary(made_up_readings), tables_of(made_up_readings)
     drops_two = summary["drop"] == "two symbols"
     counts = tables["headline"].set_index("finding")["readings"]
     assert counts["greedy is less accurate"] == drops_two.sum() > 0
@@ -161,24 +161,26 @@ def test_the_report_finds_a_planted_effect(invented):
     constant = summary.loc[summary["alphabet"] == "a to z", "reading"]
     assert sorted(tables["majority"]["reading"]) == sorted(constant)
     assert counts["the kernel machine predicts the majority in every run"] == len(constant)
-    _, in_every, faster = report.claims(invented)
+    _, in_every, faster = report.claims(made_up_readings)
     assert (in_every.evidence.verdict, faster.evidence.verdict) == ("fails", "holds")
-    assert "“greedy drops”" in report.introduction(invented).text
+    assert "“greedy drops”" in report.introduction(made_up_readings).text
 
 
-def test_with_one_choice_the_model_is_an_analysis_of_variance(invented):
-    summary = by_reading(invented).assign(**{c: "same" for c in HEADINGS if c != "alphabet"})
+def test_with_one_choice_the_model_is_an_analysis_of_variance(made_up_readings):
+    summary = by_reading(made_up_readings).assign(
+        **{c: "same" for c in HEADINGS if c != "alphabet"}
+    )
     groups = summary[summary["design"] == "drawn"].groupby("alphabet")["mean_difference"]
     swing, _, p_value = influence(summary).loc["alphabet"]
     assert p_value == pytest.approx(stats.f_oneway(*(values for _, values in groups)).pvalue)
     assert swing == pytest.approx(np.ptp(groups.mean()))
 
 
-def test_no_verdict_rests_on_failed_runs_or_on_an_interval_of_no_width(invented):
-    runs = invented.runs.copy()
+def test_no_verdict_rests_on_failed_runs_or_on_an_interval_of_no_width(made_up_readings):
+    runs = made_up_readings.runs.copy()
     runs.loc[0, ["status", "test_error"]] = "timeout", np.nan
     runs.loc[(runs["reading"] == "draw 1") & (runs["learner"] == "greedy"), "test_error"] = 0.0
-    verdicts = by_reading(replace(invented, runs=runs)).set_index("reading")["accuracy"]
+    verdicts = by_reading(replace(made_up_readings, runs=runs)).set_index("reading")["accuracy"]
     assert verdicts.index[verdicts == "undecided"].tolist() == ["reference", "draw 1"]
 
 

@@ -11,8 +11,8 @@ from shufflelab import load_results
 from shufflelab.cli.main import main
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
-from shufflelab.reporting.claims import study_claims
-from shufflelab.reporting.tables import render_tables
+from shufflelab.reporting.tables.claims import claims_table, study_claims
+from shufflelab.reporting.tables.files import render_tables
 
 PLANTED = {
     "corpus": {"kind": "uniform", "alphabet": "abc"},
@@ -114,12 +114,12 @@ def test_set_may_leave_out_learners_that_the_file_names_elsewhere(finished):
     }
     results = finished(overrides=["learners=[guess,majority]"], **keys)
     assert results.runs["learner"].unique().tolist() == ["guess", "majority"]
-    claims = study_claims(results, report)
+    claims = claims_table(study_claims(results, report)).frame
     assert claims["verdict"].tolist() == ["not tested", "holds"]
     assert claims["measurement"][0].endswith("leaves out swept")
     tables = render_tables(results, report)
     assert tables["tables/some.csv"].startswith("n,guess\n")
     assert "tables/none.csv" not in tables
-    assert list(results.study["figures"]["custom"]) == ["g"]
+    assert list(results.study.figures.custom) == ["g"]
     with pytest.raises(InputError, match="baseline: 'swept' is not among"):
         finished(overrides=["learners=[guess]", "baseline=swept"], **keys)

@@ -5,10 +5,10 @@ from matplotlib.text import Text
 
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
-from shufflelab.reporting.claims import study_claims
-from shufflelab.reporting.layout import typeset
-from shufflelab.reporting.style import blank_figure
-from shufflelab.reporting.tables import render_tables
+from shufflelab.reporting.figures.layout import typeset
+from shufflelab.reporting.figures.style import blank_figure
+from shufflelab.reporting.tables.claims import claims_table, study_claims
+from shufflelab.reporting.tables.files import render_tables
 
 ALPHA = r"$5 at \(\alpha_1 = 2\)"
 
@@ -17,7 +17,9 @@ def test_a_claim_in_accuracy_is_measured_in_accuracy(finished, labelled):
     claim = {"text": "So.", "metric": "test_accuracy", "learner": "majority", "at_least": 0.4}
     corpus = labelled(classes=("no", "no", "yes"), test_file="d.csv")
     results = finished(corpus=corpus, learners="majority", claims=[claim])
-    [(measurement, verdict)] = study_claims(results, report)[["measurement", "verdict"]].to_numpy()
+    [(measurement, verdict)] = (
+        claims_table(study_claims(results, report)).frame[["measurement", "verdict"]].to_numpy()
+    )
     assert measurement.startswith("majority's test accuracy: 0.667 [0.5")
     assert verdict == "holds"
 

@@ -4,15 +4,16 @@ import pandas as pd
 import pytest
 
 from shufflelab import ShuffleIdeal
-from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.distributions.error import positive_rate
 from shufflelab.distributions.sources import Source
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.experiments.theory import report as reporter
 from shufflelab.experiments.theory.report import claims
 from shufflelab.pipeline.experiments import EXPERIMENTS
+from shufflelab.pipeline.opening import open_results
 from shufflelab.pipeline.study_files import load_study
-from shufflelab.reporting.options import PlotOptions
+from tests.invented import invented
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def run_here(tmp_path):
             run.columns | {"status": "ok"} | runner.execute(run.settings, None)
             for run in study.plan(tmp_path)
         ]
-        return Results(pd.DataFrame(rows), {"name": "study", "study": study.model_dump()})
+        return invented(pd.DataFrame(rows), {"name": "study", "study": study.model_dump()})
 
     return run
 
@@ -43,7 +44,7 @@ def test_a_minimal_study_runs_and_keeps_its_counterexamples(shufflelab, tmp_path
     folder = tmp_path / "results" / "mine"
     for name in "tolerance", "clusters", "unimodality":
         assert (folder / "figures" / f"{name}.png").stat().st_size
-    results = Results.read(folder)
+    results = open_results(folder)
     assert verdict(results, "Lemma 2, with the algorithm as printed") == "fails"
     assert verdict(results, "Lemma 2, with the algorithm as corrected") == "holds"
     assert verdict(results, "Lemma 4") == "not tested"
@@ -60,7 +61,7 @@ def test_a_part_of_the_study_is_reported_by_itself(run_here, more):
     first, *others = reporter.tables(results)
     assert set(first.frame["instances"]) == {2}
     names = [part.name for part in (*others, *reporter.figures(results, PlotOptions()))]
-    assert ("looseness" in names) == ("tolerance" in names) == results.study["sweep"]
+    assert ("looseness" in names) == ("tolerance" in names) == results.study.other("sweep")
     assert verdict(results, "Theorem 2") == "not tested"
 
 

@@ -1,26 +1,28 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import decide
 from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.errors import InputError
 from shufflelab.data.corpus import CorpusSources
 from shufflelab.data.sentences import nsf_sentences
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.experiments.toric.report import claims, figures, introduction, summary, tables
 from shufflelab.experiments.toric.run import check, execute
 from shufflelab.experiments.toric.schema import EXACT_CASES, ToricStudy
 from shufflelab.experiments.toric.settings import ToricSettings
+from shufflelab.pipeline.opening import open_results
 from shufflelab.pipeline.plan import StudyPlan
 from shufflelab.pipeline.study_files import load_study
-from shufflelab.reporting.options import PlotOptions
 from shufflelab.toric import Grammar, log_probabilities, slides
 from shufflelab.toric.baselines import NGram, refit
 from shufflelab.toric.exact import CASES
 from shufflelab.toric.known import NAMED, draw_sentences, random_grammar
+from tests.invented import invented
 
 
 def rows_of(corpus=None, folder=None, **keys):
@@ -172,11 +174,11 @@ def test_a_study_runs_through_the_workflow(shufflelab, tmp_path):
         *("total-variation", "missing-mass", "slides", "learned", "text", "examples", "exact"),
         *("languages", "claims"),
     }
-    results = Results.read(folder)
+    results = open_results(folder)
     assert list(pd.read_csv(folder / "tables" / "claims.csv")["verdict"]) == ["holds"] * 3
     # Any one part is a study too.
     for part, runs in results.runs.groupby("part"):
-        alone = Results(runs.dropna(axis="columns", how="all"), results.provenance)
+        alone = replace(results, runs=runs.dropna(axis="columns", how="all"))
         assert summary(alone)["runs"].sum() == len(runs)
         assert list(tables(alone))
         assert bool(list(figures(alone, PlotOptions()))) == (part in ("known", "language"))
@@ -184,12 +186,14 @@ def test_a_study_runs_through_the_workflow(shufflelab, tmp_path):
     # Chains that all time out leave the baselines to show.
     late = results.runs.copy()
     late.loc[late["steps"].notna(), ["status", "total_variation"]] = "timeout", np.nan
-    assert "empirical" in next(tables(Results(late, results.provenance))).frame
+    assert "empirical" in next(tables(replace(results, runs=late))).frame
 
 
 def verdicts(rows):
-    results = Results(pd.DataFrame({"status": "ok"} | row for row in rows), {"name": "toric"})
-    return [finding.verdict for finding in decide(list(claims(results)))]
+    results = invented(
+        pd.DataFrame({"status": "ok"} | row for row in rows), {"study": {"kind": "toric"}}
+    )
+    return [finding.verdict for _, finding in decide(list(claims(results)))]
 
 
 @pytest.mark.parametrize(

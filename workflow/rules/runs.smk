@@ -35,7 +35,7 @@ rule runs:
         learner="[^/]+",
         batch=r"\d+",
     # Once inside its cluster job, it runs in place. Slurm's executor would start another Snakemake.
-    localrule: workflow.remote_exec
+    localrule: JOBS.snakemake.is_cluster_job
     threads: JOBS.settings.threads
     resources:
         **JOBS.resources_by_learner(),

@@ -1,68 +1,132 @@
-"""What the columns of a result table mean. Planning imports this module, so it stays light."""
+"""What the columns of a result table mean. Planning imports this module, so it stays light.
 
-import re
-from collections.abc import Mapping
-from typing import Any
+Each kind of study declares its axes and measures once, as a `Kind`. Tests, tables and figures ask
+that declaration, and read nothing into a column's name.
+"""
 
-from shufflelab.analysis.metric_entries import Metric
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import inf
+from typing import Self
 
-FOLDER_FORMAT = 2
-"""The version of the result folders that this release writes."""
+from shufflelab.entries.metrics import Direction, Metric, direction_by_ending
+
 CONFUSION_COUNTS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
 """The confusion matrix of two classes, row by row."""
 OWN_PREFIX = "model_"
 """Starts the name of each column that a learner adds."""
+PARAMETER_PREFIX = "param_"
+"""Starts the name of each parameter that a learner's own grid sweeps."""
 STUDY = "study"
 """The column that names each run's folder, where several are read as one."""
 
-_HIGHER_IS_BETTER = re.compile(
-    r"recovered|precision|recall|true_(posi|nega)tives|.*(accuracy|f1|auc|score|likelihood).*"
-)
-_LOWER_IS_BETTER = re.compile(
-    r"(.*_)?(error|seconds|loss)|false_(posi|nega)tives|predicts_one_class|total_variation"
-)
+
+@dataclass(frozen=True)
+class Column:
+    words: str = ""
+    """Its heading in a table. By default its name, with spaces for underscores."""
+    label: str = ""
+    """Its words on a figure's axis, where there is more room. By default the heading."""
 
 
-def lower_is_better(
-    column: str, study: Mapping[str, Any], prefer: str | None = None
-) -> bool | None:
-    """Whether less of a measure is better. None unless `prefer`, the study or its name says."""
-    if prefer:
-        return prefer == "lower"
-    for metric in map(Metric.model_validate, study.get("metrics", ())):
-        if metric.column == column:
-            return metric.lower_is_better
-    if _LOWER_IS_BETTER.fullmatch(column):
-        return True
-    return False if _HIGHER_IS_BETTER.fullmatch(column) else None
+@dataclass(frozen=True)
+class AxisColumn(Column):
+    """A setting that tells runs apart."""
+
+    setting: str = ""
+    """One value in words, with `{}` for the value, as in `targets of length {}`."""
+    has_own_data: bool = False
+    """Whether each value draws its own data within a repeat. Otherwise the values share theirs."""
+    is_implied: bool = False
+    """Whether it usually follows from other axes, or only names them."""
+
+
+@dataclass(frozen=True)
+class Measure(Column):
+    """A number that a run records."""
+
+    better: Direction | None = None
+    """None if nobody has said. Then nothing is bold, ranked or claimed to be better."""
+    limits: tuple[float, float] = (-inf, inf)
+    is_time: bool = False
+    """Times differ from one run to the next, and span orders of magnitude."""
+    is_flag: bool = False
+    """Whether it is 0 or 1, so that only its mean says anything."""
+    is_of_test_strings: bool = False
+    """Whether it is taken on the test strings, and so depends on which those are."""
+    counts_mistakes: bool = False
+    """Whether it is just the share of test strings that are labelled wrongly, or rightly."""
+    is_minor: bool = False
+    """Whether it tells so little about one run that a page's table of runs leaves it out."""
+
+
+SHARE = (0.0, 1.0)
+ERROR = Measure(better="lower", limits=SHARE)
+SCORE = Measure(better="higher", limits=SHARE)
+TIME = Measure(better="lower", limits=(0.0, inf), is_time=True)
+TEST_ERROR = replace(ERROR, is_of_test_strings=True, counts_mistakes=True)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What a kind of study says about its results."""
+
+    axes: Mapping[str, AxisColumn] = field(default_factory=dict)
+    measures: Mapping[str, Measure] = field(default_factory=dict)
+    main_measure: str = ""
+    """The one by which a page lists the worst runs first."""
+    method: str | None = "learner"
+    """The column that names what is compared, if anything is."""
+    required: Collection[str] = ()
+    """The columns that every release has written. Results that lack one have lost something."""
+    has_grids: bool = False
+    """Whether it sweeps learners over grids, so that users can shape figures and replay runs."""
+    table_axes: Sequence[str] = ()
+    """Without grids: the axes that get rows of their own in a table. The others are pooled."""
+    fetches_files: bool = False
+    """Whether it downloads data files that the study does not name."""
+
+    def with_metrics(self, metrics: Iterable[Metric]) -> Self:
+        """The declaration with the columns that a study's `metrics` add."""
+        measures = dict(self.measures)
+        for metric in metrics:
+            known = measures.get(metric.column, Measure(is_of_test_strings=True))
+            measures[metric.column] = replace(known, better=metric.direction)
+        return replace(self, measures=measures)
+
+    def axis(self, column: str) -> AxisColumn:
+        return self.axes.get(column, AxisColumn())
+
+    def measure(self, column: str) -> Measure:
+        """A learner declares a column of its own by the endings that the manual lists."""
+        if column in self.measures:
+            return self.measures[column]
+        if not column.startswith(OWN_PREFIX):
+            return Measure(is_minor=True)
+        better = direction_by_ending(column.removeprefix(OWN_PREFIX))
+        return Measure(better=better, is_time=column.endswith("seconds"), is_minor=not better)
+
+    def words(self, column: str) -> str:
+        """The column's heading."""
+        plain = column.removeprefix(PARAMETER_PREFIX).replace("_", " ")
+        return self._column(column).words or plain
+
+    def label(self, column: str) -> str:
+        """The column's words on a figure's axis."""
+        return self._column(column).label or self.words(column)
+
+    def headings(self, columns: Iterable[str]) -> dict[str, str]:
+        return {column: self.words(column) for column in columns}
+
+    def _column(self, column: str) -> Column:
+        return self.axes.get(column) or self.measure(column)
 
 
 def is_of_learner(column: str) -> bool:
     """Whether an axis tells a learner's variants apart, and has no bearing on their data."""
-    return column.startswith("param_") or column == STUDY
+    return column.startswith(PARAMETER_PREFIX) or column == STUDY
 
 
-def has_fixed_test_set(corpus: Mapping[str, Any]) -> bool:
-    """Whether every repeat on a study's corpus is tested on the same strings."""
-    return bool(corpus.get("test_file") or (corpus.get("time_column") and not corpus.get("folds")))
-
-
-def label_of(entry: Mapping[str, Any]) -> str:
-    """What the runs call an entry of a study's `learners`."""
-    return entry.get("id") or entry["name"]
-
-
-def in_words(column: str) -> str:
-    """A column's name as a reader would say it."""
-    special = {
-        "fit_seconds": "seconds to fit",
-        "predict_seconds": "seconds to predict",
-        "train_error": "training error",
-        "train_size": "training strings",
-        "test_n": "test string length",
-        "test_f1": "test F1",
-        "test_roc_auc": "test ROC AUC",
-        "unseen_error": "error on unseen strings",
-        "positive_rate": "share of positives",
-    }
-    return special.get(column) or column.removeprefix("param_").replace("_", " ")
+def no_direction(column: str) -> str:
+    """Why a measure cannot be bold, ranked or better, and what would mend that."""
+    return f"nothing says whether a higher or a lower {column} is better; add prefer"

@@ -2,30 +2,34 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
 import pandas as pd
 
-from shufflelab.analysis.columns import STUDY, label_of
+from shufflelab.analysis.columns import STUDY
 from shufflelab.analysis.pairing import data_columns, planned_runs
-from shufflelab.analysis.results import Results, Section, corpus_cells, corpus_name
+from shufflelab.analysis.provenance import (
+    Notes,
+    Provenance,
+    StoredCorpus,
+    StoredGrid,
+    StoredLearner,
+)
+from shufflelab.analysis.results import Results, corpus_cells
 from shufflelab.analysis.sweep import describe_data
 from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import digest
+from shufflelab.entries.metrics import Metric
 
-_OF_ONE_STUDY = ("description", "claims", "tables", "grids")
 
-
-def read_results(folders: Sequence[Path]) -> Results:
-    """One folder as it is, or several joined.
+def side_by_side(parts: Sequence[Results]) -> Results:
+    """The runs of several folders in one table.
 
     Runs are paired by their axes. So corpora that give the same strings get the same name, and
     others, such as those drawn with another seed, get names of their own.
     """
-    parts = list(map(Results.read, folders))
-    if len(parts) == 1:
-        return parts[0]
     _check(parts)
     studies = dict(zip(_names([part.folder.resolve() for part in parts]), parts, strict=True))
     corpora = _Corpora()
@@ -41,16 +45,17 @@ def read_results(folders: Sequence[Path]) -> Results:
         joint: (studies[name], own)
         for joint, name, own in zip(runs["run_id"], runs[STUDY], ids, strict=True)
     }
-    results = Results(runs, _provenance(studies, corpora, runs), parts[0].folder, origins)
-    results.provenance["notes"]["axes"] = _varying_axes(results, parts)
-    return results
+    record = _joint_record(studies, corpora, runs)
+    results = Results(runs, record, parts[0].kind, parts[0].folder, origins)
+    notes = record.notes.changed(axes=_varying_axes(results, parts))
+    return replace(results, record=record.changed(notes=notes))
 
 
-def _check(parts: list[Results]) -> None:
+def _check(parts: Sequence[Results]) -> None:
     for part in parts:
-        if part.study["kind"] != "learners":
+        if not part.kind.has_grids:
             raise InputError(
-                f"{part.folder} holds a study of the kind {part.study['kind']}. Only studies of "
+                f"{part.folder} holds a study of the kind {part.study.kind}. Only studies of "
                 "learners can be set side by side."
             )
     for folder, count in Counter(part.folder.resolve() for part in parts).items():
@@ -73,35 +78,40 @@ class _Corpora:
     """The corpora of all the studies, by the names that they have in the joint table."""
 
     def __init__(self) -> None:
-        self.entries: dict[str, Section] = {}
+        self.entries: dict[str, StoredCorpus] = {}
         self.descriptions: dict[str, str] = {}
-        self._data: dict[str, str] = {}
+        self._digests: dict[str, str] = {}
 
     def name(self, study: str, results: Results) -> list[str]:
         """The name of the corpus of each of a study's runs."""
         cells = corpus_cells(results.runs)
         names: dict[tuple[str, str], str] = {}
-        for grid, label in dict.fromkeys(cells):
-            entry = results.corpus_at(grid, label)
-            data, name = _data_digest(results, entry), corpus_name(entry)
-            own = {corpus_name(other) for other in results.corpus_entries} - {name}
-            same = [n for n in self._data if self._data[n] == data and n not in own]
-            while not same and name in self._data:
-                name += f" ({study})"
-            names[grid, label] = name = name if name in same or not same else same[0]
-            self._data[name] = data
-            self.entries.setdefault(name, entry | {"name": name})
-            first_run = results.runs.iloc[[cells.index((grid, label))]]
+        for cell in dict.fromkeys(cells):
+            entry = results.study.corpus_at(*cell)
+            data = _data_digest(results, entry)
+            siblings = {other.label for other in results.corpus_entries} - {entry.label}
+            name = self._joint_name(entry.label, data, siblings, study)
+            names[cell], self._digests[name] = name, data
+            self.entries.setdefault(name, entry.changed(name=name))
+            first_run = results.runs.iloc[[cells.index(cell)]]
             self.descriptions.setdefault(name, describe_data(results, first_run))
-        return [names[place] for place in cells]
+        return [names[cell] for cell in cells]
+
+    def _joint_name(self, label: str, data: str, siblings: set[str], study: str) -> str:
+        """That of an earlier corpus with the same data, or else a name that no other has."""
+        same = [name for name in self._digests if self._digests[name] == data]
+        if same := [name for name in same if name not in siblings]:
+            return label if label in same else same[0]
+        while label in self._digests:
+            label += f" ({study})"
+        return label
 
 
-def _data_digest(results: Results, entry: Section) -> str:
+def _data_digest(results: Results, corpus: StoredCorpus) -> str:
     """Of all that decides a run's strings and labels besides its axes."""
-    files = defaultdict(set)
-    for about in results.provenance["corpora"].values():
-        for file in about["files"]:
-            files[file["name"]].add(file["sha256"])
+    entry, study, files = corpus.as_json(), results.study, defaultdict(set)
+    for file in results.record.data_files:
+        files[file.name].add(file.sha256)
     every = sorted(sha256 for digests in files.values() for sha256 in digests)
 
     def content(value: Any) -> Any:
@@ -118,7 +128,7 @@ def _data_digest(results: Results, entry: Section) -> str:
         # No file has the name of a folder of classes, so all of the study's stand for it.
         if isinstance(entry[key], str) and PurePath(entry[key]).name not in files:
             keys[key] = [entry[key], *every]
-    return digest([keys, [results.study.get(k) for k in ("seed", "test_size", "positive_rate")]])
+    return digest([keys, study.seed, study.other("test_size"), study.other("positive_rate")])
 
 
 def _fill_defaults(runs: pd.DataFrame) -> None:
@@ -129,46 +139,47 @@ def _fill_defaults(runs: pd.DataFrame) -> None:
         runs["train_size"] = runs["train_size"].fillna(1.0)
 
 
-def _provenance(studies: dict[str, Results], corpora: _Corpora, runs: pd.DataFrame) -> Section:
+def _joint_record(studies: dict[str, Results], corpora: _Corpora, runs: pd.DataFrame) -> Provenance:
     """The first study's, with what tables and figures need of the others. Claims are left out."""
-    parts = list(studies.values())
-    first = parts[0]
+    records = [part.record for part in studies.values()]
+    first = records[0]
+    learners: dict[str, StoredLearner] = {}
+    metrics: dict[str, Metric] = {}
+    for record in records:
+        for learner in record.study.learners:
+            learners.setdefault(learner.label, learner)
+        for metric in record.study.metrics:
+            metrics.setdefault(metric.name, metric)
+    study = first.study.changed(
+        description="",
+        claims=[],
+        tables={},
+        grids={},
+        grid=StoredGrid(corpus=list(corpora.entries.values())),
+        corpus=None,
+        learners=list(learners.values()),
+        metrics=list(metrics.values()),
+        figures=first.study.figures.model_copy(update={"custom": None}),
+    )
+    axes = ["corpus", *(axis for record in records for axis in record.axis_columns), STUDY]
+    texts = [STUDY, "corpus", *(column for record in records for column in record.text_columns)]
+    return first.changed(
+        name=" and ".join(studies),
+        study=study,
+        corpora={name: built for record in records for name, built in record.corpora.items()},
+        warnings=list(dict.fromkeys(text for record in records for text in record.warnings)),
+        notes=Notes(corpora=corpora.descriptions),
+        axis_columns=[axis for axis in dict.fromkeys(axes) if axis in runs],
+        text_columns=list(dict.fromkeys(texts)),
+    )
 
-    def joined(key: str) -> list[Any]:
-        return list(dict.fromkeys(value for part in parts for value in part.provenance[key]))
 
-    def entries(key: str) -> list[Section]:
-        by_label: dict[str, Section] = {}
-        for entry in (entry for part in parts for entry in part.study.get(key, ())):
-            by_label.setdefault(label_of(entry), entry)
-        return list(by_label.values())
-
-    study = {
-        **{k: v for k, v in first.study.items() if k not in _OF_ONE_STUDY},
-        "grid": {"corpus": list(corpora.entries.values())},
-        "corpus": None,
-        "learners": entries("learners"),
-        "metrics": entries("metrics"),
-        "figures": {k: v for k, v in first.study["figures"].items() if k != "custom"},
-    }
-    axes = dict.fromkeys(["corpus", *joined("axis_columns"), STUDY])
-    return first.provenance | {
-        "name": " and ".join(studies),
-        "study": study,
-        "corpora": {k: v for part in parts for k, v in part.provenance["corpora"].items()},
-        "warnings": joined("warnings"),
-        "notes": {"corpora": corpora.descriptions},
-        "axis_columns": [axis for axis in axes if axis in runs],
-        "text_columns": [STUDY, "corpus", *joined("text_columns")],
-    }
-
-
-def _varying_axes(results: Results, parts: list[Results]) -> dict[str, list[str]]:
+def _varying_axes(results: Results, parts: Sequence[Results]) -> dict[str, list[str]]:
     """For each grid: the axes that any study varies, and those in which the studies differ."""
     swept: dict[str, list[str]] = defaultdict(list)
     runs = planned_runs(results)
     for part in parts:
-        for grid, axes in part.provenance["notes"]["axes"].items():
+        for grid, axes in part.record.notes.axes.items():
             swept[grid] += [axis for axis in axes if axis not in swept[grid] and axis in runs]
     for grid, axes in swept.items():
         own = runs[runs["grid"] == grid] if grid else runs

@@ -1,6 +1,6 @@
 """How a study drew its data, which decides what one independent value is and which test fits."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import nan
 from typing import Any
@@ -9,22 +9,12 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.analysis import estimates
-from shufflelab.analysis.columns import has_fixed_test_set
 from shufflelab.analysis.estimates import Estimate
-from shufflelab.analysis.predictions import Predictions
+from shufflelab.analysis.held_out import Contrast, HeldOut, Sides, estimate_held_out
+from shufflelab.analysis.provenance import StoredCorpus
 from shufflelab.analysis.results import Results, corpus_cells
 from shufflelab.common.words import sentences
 
-Contrast = Callable[[Any, Any], Any]
-"""What a pair's two values are made into, such as their difference."""
-
-# Within a repeat, each value of these axes has strings and a target of its own: the string length,
-# a toric source, and a language of MLRegTest. The values of all other axes share theirs.
-_DRAWN_APART = ("n", "source", "alphabet_size", "width", "variant")
-_OF_TEST_STRINGS = ("test_", "true_", "false_", "precision", "recall", "majority_", "unseen_")
-MISTAKES = ("test_error", "test_accuracy")
-"""The measures that only count the test strings that are labelled wrongly."""
-_SHARES = (*MISTAKES, "train_error", "exact_error", "long_error")
 _UNITS = {
     "repeat": "The unit is a repeat.",
     "split": "The unit is a split of the file; splits share strings, so the uncertainty is "
@@ -65,8 +55,9 @@ def independent_values(
     if len(set(corpora)) > 1 and is_labelled(results, runs):
         keys, how = [pd.Series(corpora, runs.index)], "mean"
     else:
-        axes = [axis for axis in _DRAWN_APART if axis in runs] if draws is None else draws
-        keys = [runs[axis] for axis in (*axes, "repeat")]
+        if draws is None:
+            draws = [axis for axis in runs if results.kind.axis(axis).has_own_data]
+        keys = [runs[axis] for axis in (*draws, "repeat")]
     groups = runs["value"].groupby(keys, dropna=False)
     values = groups.agg(how)
     return values.where(groups.count() == groups.size()) if runs["value"].hasnans else values
@@ -74,7 +65,7 @@ def independent_values(
 
 def is_labelled(results: Results, runs: pd.DataFrame) -> bool:
     """Whether some of these runs use the user's labelled strings, and not fresh draws."""
-    return any(corpus.get("kind") == "labelled" for corpus in _corpora(results, runs))
+    return any(corpus.is_labelled for corpus in _corpora(results, runs))
 
 
 def estimate(
@@ -95,9 +86,11 @@ def estimate(
     found = _of_design(results, present, metric, draws, contrast)
     if missing:
         return replace(found, test=None, obstacle=f"{missing} of {len(runs)} values are missing")
-    if metric in _SHARES and contrast is np.subtract:
-        return replace(found, limits=(-1.0 if "rival_id" in runs else 0.0, 1.0))
-    return found
+    if contrast is not np.subtract:
+        return found
+    least, most = results.measure(metric).limits
+    is_paired = "rival_id" in runs
+    return replace(found, limits=(least - most, most - least) if is_paired else (least, most))
 
 
 def estimate_of(results: Results, runs: pd.DataFrame, metric: str) -> Estimate:
@@ -127,65 +120,38 @@ def _of_design(
     if others:
         return estimates.of_data_sets(values)
     sizes = runs.reindex(columns=["test_strings", "train_strings"])
-    if not has_fixed_test_set(corpus):
-        found = estimates.of_splits(values, (sizes["test_strings"] / sizes["train_strings"]).mean())
-        if found.standard_error != 0 or metric not in MISTAKES:
-            return found
-        # Stratified splits can all agree by their construction. The strings still tell the spread.
-        return _on_test_strings(results, runs, metric, values, contrast) or found
-    if not metric.startswith(_OF_TEST_STRINGS):
-        return estimates.of_repeats(values)
-    if on_strings := _on_test_strings(results, runs, metric, values, contrast):
-        return on_strings
-    obstacle = f"on a fixed test set a test needs {metric} string by string, and it was not kept"
-    count = int(sizes["test_strings"].fillna(0).max())
-    return Estimate(float(values.mean()), nan, count, "test string", obstacle=obstacle)
+    scores = HeldOut(
+        values.to_numpy(float),
+        corpus.has_fixed_test_set,
+        test_strings=int(sizes["test_strings"].fillna(0).max()),
+        test_per_training=(sizes["test_strings"] / sizes["train_strings"]).mean(),
+        predictions=lambda: _predictions(results, runs),
+    )
+    return estimate_held_out(scores, metric, results.measure(metric), contrast)
 
 
-def _on_test_strings(
-    results: Results, runs: pd.DataFrame, metric: str, by_repeat: pd.Series, contrast: Contrast
-) -> Estimate | None:
-    """From the runs' predictions. None if the folder does not hold what that takes."""
+def _predictions(results: Results, runs: pd.DataFrame) -> list[Sides]:
+    """Those of each run and of its rival; none unless the folder holds them all."""
     ids = runs.filter(["run_id", "rival_id"]).to_numpy().tolist()
-    if not ids or not all(run_id in results.predicted_runs for row in ids for run_id in row):
-        return None
-    predictions = [list(map(results.predictions_of, row)) for row in ids]
-    seed_variance = float(np.nan_to_num(by_repeat.var() / len(by_repeat)))
-    strings = pd.concat(map(_mistakes, predictions)).groupby("row").mean()
-    is_paired = "rival_id" in runs
-    if metric in MISTAKES and contrast is np.subtract:
-        per_string = strings["mistake"]
-        if metric == "test_accuracy":
-            per_string = -per_string if is_paired else 1 - per_string
-        return estimates.of_mistakes(per_string, strings["group"], is_paired, seed_variance)
-    if not all(metric in each.resampled for row in predictions for each in row):
-        return None
-    sides = [[each.resampled[metric] for each in row] for row in predictions]
-    resampled = np.mean([contrast(*side) if is_paired else side[0] for side in sides], axis=0)
-    count = strings["group"].nunique()
-    unit = "group" if count < len(strings) else "test string"
-    return estimates.of_resamples(float(by_repeat.mean()), resampled, count, unit, seed_variance)
+    if not all(run_id in results.predicted_runs for row in ids for run_id in row):
+        return []
+    return [list(map(results.predictions_of, row)) for row in ids]
 
 
-def _mistakes(side_by_side: list[Predictions]) -> pd.DataFrame:
-    """For each test string: whether a run erred on it, less whether its rival did."""
-    own, *rival = side_by_side
-    mistakes = own.mistakes.astype(float) - (rival[0].mistakes if rival else 0)
-    return pd.DataFrame({"row": own.rows, "group": own.groups, "mistake": mistakes})
-
-
-def _corpora(results: Results, runs: pd.DataFrame) -> list[dict[str, Any]]:
+def _corpora(results: Results, runs: pd.DataFrame) -> list[StoredCorpus]:
     """The study's entries for the corpora of these runs."""
-    return [results.corpus_entries[n] for n in dict.fromkeys(_corpus_numbers(results, runs))]
+    if not (entries := results.corpus_entries):
+        return []
+    return [entries[number] for number in dict.fromkeys(_corpus_numbers(results, runs))]
 
 
 def _corpus_numbers(results: Results, runs: pd.DataFrame) -> list[int]:
     """For each run, the place of its corpus in `results.corpus_entries`."""
-    if len(results.corpus_entries) == 1:
+    if len(entries := results.corpus_entries) < 2:
         return [0] * len(runs)
     cells = corpus_cells(runs)
-    numbers = {each: results.corpus_entries.index(results.corpus_at(*each)) for each in {*cells}}
-    return [numbers[each] for each in cells]
+    numbers = {cell: entries.index(results.study.corpus_at(*cell)) for cell in set(cells)}
+    return [numbers[cell] for cell in cells]
 
 
 def labelled_parts(

@@ -6,27 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shufflelab.analysis.columns import lower_is_better
-from shufflelab.analysis.pairing import method_column
 from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.common.words import counted, number
+from shufflelab.entries.metrics import Direction
 
 _CIRCUMSTANCES = ("machine", "threads", "message")
-# The measurements of the first release. Results that lack one of them have lost something, whereas
-# later columns may be absent because the results are older, or asked for other metrics.
-_CORE_COLUMNS = """
-    status target target_redraws positive_rate hypothesis train_error test_error majority_error
-    exact_error precision recall train_strings test_strings
-    short_error long_error short_adversarial_error long_adversarial_error
-    error queries query_bound tolerance doublings_to_fail failing_source r_is_unimodal example
-    unconditional_error unconditional_queries unconditional_tolerance
-    unconditional_doublings_to_fail
-    texts moves irreversible_moves sentences biased_sentences largest_bias pieces new_sentences
-    new_mass acyclic_share steps_given_up listed_parsed listed_reached grammar total_variation
-    missing_mass outside_mass test_size test_seen test_reached test_reached_new test_parsed
-    likeliest_new random_new
-"""
 _MAX_LEARNERS = 6
 _MAX_CHARACTERS = 60
 
@@ -41,10 +26,9 @@ def differences(first: Results, second: Results) -> list[str]:
     """
     a, b = _by_run(first), _by_run(second)
     shared = a.index.intersection(b.index)
-    core = {*_CORE_COLUMNS.split(), *first.provenance.get("axis_columns", ()), "repeat"}
-    core |= {*second.provenance.get("axis_columns", ())}
-    if first.study["kind"] == "mlregtest":  # These have an exact error only since 0.3.0.
-        core.discard("exact_error")
+    # Other columns may be absent because the results are older, or asked for other metrics.
+    core = {"status", "repeat", *first.kind.required, *second.kind.required}
+    core |= {*first.record.axis_columns, *second.record.axis_columns}
     found = []
     for which, own, other in (("first", a, b), ("second", b, a)):
         if count := len(own.index.difference(other.index)):
@@ -58,8 +42,8 @@ def differences(first: Results, second: Results) -> list[str]:
     a, b = a.loc[shared], b.loc[shared]
     a, b = _named_alike(first, a, b), _named_alike(second, b, a)
     for column in a.columns.intersection(b.columns):
-        if column not in _CIRCUMSTANCES and not column.endswith("seconds"):
-            found += _column_differences(a, b, column, lower_is_better(column, first.study))
+        if column not in _CIRCUMSTANCES and not first.measure(column).is_time:
+            found += _column_differences(a, b, column, first)
     kept = [run for run in shared if run in first.predicted_runs and run in second.predicted_runs]
     if unlike := [run for run in kept if _labels(first, run) != _labels(second, run)]:
         how_many = counted(len(unlike), "run")
@@ -110,7 +94,7 @@ def _by_run(results: Results) -> pd.DataFrame:
 
 
 def _column_differences(
-    a: pd.DataFrame, b: pd.DataFrame, column: str, lower: bool | None
+    a: pd.DataFrame, b: pd.DataFrame, column: str, results: Results
 ) -> list[str]:
     left, right = a[column], b[column]
     is_numeric = {left.dtype.kind, right.dtype.kind} <= set("iuf")
@@ -128,16 +112,16 @@ def _column_differences(
     line = (
         f"{column} differs in {counted(int(differs.sum()), 'run')}, {extent} {values} in run {run}"
     )
-    if not len(gaps) or lower is None:
+    better, method = results.measure(column).better, results.kind.method
+    if not len(gaps) or better is None:
         return [line]
     both = left.notna() & right.notna()
-    method = method_column(a)
-    groups = a[method] if method else pd.Series("all runs", index=a.index)
+    groups = a[method] if method in a else pd.Series("all runs", index=a.index)
     changed = groups[differs & both].unique()
     if len(changed) > _MAX_LEARNERS:
         groups, changed = pd.Series("all runs", index=a.index), ["all runs"]
     means = (
-        _means(name, left[both & (groups == name)], right[both & (groups == name)], lower)
+        _means(name, left[both & (groups == name)], right[both & (groups == name)], better)
         for name in changed
     )
     return [line, *(f"  {text}" for text in means)]
@@ -157,10 +141,10 @@ def _excerpts(*values: Any) -> list[str]:
     ]
 
 
-def _means(name: str, left: pd.Series, right: pd.Series, lower_is_better: bool) -> str:
+def _means(name: str, left: pd.Series, right: pd.Series, better: Direction) -> str:
     gap = (left - right).mean()
     text = f"{name}: mean {number(left.mean())} against {number(right.mean())}"
     if abs(gap) < 1e-12:
         return f"{text}, so neither is better"
-    better = "first" if (gap < 0) == lower_is_better else "second"
-    return f"{text}, so the {better} is better by {number(abs(gap))}"
+    winner = "first" if (gap < 0) == (better == "lower") else "second"
+    return f"{text}, so the {winner} is better by {number(abs(gap))}"

@@ -29,9 +29,9 @@ class PairedSummary(NamedTuple):
     mean_difference: float
     low: float
     high: float
-    wins: int
+    wins: int | None
     ties: int
-    losses: int
+    losses: int | None
     p_value: float
     missing: int
     unit: str
@@ -42,12 +42,21 @@ def summarise(results: Results, pairs: pd.DataFrame, metric: str) -> PairedSumma
     found = estimate(results, pairs, metric)
     values = independent_values(results, pairs).dropna().round(DECIMALS)
     below, above = int((values < 0).sum()), int((values > 0).sum())
-    is_score = columns.lower_is_better(metric, results.study) is False
-    wins, losses = (above, below) if is_score else (below, above)
-    counts = wins, len(values) - wins - losses, losses
-    missing = int(pairs["value"].isna().sum())
+    records = {"lower": (below, above), "higher": (above, below), None: (None, None)}
+    wins, losses = records[results.measure(metric).better]
+    ties, missing = len(values) - below - above, int(pairs["value"].isna().sum())
+    low, high = found.interval()
     return PairedSummary(
-        len(values), found.value, *found.interval(), *counts, found.p_value(), missing, found.unit
+        len(values),
+        found.value,
+        low,
+        high,
+        wins,
+        ties,
+        losses,
+        found.p_value(),
+        missing,
+        found.unit,
     )
 
 

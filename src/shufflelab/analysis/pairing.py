@@ -5,17 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from shufflelab.analysis.claim_entries import Filters
 from shufflelab.analysis.columns import is_of_learner
-from shufflelab.analysis.designs import Contrast, values_of
+from shufflelab.analysis.designs import values_of
+from shufflelab.analysis.held_out import Contrast
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import series_labels
 from shufflelab.common.errors import InputError, suggestion
-
-
-def method_column(runs: pd.DataFrame) -> str | None:
-    """The column that names what is compared. A study of theory has none."""
-    return next((name for name in ("learner", "estimator") if name in runs), None)
+from shufflelab.entries.claims import Filters
 
 
 def parameter_columns(runs: pd.DataFrame) -> list[str]:
@@ -25,8 +21,8 @@ def parameter_columns(runs: pd.DataFrame) -> list[str]:
 
 def data_columns(results: Results) -> list[str]:
     """The axes that, with the repeat, fix a run's data."""
-    others = {method_column(results.runs), *parameter_columns(results.runs)}
-    return [name for name in results.provenance["axis_columns"] if name not in others]
+    others = {results.kind.method, *parameter_columns(results.runs)}
+    return [name for name in results.record.axis_columns if name not in others]
 
 
 def planned_runs(results: Results) -> pd.DataFrame:
@@ -48,7 +44,7 @@ def usual_baseline(results: Results) -> str:
     """The study's, or its first learner that has runs. With `up_to` that need not be in row 1."""
     present = list(results.runs["learner"].unique())
     named = (name for name in results.learner_entries if name in present)
-    return results.study.get("baseline") or next(named, present[0])
+    return results.study.baseline or next(named, present[0])
 
 
 def with_series(runs: pd.DataFrame) -> pd.DataFrame:
@@ -110,10 +106,9 @@ def each_filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:
 
 
 def varying_axes(results: Results) -> list[str]:
-    """The axes that tell a study's points apart. MLRegTest's languages are pooled by family."""
-    swept = results.provenance["notes"].get("axes")
-    if swept is None:
-        counts = results.runs.filter(["family", "train_size"]).nunique()
+    """The axes that tell a study's points apart."""
+    if not (swept := results.record.notes.axes):
+        counts = results.runs.filter(results.kind.table_axes).nunique()
         return list(counts.index[counts > 1])
     axes = dict.fromkeys(axis for names in swept.values() for axis in names)
     return [*(["grid"] if "grid" in results.runs else []), *axes]

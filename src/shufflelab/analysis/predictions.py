@@ -86,7 +86,8 @@ class Predictions:
     @property
     def balanced_accuracy(self) -> float:
         """The mean recall of the classes that occur."""
-        return float(np.mean([self.recall(code) or 0 for code in np.unique(self.truth)]))
+        sizes, right = np.bincount(self.truth), np.bincount(self.truth, ~self.mistakes)
+        return float(np.mean(right[sizes > 0] / sizes[sizes > 0]))
 
     def precision(self, code: int = 1) -> float | None:
         return _share(self.truth[self.predicted == code] == code)

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, count
 from math import nan
+from typing import NamedTuple
 
 import pandas as pd
 
-from shufflelab.analysis.columns import lower_is_better
+from shufflelab.analysis.columns import no_direction
 from shufflelab.analysis.designs import values_of
 from shufflelab.analysis.estimates import ALPHA, DECIMALS, friedman_test, holm, signed_rank_test
 from shufflelab.analysis.pairing import (
@@ -29,6 +30,11 @@ from shufflelab.common.words import counted, in_a_row, number, sentences
 
 MIN_DATA_SETS = 3
 _PAIR_COLUMNS = ["learner", "other", "wins", "ties", "losses", "p_value"]
+
+
+class Friedman(NamedTuple):
+    statistic: float
+    p_value: float
 
 
 @dataclass(frozen=True)
@@ -58,10 +64,10 @@ class Ranking:
         return self._losses.rank(axis="columns").mean().sort_values(kind="stable")
 
     @cached_property
-    def friedman(self) -> tuple[float, float]:
-        """The statistic and its p-value. Two learners need no such test, and get NaN."""
+    def friedman(self) -> Friedman | None:
+        """Two learners need no such test."""
         ranks = self._losses.rank(axis="columns")
-        return friedman_test(ranks) if ranks.shape[1] > 2 else (nan, nan)
+        return Friedman(*friedman_test(ranks)) if ranks.shape[1] > 2 else None
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
@@ -72,7 +78,8 @@ class Ranking:
         ]
         frame = pd.DataFrame(rows, columns=_PAIR_COLUMNS)
         frame["p_holm"] = holm(frame["p_value"])
-        return frame.assign(differ=(frame["p_holm"] < ALPHA) & (not self.friedman[1] >= ALPHA))
+        some_differ = self.friedman is None or self.friedman.p_value < ALPHA
+        return frame.assign(differ=(frame["p_holm"] < ALPHA) & some_differ)
 
     def _gaps(self, learner: str, other: str) -> pd.Series:
         return self._losses[learner] - self._losses[other]
@@ -100,7 +107,8 @@ class Ranking:
         frame.insert(1, "mean", self.values.loc[self._losses.index, ranked].mean())
         frame.insert(2, "data_sets", self.values.count())
         frame.insert(3, "baseline", baseline)
-        return frame.assign(p_friedman=self.friedman[1]).reset_index(names="learner")
+        p_friedman = self.friedman.p_value if self.friedman else nan
+        return frame.assign(p_friedman=p_friedman).reset_index(names="learner")
 
     @property
     def _unranked(self) -> list[str]:
@@ -144,8 +152,9 @@ class Ranking:
     @property
     def note(self) -> str:
         """What the tests found, and what was left out."""
-        (statistic, p_value), test = self.friedman, ""
-        if pd.notna(p_value):
+        test = ""
+        if self.friedman:
+            statistic, p_value = self.friedman
             found = "." if p_value < ALPHA else ", so no pair counts as different."
             test = (
                 f"Friedman's test gives χ² = {number(statistic)} and p = {number(p_value)}{found}"
@@ -186,8 +195,8 @@ def ranking(
     check_measure(runs, metric)
     if prefer not in (None, "higher", "lower"):
         raise InputError(f"prefer: write higher or lower, not {prefer!r}.")
-    if (lower := lower_is_better(metric, results.study, prefer)) is None:
-        raise InputError(f"Say which {metric} is better, with prefer: higher or lower.")
+    if not (better := prefer or results.measure(metric).better):
+        raise InputError(f"There are no ranks, as {no_direction(metric)}.")
     shown = series_of(runs, learners or runs["learner"].unique(), "learners")
     named = baseline or usual_baseline(results)
     is_known = baseline or named in {*runs["learner"], *runs["series"]}
@@ -200,4 +209,4 @@ def ranking(
     values = values.reindex(index=runs["corpus"].unique(), columns=shown)
     axes = [axis for axis in varying_axes(results) if axis not in ("corpus", "grid")]
     pooled = [axis for axis in axes if runs[axis].nunique() > 1]
-    return Ranking(values, lower, reference if reference in shown else shown[0], pooled)
+    return Ranking(values, better == "lower", reference if reference in shown else shown[0], pooled)

@@ -3,13 +3,12 @@
 import json
 import lzma
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
-from urllib.parse import unquote, urlsplit
 from zipfile import BadZipFile
 from zlib import error as UnpackingError
 
@@ -17,59 +16,47 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.analysis import kept_models, predictions
-from shufflelab.analysis.columns import FOLDER_FORMAT, OWN_PREFIX, label_of
+from shufflelab.analysis.columns import Kind, Measure
 from shufflelab.analysis.predictions import Predictions
-from shufflelab.common.cells import unguard
+from shufflelab.analysis.provenance import Provenance, StoredCorpus, StoredLearner, StoredStudy
 from shufflelab.common.errors import InputError
-from shufflelab.common.files import read_json
 
 if TYPE_CHECKING:
     from shufflelab.language.base import Hypothesis
 
-Section = dict[str, Any]
+RUNS_FILE = "runs.csv"
 
 
 @dataclass(frozen=True)
 class Results:
+    """`pipeline.opening` makes one from a folder."""
+
     runs: pd.DataFrame
-    provenance: dict[str, Any]
+    record: Provenance
+    kind: Kind
     folder: Path = Path()
     origins: Mapping[str, tuple["Results", str]] = field(default_factory=dict, repr=False)
     """Where several folders are read as one: for each run, its own results and its id there."""
 
-    @classmethod
-    def read(cls, folder: Path) -> Self:
-        if folder.name == "runs.csv":
-            folder = folder.parent
-        for name in ("runs.csv", "provenance.json"):
-            if not (folder / name).is_file():
-                raise InputError(f"{folder} has no {name}. Name a folder such as results/paper.")
-        return cls.read_files(folder / "runs.csv", folder / "provenance.json")
-
-    @classmethod
-    def read_files(cls, table: Path, record: Path) -> Self:
-        folder = table.parent
-        try:
-            provenance = read_json(record)
-            if provenance["format"] not in range(1, FOLDER_FORMAT + 1):
-                raise InputError(f"format {provenance['format']} needs a newer shufflelab")
-            text = dict.fromkeys(provenance["text_columns"], object)
-            runs = pd.read_csv(table, dtype=text, keep_default_na=False, na_values=[""])
-            for column in text:
-                runs[column] = runs[column].map(unguard, na_action="ignore")
-            if provenance["format"] == 1:
-                _migrate(provenance, runs)
-        except (ValueError, KeyError) as error:
-            raise InputError(f"Cannot read the results in {folder}: {error}.") from None
-        return cls(runs, provenance, folder)
-
     @property
     def name(self) -> str:
-        return self.provenance["name"]
+        return self.record.name
 
     @property
-    def study(self) -> Section:
-        return self.provenance["study"]
+    def study(self) -> StoredStudy:
+        return self.record.study
+
+    def with_study(self, **keys: Any) -> Self:
+        """The same runs, as if the study had had these keys."""
+        return replace(self, record=self.record.changed(study=self.study.changed(**keys)))
+
+    def measure(self, column: str) -> Measure:
+        """What a column of numbers means, be it the kind's own or one of the study's metrics."""
+        return self._with_metrics.measure(column)
+
+    @cached_property
+    def _with_metrics(self) -> Kind:
+        return self.kind.with_metrics(self.study.metrics)
 
     @property
     def ok(self) -> pd.DataFrame:
@@ -80,21 +67,15 @@ class Results:
         return self.runs[self.runs["status"] != "ok"]
 
     @cached_property
-    def learner_entries(self) -> dict[str, Section]:
+    def learner_entries(self) -> dict[str, StoredLearner]:
         """Those of the study file, by their labels. Some kinds of study list none."""
-        return {label_of(entry): entry for entry in self.study.get("learners", ())}
+        return {entry.label: entry for entry in self.study.learners}
 
     @cached_property
-    def corpus_entries(self) -> list[Section]:
-        """The distinct corpora of the study file. A kind of study that has none has one, empty."""
-        entries = list(_corpus_entries(self.study)) or [{}]
+    def corpus_entries(self) -> list[StoredCorpus]:
+        """The distinct corpora of the study file. Some kinds of study list none."""
+        entries = list(self.study.corpora())
         return [entry for place, entry in enumerate(entries) if entry not in entries[:place]]
-
-    def corpus_at(self, grid: str, name: str) -> Section:
-        """The corpus of the runs with these cells in the columns `grid` and `corpus`."""
-        own = self.study.get("grids", {}).get(grid, {}).get("corpus")
-        listed = own or self.study["grid"].get("corpus") or [self.study["corpus"]]
-        return next((entry for entry in listed if corpus_name(entry) == name), listed[0])
 
     def row_of(self, run_id: str) -> pd.Series:
         ids = self.runs["run_id"].tolist()
@@ -168,7 +149,7 @@ class Results:
     @cached_property
     def _arrays(self) -> Any:
         path = self.folder / predictions.FILE
-        if self.provenance.get("format") == 1 or not path.is_file():
+        if not path.is_file():
             return {}
         try:
             return np.load(BytesIO(path.read_bytes()))
@@ -180,40 +161,9 @@ class Results:
 
 
 def corpus_cells(runs: pd.DataFrame) -> list[tuple[str, str]]:
-    """Each run's cells in the columns `grid` and `corpus`, as `Results.corpus_at` takes them."""
+    """Each run's cells in the columns `grid` and `corpus`, for `StoredStudy.corpus_at`."""
     grids, corpora = (
         runs[name].to_numpy(object, na_value="") if name in runs else [""] * len(runs)
         for name in ("grid", "corpus")
     )
     return list(zip(grids, corpora, strict=True))
-
-
-def _corpus_entries(study: Section) -> Iterator[Section]:
-    if study.get("corpus"):
-        yield study["corpus"]
-    for grid in (study.get("grid", {}), *study.get("grids", {}).values()):
-        yield from grid.get("corpus") or ()
-
-
-def corpus_name(entry: Section) -> str:
-    """As `CorpusSection.label` gives it."""
-    file: Any = entry.get("file", entry["kind"])
-    if isinstance(file, list):
-        file = f"{len(file)} files"
-    path = unquote(urlsplit(file["url"]).path) if isinstance(file, dict) else file
-    return entry.get("name") or PurePosixPath(path).stem
-
-
-def _migrate(provenance: Section, runs: pd.DataFrame) -> None:
-    """Make the study of a folder of format 1 say what it meant then."""
-    study = provenance["study"]
-    if provenance["name"] == "paper" and "figures" in study:
-        study["figures"]["time"] = "bars"
-    for entry in _corpus_entries(study):
-        if entry["kind"] == "labelled":
-            entry["split_copies"] = True
-    for claim in study.get("claims", ()):
-        if claim.get("metric", "").startswith(OWN_PREFIX) and claim["metric"] not in runs:
-            for key in ("better", "than", "margin", "factor", "prefer", "at_most", "at_least"):
-                claim.pop(key, None)
-            claim["not_tested"] = f"there is no column {claim['metric']!r}"

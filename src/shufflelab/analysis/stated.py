@@ -1,18 +1,15 @@
 """The evidence that a result table has on the claims that its study file states."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log
 
 import numpy as np
 import pandas as pd
 
 from shufflelab.analysis import columns
-from shufflelab.analysis.claim_entries import StatedClaim
 from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.designs import (
-    MISTAKES,
-    Contrast,
     estimate,
     independent_values,
     log_ratio,
@@ -20,10 +17,10 @@ from shufflelab.analysis.designs import (
 )
 from shufflelab.analysis.estimates import DECIMALS, Estimate
 from shufflelab.analysis.exponents import POINTS, exponents, largest_sizes
+from shufflelab.analysis.held_out import Contrast
 from shufflelab.analysis.pairing import (
     data_columns,
     filtered,
-    method_column,
     pair,
     parameter_columns,
     planned_runs,
@@ -36,15 +33,15 @@ from shufflelab.analysis.verdicts import (
     Claim,
     Finding,
     Judge,
+    Numbers,
     Relation,
     share_at_least,
     within,
 )
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.words import counted, in_a_row, number
+from shufflelab.entries.claims import StatedClaim
 
-# These follow from other axes, or only name them.
-_NOT_POOLED = ("grid", "target_length", "language")
 # The units that are independent, so that a share of them can be judged, and what each is called.
 _INDEPENDENT_UNITS = {"repeat": "target", "data set": "data set"}
 
@@ -78,21 +75,22 @@ class _Sample:
 def stated_claims(results: Results) -> Iterator[Claim]:
     """The claims under the study's `claims` key; one with `each` gives several."""
     runs = with_accuracy(planned_runs(results))
-    for claim in map(StatedClaim.model_validate, results.study.get("claims", ())):
-        has_table = claim.better and claim.metric in MISTAKES and "learner" in runs
-        see = claim.see or ("tables/paired" if has_table else "summary")
-        for text, evidence in _cases(claim, runs, results):
-            yield Claim(text, claim.source, results.name, evidence, claim.group, see)
+    for claim in results.study.claims:
+        is_in_paired = claim.better and results.measure(claim.metric).counts_mistakes
+        see = claim.see or ("tables/paired" if is_in_paired else "summary")
+        for text, entry, evidence in _cases(claim, runs, results):
+            yield Claim(text, claim.source, results.name, evidence, claim.group, see, entry)
 
 
 def _cases(
     claim: StatedClaim, runs: pd.DataFrame, results: Results
-) -> Iterator[tuple[str, Finding | Judge]]:
+) -> Iterator[tuple[str, StatedClaim, Finding | Judge]]:
+    """For each point of `each`: the claim's text there, its entry there, and the evidence."""
     if claim.not_tested is not None:
-        yield claim.text, Finding("not tested", claim.not_tested)
+        yield claim.text, claim, Finding("not tested", claim.not_tested)
         return
     if claim.metric not in runs and len(results.failed):
-        yield claim.text, Finding("undecided", f"no run that finished has {claim.metric}")
+        yield claim.text, claim, Finding("undecided", f"no run that finished has {claim.metric}")
         return
     if claim.metric not in runs and claim.metric.startswith(columns.OWN_PREFIX):
         known = [name for name in runs if name.startswith(columns.OWN_PREFIX)]
@@ -104,9 +102,10 @@ def _cases(
                 raise _UntestableError(f"there is no column {name!r}. {suggestion(name, runs)}")
         if pd.to_numeric(runs[claim.metric], errors="coerce").count() < runs[claim.metric].count():
             raise _UntestableError(f"{claim.metric} is not a column of numbers")
-        points = _points(_runs_of(claim.better or claim.learner, claim, runs), claim.each or [])
+        own = _runs_of(claim.better or claim.learner, claim, runs, results)
+        points = _points(own, claim.each or [])
     except _UntestableError as reason:
-        yield claim.text, Finding("not tested", str(reason))
+        yield claim.text, claim, Finding("not tested", str(reason))
         return
     for point in points:
         text, unnamed = claim.text, {}
@@ -116,16 +115,17 @@ def _cases(
             text = text.replace(f"{{{axis}}}", _value_text(value))
         if unnamed:
             text = f"{text.removesuffix('.')} ({_place(unnamed)})."
+        there = _narrowed(claim, point)
         try:
-            yield text, _evidence(_narrowed(claim, point), runs, results)
+            yield text, there, _evidence(there, runs, results)
         except _UntestableError as reason:
-            yield text, Finding("not tested", str(reason))
+            yield text, there, Finding("not tested", str(reason))
 
 
 def _evidence(claim: StatedClaim, runs: pd.DataFrame, results: Results) -> Finding | Judge:
     """The claim must hold at each point of `every`, and there against each rival."""
-    samples = []
-    for point in _points(_runs_of(claim.better or claim.learner, claim, runs), claim.every or []):
+    samples, own = [], _runs_of(claim.better or claim.learner, claim, runs, results)
+    for point in _points(own, claim.every or []):
         there, prefix = _narrowed(claim, point), f"at {_place(point)}, " if point else ""
         if claim.than:
             samples += [_margins(there, rival, runs, results, prefix) for rival in claim.than]
@@ -155,7 +155,7 @@ def _weakest(findings: Sequence[Finding], samples: Sequence[_Sample]) -> Finding
     measurement = f"{worst.measurement}; {note}" if note else worst.measurement
     if len(findings) > 1:
         measurement = f"holds in {held} of {len(findings)} cases; the weakest is {measurement}"
-    return Finding(worst.verdict, measurement)
+    return replace(worst, measurement=measurement)
 
 
 def _judge(sample: _Sample, share: float | None) -> Judge:
@@ -176,12 +176,15 @@ def _as_measured(sample: _Sample, share: float | None) -> Finding:
         return Finding("undecided", f"{sample.what}: {missing} of {len(values)} values are missing")
     basis = counted(len(values), "data set" if unit == "data set" else "value")
     if share:
-        holds = sample.met / len(values) >= share
+        value = sample.met / len(values)
+        holds = value >= share
         measured = f"{_condition(sample)}: {sample.met} of {basis}"
     else:
         holds = RELATIONS[sample.relation](round(values.mean(), DECIMALS), sample.bound)
-        measured = f"{sample.what}: {number(sample.shown(values.mean()))} from {basis}"
-    return Finding("holds" if holds else "fails", f"{measured}, as measured, with no interval")
+        value = sample.shown(values.mean())
+        measured = f"{sample.what}: {number(value)} from {basis}"
+    measured += ", as measured, with no interval"
+    return Finding("holds" if holds else "fails", measured, Numbers(value))
 
 
 def _condition(sample: _Sample) -> str:
@@ -190,8 +193,8 @@ def _condition(sample: _Sample) -> str:
 
 def _bounded(claim: StatedClaim, runs: pd.DataFrame, results: Results, prefix: str) -> _Sample:
     relation: Relation = "at_least" if claim.at_most is None else "at_most"
-    bound, own = getattr(claim, relation), _runs_of(claim.learner, claim, runs)
-    what = columns.in_words(claim.metric)
+    bound, own = getattr(claim, relation), _runs_of(claim.learner, claim, runs, results)
+    what = results.kind.words(claim.metric)
     if claim.learner:
         what = f"{claim.learner}'s {what}"
     if claim.growth_in:
@@ -216,10 +219,11 @@ def _margins(
     claim: StatedClaim, rival: str, runs: pd.DataFrame, results: Results, prefix: str
 ) -> _Sample:
     """By how much `claim.better` is better than its rival, on the data that both were run on."""
-    if (lower := columns.lower_is_better(claim.metric, results.study, claim.prefer)) is None:
-        raise _UntestableError(f"say with `prefer` whether a higher {claim.metric} is better")
-    names = (rival, claim.better) if lower else (claim.better, rival)
-    larger, smaller = (_runs_of(name, claim, runs) for name in names)
+    measure = results.measure(claim.metric)
+    if not (direction := claim.prefer or measure.better):
+        raise _UntestableError(columns.no_direction(claim.metric))
+    names = (rival, claim.better) if direction == "lower" else (claim.better, rival)
+    larger, smaller = (_runs_of(name, claim, runs, results) for name in names)
     contrast: Contrast
     shown: Callable[[float], float]
     if claim.factor:
@@ -229,12 +233,12 @@ def _margins(
     pairs = pair(results, larger, smaller, claim.metric, contrast)
     if pairs.empty:
         raise _UntestableError(f"{claim.better} and {rival} share no point of the grid")
-    what = f"{prefix}{names[0]}'s {columns.in_words(claim.metric)} {word} {names[1]}'s"
+    what = f"{prefix}{names[0]}'s {results.kind.words(claim.metric)} {word} {names[1]}'s"
     # A margin may be met exactly, but an equal score is no win.
     relation: Relation = "at_least" if bound else "above"
     found = estimate(results, pairs, claim.metric, claim.draws, contrast)
     values, both = _independent(results, pairs, claim, relation), pd.concat([smaller, larger])
-    note = "" if claim.metric.endswith("seconds") else constant_note(both)
+    note = "" if measure.is_time else constant_note(both)
     return _Sample(values, found, what + _pooled(pairs, results), relation, bound, shown, note)
 
 
@@ -246,9 +250,11 @@ def _independent(
     return independent_values(results, runs, claim.draws, worst if claim.share else "mean")
 
 
-def _runs_of(name: str | None, claim: StatedClaim, runs: pd.DataFrame) -> pd.DataFrame:
+def _runs_of(
+    name: str | None, claim: StatedClaim, runs: pd.DataFrame, results: Results
+) -> pd.DataFrame:
     """A learner's runs at the claim's points."""
-    method, own = method_column(runs), runs
+    method, own = results.kind.method, runs
     if method and name:
         own = runs[runs[method] == name]
         if own.empty:
@@ -279,9 +285,8 @@ def _narrowed(claim: StatedClaim, point: dict[str, object]) -> StatedClaim:
 
 def _pooled(runs: pd.DataFrame, results: Results) -> str:
     axes = [*data_columns(results), *parameter_columns(runs)]
-    varying = [a for a in axes if a not in _NOT_POOLED and runs[a].nunique() > 1]
-    if "target_length" in runs and runs["target_length"].nunique() > 1 and not varying:
-        varying = ["target_length"]
+    varying = [axis for axis in axes if runs[axis].nunique() > 1]
+    varying = [axis for axis in varying if not results.kind.axis(axis).is_implied] or varying
     return f", pooled over {in_a_row(varying)}" if varying else ""
 
 

@@ -44,7 +44,7 @@ class Sweep:
 def sweeps(results: Results) -> list[Sweep]:
     """The study's grids that have runs."""
     found: list[Sweep] = []
-    grids = results.provenance["notes"]["axes"]
+    grids = results.record.notes.axes
     names = file_names(grid.lower().replace("_", "-") for grid in grids)
     for (grid, axes), name in zip(grids.items(), names, strict=True):
         runs = results.runs[results.runs["grid"] == grid] if grid else results.runs
@@ -56,11 +56,10 @@ def sweeps(results: Results) -> list[Sweep]:
 
 def describe_data(results: Results, runs: pd.DataFrame) -> str:
     """The corpora that these runs used, in words."""
-    notes = results.provenance["notes"]
+    notes = results.record.notes
     described: list[str] = []
     for grid, name in dict.fromkeys(corpus_cells(runs)):
-        # The first release kept one list for all grids.
-        corpora = notes.get("corpora_by_grid", {}).get(grid, notes["corpora"])
+        corpora = notes.corpora_by_grid.get(grid, notes.corpora)
         # A run names its corpus only if its grid lists any.
         described += [corpora[name]] if name else corpora.values()
     return "; ".join(dict.fromkeys(described))

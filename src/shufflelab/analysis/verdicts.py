@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import isfinite
+from math import isfinite, isnan, nan
 from operator import ge, gt, le, lt
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from shufflelab.analysis.claim_entries import Group
 from shufflelab.analysis.estimates import ALPHA, LEAST_GAP, Estimate
 from shufflelab.common.words import counted, number
+from shufflelab.entries.claims import Group, StatedClaim
 
 Verdict = Literal["holds", "fails", "undecided", "not tested"]
 VERDICTS: tuple[Verdict, ...] = ("holds", "fails", "undecided", "not tested")
@@ -22,11 +22,37 @@ GROUPS: dict[Group, str] = {
 
 
 @dataclass(frozen=True)
+class Numbers:
+    """A measured value and, where there is one, the interval around it."""
+
+    value: float
+    low: float = nan
+    high: float = nan
+    excludes_low: bool = False
+    """Whether the interval reaches `low` but leaves it out. It is then printed as `>low`."""
+    excludes_high: bool = False
+
+    def texts(self) -> dict[str, str]:
+        """As they are printed, by the names `value`, `low` and `high`. A NaN is left out."""
+        parts = {
+            "value": ("", self.value),
+            "low": (">" if self.excludes_low else "", self.low),
+            "high": ("<" if self.excludes_high else "", self.high),
+        }
+        return {name: sign + number(x) for name, (sign, x) in parts.items() if not isnan(x)}
+
+    @property
+    def interval(self) -> str:
+        return "[{low}, {high}]".format(**self.texts())
+
+
+@dataclass(frozen=True)
 class Finding:
-    """A verdict, and the measurement behind it in words."""
+    """A verdict, and the measurement behind it: in words, and as numbers where it has some."""
 
     verdict: Verdict
     measurement: str
+    numbers: Numbers | None = None
 
 
 Judge = Callable[[float], Finding]
@@ -45,12 +71,19 @@ class Claim:
     group: Group = "ours"
     see: str = "summary"
     """The figure or table behind it, as in `figures/main`."""
+    entry: StatedClaim | None = None
+    """The entry of the study file that states it, at this claim's own point if it has `each`."""
 
 
-def decide(claims: Sequence[Claim]) -> list[Finding]:
-    """Each claim's finding. The statistical ones share ALPHA equally (Bonferroni)."""
+class Judged(NamedTuple):
+    claim: Claim
+    finding: Finding
+
+
+def decide(claims: Sequence[Claim]) -> list[Judged]:
+    """Each claim with its finding. The statistical ones share ALPHA equally (Bonferroni)."""
     alpha = ALPHA / max(1, sum(callable(claim.evidence) for claim in claims))
-    return [c.evidence(alpha) if callable(c.evidence) else c.evidence for c in claims]
+    return [Judged(c, c.evidence(alpha) if callable(c.evidence) else c.evidence) for c in claims]
 
 
 def within(
@@ -67,22 +100,22 @@ def within(
     """
 
     def judge(alpha: float) -> Finding:
-        measured = f"{what}: {number(shown(estimate.value))}" if isfinite(estimate.value) else what
+        value = float(shown(estimate.value))
+        measured = f"{what}: {number(value)}" if isfinite(value) else what
         if not estimate.test:
-            return Finding("undecided", f"{measured}, but {estimate.obstacle}")
+            return Finding("undecided", f"{measured}, but {estimate.obstacle}", Numbers(value))
         is_clear = estimate.p_value(bound) < alpha
         is_met = RELATIONS[relation](estimate.value, bound)
-        low, high = (
-            sign + number(shown(bound))
-            if is_clear and abs(end - bound) < 2 * LEAST_GAP
-            else number(shown(end))
-            for sign, end in zip("><", estimate.interval(alpha), strict=True)
-        )
+        low, high = estimate.interval(alpha)
+        excludes_low = is_clear and abs(low - bound) < 2 * LEAST_GAP
+        excludes_high = is_clear and abs(high - bound) < 2 * LEAST_GAP
+        low, high = bound if excludes_low else low, bound if excludes_high else high
+        numbers = Numbers(value, shown(low), shown(high), excludes_low, excludes_high)
         basis = counted(estimate.count, estimate.unit)
         if estimate.unit == "data set":
             basis += ", as their Hodges-Lehmann median"
         verdict = _verdict(is_clear and is_met, is_clear and not is_met)
-        return Finding(verdict, f"{measured} [{low}, {high}], from {basis}")
+        return Finding(verdict, f"{measured} {numbers.interval}, from {basis}", numbers)
 
     return judge
 
@@ -99,9 +132,9 @@ def share_at_least(
         measured = f"{what}: {met} of {counted(tried, unit)}"
         if missing:
             return Finding("undecided", f"{measured}; {missing} are missing")
-        low, high = _exact_interval(met, tried, alpha)
-        interval = f"share [{number(low)}, {number(high)}]"
-        return Finding(_verdict(low >= share, high < share), f"{measured}, {interval}")
+        found = _exact_share(met, tried, alpha)
+        verdict = _verdict(found.low >= share, found.high < share)
+        return Finding(verdict, f"{measured}, share {found.interval}", found)
 
     return judge
 
@@ -110,17 +143,17 @@ def without_exception(failures: int, tried: int, what: str, missing: int = 0) ->
     """A universal claim: one counterexample refutes it."""
     if not tried:
         return Finding("undecided" if missing else "not tested", f"no {what} were tried")
-    low, high = map(number, _exact_interval(failures, tried, ALPHA))
-    measurement = f"{failures} of {tried} {what} fail, rate [{low}, {high}]"
+    rate = _exact_share(failures, tried, ALPHA)
+    measurement = f"{failures} of {tried} {what} fail, rate {rate.interval}"
     if missing:
         measurement += f"; {missing} more are missing"
-    return Finding("fails" if failures else "undecided" if missing else "holds", measurement)
+    return Finding(_verdict(not failures and not missing, failures > 0), measurement, rate)
 
 
-def _exact_interval(count: int, tried: int, alpha: float) -> tuple[float, float]:
+def _exact_share(count: int, tried: int, alpha: float) -> Numbers:
     from scipy import stats
 
-    return stats.binomtest(count, tried).proportion_ci(1 - alpha)
+    return Numbers(count / tried, *stats.binomtest(count, tried).proportion_ci(1 - alpha))
 
 
 def _verdict(holds: bool, fails: bool) -> Verdict:

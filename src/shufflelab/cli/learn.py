@@ -89,6 +89,7 @@ def learn(
 
     It prints the model, and how well it predicts beside simple baselines.
     """
+    from shufflelab.data.inputs.layout import Layout
     from shufflelab.data.reading import read_sample
 
     if folds == 1:
@@ -102,7 +103,27 @@ def learn(
     for flag, path in {"--output": output, "--report": report}.items():
         if path:
             _check_output(flag, path, [file, negatives, test, test_negatives], overwrite)
-    train = read_sample(file, negatives, reading.layout_of(locals()), positive)
+    layout = Layout(
+        format=format,
+        string_column=string_column,
+        label_column=label_column,
+        case_column=case_column,
+        event_column=event_column,
+        order_column=order_column,
+        date_order=date_order,
+        token_separator=token_separator,
+        upper_case=upper_case,
+        encoding=encoding,
+        sheet=sheet,
+        strip=strip,
+        lists=lists,
+        group_column=group_column,
+        time_column=time_column,
+        step_columns=step_columns,
+        quotes=quotes,
+        keep_label=keep_label,
+    )
+    train = read_sample(file, negatives, layout, positive)
     held_out = None
     if test:
         held_out = read_sample(test, test_negatives, train.layout, classes=train.classes)

@@ -97,10 +97,10 @@ def plot(
     """
     given = _figure_options(dict(locals()))
 
-    from shufflelab.analysis.combining import read_results
+    from shufflelab.entries.figures import FORMATS
+    from shufflelab.pipeline.opening import open_together
     from shufflelab.pipeline.redrawing import redraw
     from shufflelab.reporting.contents import timing_warning
-    from shufflelab.reporting.options import FORMATS
 
     if output and output.suffix[1:].lower() in FORMATS and not output.is_dir():
         raise InputError("--output is a folder. Name a figure with --name, and choose --format.")
@@ -108,7 +108,7 @@ def plot(
         if name or given:
             raise InputError("The index takes no options of figures. Name a study's folder.")
         return _plot_index(results[0].resolve(), output or results[0], overwrite)
-    read = read_results(results)
+    read = open_together(results)
     folder = output or read.folder
     if read.origins:
         joint = "-vs-".join(read.runs["study"].unique()).replace("/", "-")

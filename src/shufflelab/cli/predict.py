@@ -51,10 +51,26 @@ def predict(
     The columns and the token separator are by default those that the model was learned with.
     """
     from shufflelab.common.cells import csv_text
+    from shufflelab.data.inputs.layout import Layout
     from shufflelab.models.model_file import load_model
 
+    layout = Layout(
+        format=format,
+        string_column=string_column,
+        case_column=case_column,
+        event_column=event_column,
+        order_column=order_column,
+        date_order=date_order,
+        token_separator=token_separator,
+        encoding=encoding,
+        sheet=sheet,
+        strip=strip,
+        lists=lists,
+        step_columns=step_columns,
+        quotes=quotes,
+    )
     saved = load_model(model)
-    records = saved.read(file, reading.layout_of(locals()), allow_unknown)
+    records = saved.read(file, layout, allow_unknown)
     for message in records.warnings:
         warn(message)
     added = _added_columns(saved, records, probabilities, explain)

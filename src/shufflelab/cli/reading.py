@@ -1,27 +1,15 @@
 """The flags that say how to read a file of strings, shared by `learn` and `predict`."""
 
-from dataclasses import fields
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
-
-if TYPE_CHECKING:
-    from shufflelab.data.inputs.layout import Layout
 
 
 class DateParts(StrEnum):
     dmy = "dmy"
     mdy = "mdy"
     ymd = "ymd"
-
-
-def layout_of(arguments: dict[str, Any]) -> "Layout":
-    """The layout that a command's arguments describe. They are named like its fields."""
-    from shufflelab.data.inputs.layout import Layout
-
-    names = [field.name for field in fields(Layout) if field.name in arguments]
-    return Layout(**{name: arguments[name] for name in names})
 
 
 def _flag(text: str, metavar: str = "NAME") -> typer.models.OptionInfo:

@@ -17,9 +17,9 @@ def compare(results_a: ResultsFolder, results_b: ResultsFolder) -> None:
     not compared.
     """
     from shufflelab.analysis.differences import differences, uncompared
-    from shufflelab.analysis.results import Results
+    from shufflelab.pipeline.opening import open_results
 
-    first, second = Results.read(results_a), Results.read(results_b)
+    first, second = open_results(results_a), open_results(results_b)
     found = differences(first, second)
     if found:
         print(f"The results differ (first: {results_a}; second: {results_b}):", *found, sep="\n  ")
@@ -46,11 +46,11 @@ def reproduce(
     It uses a fresh cache, and exits with 1 if the results differ. This runs the code that the
     folder holds or names, so use it only on folders that you trust.
     """
-    from shufflelab.analysis.results import Results
+    from shufflelab.pipeline.opening import open_results
     from shufflelab.workflow.reproducing import reproduce
 
-    first, arguments = Results.read(results), ["--cores", str(cores)] if cores else []
-    code = ", ".join(f"code/{name}" for name in first.provenance.get("code", ()))
+    first, arguments = open_results(results), ["--cores", str(cores)] if cores else []
+    code = ", ".join(f"code/{name}" for name in first.record.code or ())
     print(f"This runs the code that {results} holds or names{f': {code}' if code else '.'}")
     with stoppable():
         found = reproduce(first, arguments, nsf_source, data_source, output, overwrite)
@@ -58,7 +58,7 @@ def reproduce(
         print("The results differ:", *found.differences, sep="\n  ")
     else:
         print(f"The results agree in all {len(first.runs):,} runs, times aside.")
-    if first.provenance["format"] == 1:
+    if first.record.format == 1:
         print("Its tables come from the older tests of 0.2.0 or before, and are not compared.")
     elif not found.differences:
         print("Its tables, verdicts and the data of its figures follow from those runs.")
@@ -92,11 +92,11 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write one run's strings, labels and target as files."""
-    from shufflelab.analysis.results import Results
     from shufflelab.experiments.learners.export import split_files, write_export
     from shufflelab.experiments.learners.replay import recovered_run
+    from shufflelab.pipeline.opening import open_results
 
-    with recovered_run(Results.read(results), run_id, cache, nsf_source, data_source) as (_, split):
+    with recovered_run(open_results(results), run_id, cache, nsf_source, data_source) as (_, split):
         files = split_files(split, split_format == SplitFormat.abbadingo)
 
     folder = output or Path(f"export-{run_id}")

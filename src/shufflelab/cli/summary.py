@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from shufflelab.analysis.differences import differences
-from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import read_json
+from shufflelab.pipeline.opening import open_results
 from shufflelab.workflow.settings import Settings
 
 _MAX_ROWS = 40
@@ -24,8 +24,7 @@ def print_summaries(settings: Settings) -> None:
 
 
 def _print_summary(folder: Path, brief: bool) -> None:
-    results = Results.read(folder)
-    is_shipped = results.provenance["study_file"].startswith("shipped:")
+    results = open_results(folder)
     if not brief:
         table = read_json(folder / "tables" / "index.json")[0]
         print(f"\n{results.name}: {table['title']}")
@@ -41,8 +40,8 @@ def _print_summary(folder: Path, brief: bool) -> None:
     for (status, message), count in failures.head(_MAX_FAILURES).items():
         print(f"  {count:,} × {status}: {message}")
     reference = BUNDLE / "results" / "reference" / results.name
-    if is_shipped and not results.provenance.get("overrides") and reference.is_dir():
-        found = differences(results, Results.read(reference))
+    if results.record.shipped_name and not results.record.overrides and reference.is_dir():
+        found = differences(results, open_results(reference))
         verdict = "differ from" if found else "agree with"
         print(f"  These results {verdict} results/reference/{results.name}, times aside.")
         for difference in found:

@@ -67,8 +67,8 @@ def draw(
 
     from shufflelab.common.outputs import refuse_foreign, write_files
     from shufflelab.models.automata import automaton_to_draw
-    from shufflelab.reporting.automaton import draw_automaton
-    from shufflelab.reporting.style import rc_params
+    from shufflelab.reporting.figures.automaton import draw_automaton
+    from shufflelab.reporting.figures.style import rc_params
 
     if (kind := output.suffix[1:].lower()) not in ("pdf", "png", "svg"):
         raise InputError(f"--output: {output} must end in .pdf, .png or .svg.")
@@ -87,8 +87,8 @@ def compile_learners() -> None:
     import numpy as np
 
     from shufflelab.data.builtin import walk
-    from shufflelab.experiments.learners.estimators import warm_up_estimator
-    from shufflelab.experiments.learners.registry import LEARNERS, import_path
+    from shufflelab.evaluation.estimators import warm_up_estimator
+    from shufflelab.evaluation.registry import LEARNERS, import_path
     from shufflelab.toric import estimate_language, learn_grammar, slides
 
     for name, learner in LEARNERS.items():

@@ -17,6 +17,9 @@ from shufflelab.common.files import read_json, write_json
 
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
 
+_Import = tuple[int, str, bool]
+"""The number of leading dots, a name that may be a module, and whether the import is late."""
+
 
 def digest(value: Any) -> str:
     """A 64-bit name for a JSON value."""
@@ -39,8 +42,20 @@ def module_file(module: str, root: Path) -> Path | None:
     return next((path for path in candidates if path.is_file()), None)
 
 
-def code_digest(modules: Iterable[str], own_roots: Iterable[Path] = ()) -> str:
+def code_digest(
+    modules: Iterable[str], own_roots: Iterable[Path] = (), *, with_late_imports: bool = False
+) -> str:
     """A digest of the modules and all they import from shufflelab or from under `own_roots`."""
+    return digest(module_digests(modules, own_roots, with_late_imports=with_late_imports))
+
+
+def module_digests(
+    modules: Iterable[str], own_roots: Iterable[Path] = (), *, with_late_imports: bool = False
+) -> dict[str, str]:
+    """By name, the digest of each module that importing these would load.
+
+    An import is *late* if it stands inside a function, and so may never happen.
+    """
     sources: dict[str, str] = {}
     pending, own_roots = list(modules), tuple(own_roots)
     while pending:
@@ -48,12 +63,13 @@ def code_digest(modules: Iterable[str], own_roots: Iterable[Path] = ()) -> str:
         is_ours = module.partition(".")[0] == "shufflelab"
         roots = (SOURCE_ROOT,) if is_ours else own_roots
         if module not in sources and (scanned := _scan(module, roots)):
-            sources[module], imported = scanned
-            pending += imported
+            sources[module], imports = scanned
+            follows_all = with_late_imports or not is_ours
+            pending += [name for name, is_late in imports if follows_all or not is_late]
             # A user's package may run code as it is imported. Ours only export names.
             if "." in module and not is_ours:
                 pending.append(module.rpartition(".")[0])
-    return digest(sources)
+    return sources
 
 
 def source_digest(source: bytes) -> str:
@@ -67,22 +83,23 @@ def forget_sources() -> None:
 
 
 @cache
-def _scan(module: str, roots: tuple[Path, ...]) -> tuple[str, list[str]] | None:
+def _scan(module: str, roots: tuple[Path, ...]) -> tuple[str, list[tuple[str, bool]]] | None:
     """A module's own digest and the names it may import; None if it is under none of `roots`."""
     path = next(filter(None, (module_file(module, root) for root in roots)), None)
     if path is None:
         return None
     package = module.split(".") if path.stem == "__init__" else module.split(".")[:-1]
     own, imports = _outline(path.read_bytes(), str(path))
-    return own, [
-        ".".join(filter(None, [*(package[: len(package) + 1 - level] if level else []), name]))
-        for level, name in imports
-    ]
+    named = []
+    for level, name, is_late in imports:
+        parents = package[: len(package) + 1 - level] if level else []
+        named.append((".".join(filter(None, [*parents, name])), is_late))
+    return own, named
 
 
-def _outline(source: bytes, file_name: str) -> tuple[str, list[tuple[int, str]]]:
+def _outline(source: bytes, file_name: str) -> tuple[str, list[_Import]]:
     """The source's digest and imports. They are kept on disk, since every command needs them."""
-    kept = code_cache() / "outlines" / hashlib.sha256(sys.version.encode() + source).hexdigest()
+    kept = code_cache() / "imports" / hashlib.sha256(sys.version.encode() + source).hexdigest()
     with suppress(OSError, ValueError, TypeError):
         *outline, checksum = read_json(kept)
         if digest(outline) == checksum:
@@ -101,11 +118,14 @@ def _is_docstring(statement: ast.AST) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
-def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
-    """Each name that may be a module, after the number of its leading dots."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((0, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            for name in ("", *(alias.name for alias in node.names)):
-                yield node.level, ".".join(filter(None, [node.module, name]))
+def _imports(node: ast.AST, is_late: bool = False) -> Iterator[_Import]:
+    if isinstance(node, ast.Import):
+        yield from ((0, alias.name, is_late) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        for name in ("", *(alias.name for alias in node.names)):
+            yield node.level, ".".join(filter(None, [node.module, name])), is_late
+    is_for_types = isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING"
+    is_late = is_late or is_for_types or isinstance(node, ast.FunctionDef)
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _imports(child, is_late)

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from shufflelab.common.files import write_json
-from shufflelab.common.fingerprint import file_digest, source_digest
+from shufflelab.common.fingerprint import SOURCE_ROOT, file_digest, module_file, source_digest
 from shufflelab.common.messages import note
 from shufflelab.common.outputs import Files, refuse_foreign, write_files
 from shufflelab.common.records import Record
@@ -30,6 +30,8 @@ class Receipt(Record):
     """The user's modules that the step loaded."""
     packages: dict[str, str] = {}
     """The versions of the installed packages that those modules may have used."""
+    our_modules: dict[str, str] = {}
+    """Those of shufflelab that the step loaded late, by name."""
 
 
 class OutputFolder:
@@ -52,6 +54,7 @@ class OutputFolder:
             all(digest_now(self._file(name)) == known for name, known in files)
             and all(source_digest_now(self._file(name)) == known for name, known in sources)
             and are_installed(receipt.packages)
+            and are_unchanged(receipt.our_modules)
         )
 
     def check(self, names: Iterable[str]) -> None:
@@ -125,6 +128,21 @@ def digest_now(path: Path) -> str | None:
 
 def source_digest_now(path: Path) -> str | None:
     return _of_file(_module_digest, path)
+
+
+def our_module_digest(name: str) -> str | None:
+    """That of a module of shufflelab; None if there is none of this name."""
+    path = _our_file(name)
+    return source_digest_now(path) if path else None
+
+
+def are_unchanged(our_modules: dict[str, str]) -> bool:
+    return all(our_module_digest(name) == known for name, known in our_modules.items())
+
+
+@cache
+def _our_file(name: str) -> Path | None:
+    return module_file(name, SOURCE_ROOT)
 
 
 def _module_digest(path: Path) -> str:

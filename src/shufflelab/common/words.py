@@ -32,6 +32,10 @@ def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def printable(text: str) -> str:
     """Control characters as escapes, so that they show, and cannot steer a terminal."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

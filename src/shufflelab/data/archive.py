@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path
-from shufflelab.data.download import Progress, download, naming_the_source
+from shufflelab.data.download import ByteCounter, download, naming_the_source
 from shufflelab.data.nsf import AWARD
 from shufflelab.data.nsf_parts import PART_YEARS
 
@@ -27,7 +27,9 @@ DEFAULT_SOURCES = [
 MAX_ARCHIVE_BYTES = 2_000_000_000
 
 
-def fetch_part(source: str | Path | None, part: str, destination: Path, progress: Progress) -> str:
+def fetch_part(
+    source: str | Path | None, part: str, destination: Path, progress: ByteCounter
+) -> str:
     """Write one part of the archive to `destination`, and return the address that served it.
 
     Parameters
@@ -59,7 +61,7 @@ def fetch_part(source: str | Path | None, part: str, destination: Path, progress
 
 
 def fetch_members(
-    origin: str | Path, glob: str, sha256: str, destination: Path, progress: Progress
+    origin: str | Path, glob: str, sha256: str, destination: Path, progress: ByteCounter
 ) -> None:
     """Copy the files of a zip archive whose paths end in `glob` into a zip file of their own.
 
@@ -109,14 +111,14 @@ def _address(source: str | Path, part: str) -> str | Path:
     return url._replace(path=f"{url.path.rstrip('/')}/{part}").geturl()
 
 
-def _fetch(origin: str | Path, part: str, destination: Path, progress: Progress) -> None:
+def _fetch(origin: str | Path, part: str, destination: Path, progress: ByteCounter) -> None:
     with atomic_path(destination) as scratch, TemporaryDirectory(dir=scratch.parent) as folder:
         whole = _local_copy(origin, Path(folder), progress)
         _extract_part(_inner_zip(whole, part, Path(folder)) or whole, part, scratch)
         verify(scratch)
 
 
-def _local_copy(origin: str | Path, folder: Path, progress: Progress) -> Path:
+def _local_copy(origin: str | Path, folder: Path, progress: ByteCounter) -> Path:
     if isinstance(origin, str):
         download(origin, folder / "download.zip", progress, MAX_ARCHIVE_BYTES, _is_cut_off)
         return folder / "download.zip"

@@ -15,7 +15,7 @@ from shufflelab.common.files import atomic_path
 from shufflelab.common.fingerprint import file_digest
 from shufflelab.common.unpacking import MAX_FILE_BYTES
 
-Progress = Callable[[int, int], None]
+ByteCounter = Callable[[int, int], None]
 """Is told the bytes so far and the total, which is 0 where the server gives none."""
 
 _PAUSES = (1, 2)
@@ -40,7 +40,7 @@ def as_origin(source: str) -> str | Path:
     return source if is_url else Path(source.removeprefix("file://")).expanduser().resolve()
 
 
-def fetch_file(origin: str | Path, sha256: str, destination: Path, progress: Progress) -> None:
+def fetch_file(origin: str | Path, sha256: str, destination: Path, progress: ByteCounter) -> None:
     """Fetch a corpus file, and keep it only if it has the expected digest.
 
     Parameters
@@ -80,7 +80,7 @@ def naming_the_source(origin: str | Path) -> Iterator[None]:
 def download(
     url: str,
     path: Path,
-    progress: Progress,
+    progress: ByteCounter,
     max_bytes: int,
     is_cut_off: Callable[[Path], bool] = lambda _: False,
 ) -> None:
@@ -103,7 +103,7 @@ def download(
             time.sleep(max(pause, fault.pause))
 
 
-def _attempt(url: str, path: Path, progress: Progress, max_bytes: int) -> None:
+def _attempt(url: str, path: Path, progress: ByteCounter, max_bytes: int) -> None:
     # Some servers label a .gz file as gzip-encoded. Its digest is that of the packed bytes.
     headers = {"Accept-Encoding": "identity"}
     try:

@@ -5,7 +5,8 @@ import numpy as np
 from shufflelab.distributions.paths import PathCounts
 from shufflelab.distributions.sources import Number, Source
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion
-from shufflelab.language.product import MAX_STATES, TooLargeError, alike_symbols, joint_automaton
+from shufflelab.language.product import joint_automaton
+from shufflelab.language.recognisers import MAX_STATES, TooLargeError, alike_symbols
 
 __all__ = ["TooLargeError", "balanced_error", "exact_error", "positive_rate"]
 

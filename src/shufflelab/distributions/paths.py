@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.compiled import compiled
 from shufflelab.common.errors import InputError
-from shufflelab.language.product import TooLargeError
+from shufflelab.language.recognisers import TooLargeError
 
 MAX_COUNTS = 10_000_000
 """For the states times the greatest length."""

@@ -1,19 +1,22 @@
 """The few sentences that open the index. Whatever they say of results is read from them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-import pandas as pd
-
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.verdicts import GROUPS
+from shufflelab.analysis.verdicts import Judged
 from shufflelab.common.words import counted, in_a_row, sentences
 from shufflelab.experiments.learners.tasks_report import mean_accuracies
-from shufflelab.experiments.sensitivity.comparison import by_reading
-from shufflelab.experiments.sensitivity.tables import headline
-from shufflelab.reporting.index_page import Paragraph
-from shufflelab.reporting.page_claims import tally
+from shufflelab.experiments.sensitivity.comparison import (
+    BETTER,
+    IMPOSSIBLE,
+    UNDECIDED,
+    WORSE,
+    by_reading,
+)
+from shufflelab.reporting.pages.claims import tally
+from shufflelab.reporting.pages.index import Paragraph
 
-MAIN_STUDY = "paper"
 _TUNING = {
     "real-labels": "We chose the scorecard's defaults on these tasks.",
     "unseen-tasks": "No setting was chosen on these tasks.",
@@ -25,6 +28,7 @@ _JUDGEMENTS = {
     "not tested": "does not test whether",
 }
 _CAPPED = "kernel-capped"
+_NGRAM_MODELS = ("ngram-logistic", "ngram-forest", "ngram-tuned")
 # What each verdict on "greedy is more accurate" says of the capped kernel.
 _AGAINST_GREEDY = {
     "fails": "is more accurate than greedy",
@@ -33,24 +37,38 @@ _AGAINST_GREEDY = {
 }
 
 
-def answer(studies: Sequence[Results], claims: pd.DataFrame) -> Iterator[Paragraph]:
+def answer(studies: Sequence[Results], claims: Sequence[Judged]) -> Iterator[Paragraph]:
     """What the main experiment found, what qualifies that, and how our own learners do."""
-    finished = [results for results in studies if len(results.ok)]
-    main = claims[claims["study"] == MAIN_STUDY]
-    found = [
-        f"{'It' if place else 'Our reconstruction of the experiment'} {_JUDGEMENTS[verdict]} "
-        f"{claim[:1].lower()}{claim[1:]}"
-        for place, (claim, verdict) in enumerate(zip(main["claim"], main["verdict"], strict=True))
-    ]
-    if found:
-        constant = [_one_class(results) for results in finished if results.name == MAIN_STUDY]
-        yield Paragraph(sentences(*found, *constant), MAIN_STUDY)
+    by_study: dict[str, list[Judged]] = defaultdict(list)
+    for judged in claims:
+        by_study[judged.claim.study].append(judged)
+    for results in filter(is_main, studies):
+        if text := _main(results, by_study[results.name]):
+            yield Paragraph(text, results.name)
     for describe in _sensitivity, _stronger_kernel, _search, _theory, _real_labels:
-        for results in finished:
-            if text := describe(results, claims[claims["study"] == results.name]):
+        for results in studies:
+            if len(results.ok) and (text := describe(results, by_study[results.name])):
                 yield Paragraph(text, results.name)
-    if len(ours := claims.loc[claims["group"] == GROUPS["ours"], "verdict"]):
+    if ours := _verdicts(claims, "ours"):
         yield Paragraph(f"Of our own claims, {tally(ours)}.")
+
+
+def is_main(results: Results) -> bool:
+    """Whether these are the results of the paper's own experiment."""
+    return results.record.shipped_name == "paper"
+
+
+def _verdicts(claims: Sequence[Judged], group: str) -> list[str]:
+    return [finding.verdict for claim, finding in claims if claim.group == group]
+
+
+def _main(results: Results, claims: Sequence[Judged]) -> str:
+    found: list[str] = []
+    for claim, finding in claims:
+        subject = "It" if found else "Our reconstruction of the experiment"
+        statement = claim.statement[:1].lower() + claim.statement[1:]
+        found.append(f"{subject} {_JUDGEMENTS[finding.verdict]} {statement}")
+    return sentences(*found, _one_class(results)) if found else ""
 
 
 def _one_class(results: Results) -> str:
@@ -60,49 +78,44 @@ def _one_class(results: Results) -> str:
     return f"But in {count} of its {len(runs)} runs the kernel machine gave every string one label."
 
 
-def _sensitivity(results: Results, claims: pd.DataFrame) -> str:
-    if results.study["kind"] != "sensitivity":
+def _sensitivity(results: Results, claims: Sequence[Judged]) -> str:
+    if results.study.kind != "sensitivity":
         return ""
-    findings = headline(by_reading(results)).frame
-    count = findings.set_index("finding")["readings"]
-    impossible = count["impossible at every n"]
-    constant = count["the kernel machine predicts the majority in half of the runs or more"]
+    readings = by_reading(results)
+    count = Counter(readings["accuracy"])
+    constant = (readings["kernel_majority"] / readings["pairs"] >= 0.5).sum()
+    impossible = f" and {count[IMPOSSIBLE]} impossible to run" if count[IMPOSSIBLE] else ""
     return sentences(
-        "The paper leaves details of the experiment open, so we tried "
-        f"{findings['of'].iloc[0]} ways to fill them in. After Holm's correction for that many "
-        "tests, greedy is more accurate in "
-        f"{count['greedy is more accurate']} of them and less accurate in "
-        f"{count['greedy is less accurate']}, with {count['accuracy is undecided']} undecided"
-        f"{f' and {impossible} impossible to run' if impossible else ''}. "
-        f"It is faster in {count['greedy is faster']}.",
+        f"The paper leaves details of the experiment open, so we tried {len(readings)} ways to "
+        "fill them in. After Holm's correction for that many tests, greedy is more accurate in "
+        f"{count[BETTER]} of them and less accurate in {count[WORSE]}, with {count[UNDECIDED]} "
+        f"undecided{impossible}. It is faster in {(readings['speed'] == BETTER).sum()}.",
         f"In {constant} the kernel machine mostly gives every string one label."
         if constant
         else "",
     )
 
 
-def _stronger_kernel(results: Results, claims: pd.DataFrame) -> str:
+def _stronger_kernel(results: Results, claims: Sequence[Judged]) -> str:
     """The verdicts at each n, where a study sets greedy against the capped kernel."""
-    verdicts = dict(zip(claims["claim"], claims["verdict"], strict=True))
-    for claim in results.study.get("claims", ()):
-        if (claim.get("better"), claim.get("than")) != ("greedy", [_CAPPED]):
+    lengths: dict[str, list[int]] = defaultdict(list)
+    for claim, finding in claims:
+        entry = claim.entry
+        if not entry or (entry.better, entry.than, entry.each) != ("greedy", [_CAPPED], ["n"]):
             continue
-        lengths = list(map(str, sorted(results.runs["n"].unique())))
-        at = {n: verdicts.get(claim["text"].replace("{n}", n)) for n in lengths}
-        parts = [
-            f"{words} at n = {in_a_row(where)}"
-            for verdict, words in _AGAINST_GREEDY.items()
-            if (where := [n for n in lengths if at[n] == verdict])
-        ]
-        is_on_accuracy = claim["metric"] in ("test_error", "test_accuracy")
-        if parts and claim.get("each") == ["n"] and is_on_accuracy:
-            opening = "A stronger kernel machine, which counts only short subsequences,"
-            return f"{opening} {'. It '.join(parts)}."
-    return ""
+        if results.measure(entry.metric).counts_mistakes and "n" in entry.at:
+            lengths[finding.verdict] += map(int, entry.at["n"])
+    parts = [
+        f"{words} at n = {in_a_row(map(str, sorted(lengths[verdict])))}"
+        for verdict, words in _AGAINST_GREEDY.items()
+        if lengths[verdict]
+    ]
+    opening = "A stronger kernel machine, which counts only short subsequences,"
+    return f"{opening} {'. It '.join(parts)}." if parts else ""
 
 
-def _search(results: Results, claims: pd.DataFrame) -> str:
-    if results.name != "search":
+def _search(results: Results, claims: Sequence[Judged]) -> str:
+    if results.record.shipped_name != "search" or "grid" not in results.runs:
         return ""
     runs = results.runs[results.runs["grid"] == "length"]
     errors = runs.groupby("learner")["test_error"].mean(skipna=False).dropna()
@@ -115,29 +128,29 @@ def _search(results: Results, claims: pd.DataFrame) -> str:
     )
 
 
-def _theory(results: Results, claims: pd.DataFrame) -> str:
+def _theory(results: Results, claims: Sequence[Judged]) -> str:
     openings = {
-        GROUPS["paper"]: "Of the paper's mathematical statements, as it gives them",
-        GROUPS["corrected"]: "Of the versions that we corrected or reconstructed",
+        "paper": "Of the paper's mathematical statements, as it gives them",
+        "corrected": "Of the versions that we corrected or reconstructed",
     }
     return " ".join(
         f"{opening}, {tally(verdicts)}."
         for group, opening in openings.items()
-        if results.study["kind"] == "theory"
-        and len(verdicts := claims.loc[claims["group"] == group, "verdict"])
+        if results.study.kind == "theory" and (verdicts := _verdicts(claims, group))
     )
 
 
-def _real_labels(results: Results, claims: pd.DataFrame) -> str:
-    if results.study["kind"] != "learners":
+def _real_labels(results: Results, claims: Sequence[Judged]) -> str:
+    if results.study.kind != "learners":
         return ""
     means = mean_accuracies(results)
-    rivals = means[[name for name in means.index if name.startswith("ngram")]]
+    ngram_models = [entry.label for entry in results.study.learners if entry.name in _NGRAM_MODELS]
+    rivals = means.filter(ngram_models)
     if "scorecard" not in means or rivals.empty:
         return ""
     return sentences(
         f"On {counted(results.runs['corpus'].nunique(), 'task')} with real labels, our scorecards "
         f"of weighted patterns have a mean accuracy of {means['scorecard']:.3f}. The best model of "
         f"adjacent symbols, {rivals.idxmax()}, has {rivals.max():.3f}.",
-        _TUNING.get(results.name, ""),
+        _TUNING.get(results.record.shipped_name or "", ""),
     )

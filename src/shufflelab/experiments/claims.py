@@ -1,36 +1,40 @@
 """The verdicts of several studies, in one table and on one page."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.verdicts import GROUPS
-from shufflelab.experiments.answer import MAIN_STUDY, answer
+from shufflelab.analysis.verdicts import GROUPS, Judged
+from shufflelab.experiments.answer import answer, is_main
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.reporting.claims import COLUMNS, study_claims
-from shufflelab.reporting.index_page import render_index
+from shufflelab.pipeline.opening import open_results
+from shufflelab.reporting.pages.index import render_index
+from shufflelab.reporting.tables.claims import study_claims
 
 
-def claims_frame(all_results: Iterable[Results]) -> pd.DataFrame:
+def all_claims(studies: Iterable[Results]) -> list[Judged]:
     """Each study's own verdicts, group by group. The paper's experiment comes first in each."""
-    rows = [
-        row
-        for results in _main_first(all_results)
-        for row in study_claims(results, EXPERIMENTS[results.study["kind"]].reporter()).values
+    claims = [
+        judged
+        for results in _main_first(studies)
+        for judged in study_claims(results, EXPERIMENTS[results.study.kind].reporter())
     ]
-    frame = pd.DataFrame(rows, columns=list(COLUMNS))
-    place = frame["group"].map(list(GROUPS.values()).index)
-    return frame.loc[place.sort_values(kind="stable").index].reset_index(drop=True)
+    return sorted(claims, key=lambda judged: list(GROUPS).index(judged.claim.group))
 
 
 def index_files(folders: Iterable[Path], destination: Path) -> dict[str, str | bytes]:
     """The index of these result folders, their claims and a zip of their pages, by file name."""
-    studies = _main_first(map(Results.read, folders))
-    claims = claims_frame(studies)
+    studies = _main_first(map(_named_by_folder, folders))
+    claims = all_claims(studies)
     return render_index(studies, claims, list(answer(studies, claims)), destination)
 
 
-def _main_first(all_results: Iterable[Results]) -> list[Results]:
-    return sorted(all_results, key=lambda results: results.name != MAIN_STUDY)
+def _named_by_folder(folder: Path) -> Results:
+    """A copy of a folder has the study's name too, so only their folders tell them apart."""
+    results = open_results(folder)
+    return replace(results, record=results.record.changed(name=folder.name))
+
+
+def _main_first(studies: Iterable[Results]) -> list[Results]:
+    return sorted(studies, key=lambda results: not is_main(results))

@@ -5,22 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.common.compiled import lean_loop
 from shufflelab.common.errors import InputError
-from shufflelab.common.sheets import read_text
 from shufflelab.common.words import counted
-from shufflelab.language.automaton_files import parse_automaton
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.notation import format_symbol
+from shufflelab.language.recognisers import alike_symbols, smallest_table
 from shufflelab.language.strings import String, Strings, encode, symbol_text
-
-if TYPE_CHECKING:
-    from shufflelab.language.motif import Motif
 
 JSON_VERSION = 1
 _LONGEST_TEXT = 200
@@ -67,9 +63,12 @@ class Automaton(Hypothesis):
         final = {len(moves) - 1} if accepting is None else set(accepting)
         if missing not in ("stay", "reject"):
             raise InputError(f'missing must be "stay" or "reject", not {missing!r}.')
-        for state in final.union([0], *(row.values() for row in moves)) - set(range(len(moves))):
+        named = final.union([0], *(row.values() for row in moves))
+        if absent := named - set(range(len(moves))):
+            state = absent.pop()
             raise InputError(f"An automaton of {counted(len(moves), 'state')} has no {state!r}.")
-        for symbol in set().union(*moves) - set(symbols):
+        if foreign := set().union(*moves) - set(symbols):
+            symbol = min(foreign)
             raise InputError(f"The automaton has a move on {symbol!r}, which its alphabet lacks.")
         self.__dict__.update(
             alphabet=symbols,
@@ -92,6 +91,8 @@ class Automaton(Hypothesis):
         -------
         Automaton
         """
+        from shufflelab.common.sheets import read_text
+
         file = Path(path).expanduser()
         if not file.is_file():
             raise InputError(f"There is no file {file}.")
@@ -112,6 +113,9 @@ class Automaton(Hypothesis):
         -------
         Automaton
         """
+        # Readers are loaded late, so that an edit to one discards only the runs that used it.
+        from shufflelab.language.automaton_files import parse_automaton
+
         transitions, accepting = parse_automaton(text, name)
         return cls(sorted(set().union(*transitions)), transitions, accepting, "reject")
 
@@ -141,9 +145,6 @@ class Automaton(Hypothesis):
         >>> print(Automaton.of(Motif.parse("a:b"), "ab"))
         3 states: 0 a→1 b→0; 1 a→1 b→2; 2* a→2 b→2
         """
-        # Patterns make automata, so this module cannot begin by importing what needs them.
-        from shufflelab.language.product import alike_symbols, smallest_table
-
         groups = alike_symbols(alphabet, hypothesis)
         table, accepts = smallest_table(hypothesis, tuple(group[0] for group in groups))
         columns = sorted((symbol, at) for at, group in enumerate(groups) for symbol in group)
@@ -163,7 +164,7 @@ class Automaton(Hypothesis):
         return hash((self.alphabet, self.size, self.accepting))
 
     @property
-    def motifs(self) -> tuple["Motif", ...]:
+    def motifs(self) -> tuple[()]:
         return ()
 
     @cached_property

@@ -3,15 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shufflelab.language.strings import EncodedStrings, String, Strings
 
-if TYPE_CHECKING:
-    from shufflelab.language.motif import Motif
+
+class _HasSymbols(Protocol):
+    @property
+    def symbols(self) -> frozenset[str]: ...
+
+
+AnyMotif = TypeVar("AnyMotif", bound=_HasSymbols, covariant=True)
+"""The class of patterns, `Motif`, is itself a hypothesis, so this module cannot name it."""
 
 
 class Grounds(NamedTuple):
@@ -21,7 +27,7 @@ class Grounds(NamedTuple):
     weights: NDArray[np.float64]
 
 
-class Hypothesis(ABC):
+class Hypothesis(ABC, Generic[AnyMotif]):
     """A set of strings, defined by which of some patterns a string holds, or by an automaton.
 
     `str` gives one line of text, and `string in hypothesis` tests one string.
@@ -48,7 +54,7 @@ class Hypothesis(ABC):
 
     @property
     @abstractmethod
-    def motifs(self) -> tuple["Motif", ...]: ...
+    def motifs(self) -> tuple[AnyMotif, ...]: ...
 
     @abstractmethod
     def accepts(self, strings: Strings) -> NDArray[np.bool_]:

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 from shufflelab.common.errors import InputError
 from shufflelab.language.automaton import automaton_from_json
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.model_json import model_from_json
 from shufflelab.language.motif import Motif, ShuffleIdeal
 from shufflelab.language.notation import EMPTY_UNION, MAX_DIGITS, parse_by_length, parse_union
 from shufflelab.language.strings import String, Strings, encode
 
 
 @dataclass(frozen=True)
-class IdealUnion(Hypothesis):
+class IdealUnion(Hypothesis[Motif]):
     """The strings that hold any of some patterns. The empty union rejects everything.
 
     Parameters
@@ -58,7 +57,7 @@ class IdealUnion(Hypothesis):
 
 
 @dataclass(frozen=True)
-class PatternPerLength(Hypothesis):
+class PatternPerLength(Hypothesis[Motif]):
     """A hypothesis for each string length. Strings of other lengths are rejected.
 
     Parameters
@@ -139,6 +138,9 @@ def hypothesis_from_json(value: Any) -> Hypothesis:
     """
     match value:
         case {"kind": "rule-list" | "scorecard"}:
+            # Loaded late, so that an edit to those models discards no runs of other learners.
+            from shufflelab.language.model_json import model_from_json
+
             return model_from_json(value)
         case {"kind": "automaton"}:
             return automaton_from_json(value)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
-from shufflelab.language.motif import match_all, notation_version
+from shufflelab.language.motif import Motif, match_all, notation_version
 from shufflelab.language.notation import format_label
 from shufflelab.language.reasons import Match, in_parts, matches
 from shufflelab.language.strings import String, Strings, encode
@@ -51,7 +51,7 @@ class Explanation:
 
 
 @dataclass(frozen=True)
-class PatternModel(Hypothesis):
+class PatternModel(Hypothesis[Motif]):
     """Class probabilities that depend only on which patterns a string holds.
 
     With two classes it is also a language: the strings that it gives to the positive class.

@@ -25,7 +25,7 @@ NOTATION_VERSION = 2
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Motif(Hypothesis):
+class Motif(Hypothesis["Motif"]):
     """A pattern, and so the strings that hold its steps in order. `ShuffleIdeal` is the same class.
 
     A pattern is *plain* if each gap between its steps may have any size. Its strings, those that

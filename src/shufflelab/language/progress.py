@@ -1,13 +1,26 @@
 """How far a string has got through one pattern, as the state of an automaton."""
 
 from functools import cache
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shufflelab.language.motif import Motif
-from shufflelab.language.notation import Pattern
+from shufflelab.language.notation import Gaps, Ignored, Pattern
 from shufflelab.language.strings import Alphabet
+
+
+class _Shape(Protocol):
+    """The fields of a `Motif`."""
+
+    @property
+    def steps(self) -> Pattern: ...
+    @property
+    def gaps(self) -> Gaps: ...
+    @property
+    def times(self) -> int: ...
+    @property
+    def ignored(self) -> Ignored | None: ...
 
 
 def progress_table(pattern: Pattern, alphabet: Alphabet) -> NDArray[np.intp]:
@@ -16,13 +29,13 @@ def progress_table(pattern: Pattern, alphabet: Alphabet) -> NDArray[np.intp]:
     return np.array(advances, np.intp) + np.arange(len(advances))[:, None]
 
 
-class Progress:
+class MotifProgress:
     """A motif as cells that each take one symbol. Bit i of a state: i cells may have been taken.
 
     A counted motif keeps its number of matches in the bits from its last cell up.
     """
 
-    def __init__(self, motif: Motif, alphabet: Alphabet) -> None:
+    def __init__(self, motif: _Shape, alphabet: Alphabet) -> None:
         self._waits, self._takes, cell = 0, [0] * len(alphabet), 0
         for gap, step in zip(motif.gaps, (*motif.steps, None), strict=True):
             self._waits |= (gap is None) << cell

@@ -57,18 +57,13 @@ def most_folds(labels: NDArray[Any], grouping: Grouping = NO_GROUPING) -> int:
 
 
 def deal_folds(
-    labels: NDArray[Any],
-    count: int,
-    seed: int | None,
-    grouping: Grouping = NO_GROUPING,
-    *,
-    in_turn: bool = False,
+    labels: NDArray[Any], count: int, seed: int, grouping: Grouping = NO_GROUPING
 ) -> list[Fold]:
     """`count` folds with the classes in proportion, each to be tested on once.
 
-    Strings that are all independent are dealt as by scikit-learn's shuffled `StratifiedKFold`, or
-    else `in_turn`, like cards, and then unshuffled if `seed` is None. With times, the strings are
-    cut into `count` + 1 periods, and each but the first is tested on after training on all before.
+    Strings that are all independent are dealt as by scikit-learn's shuffled `StratifiedKFold`. With
+    times, the strings are cut into `count` + 1 periods, and each but the first is tested on after
+    training on all before.
     """
     members = grouping.members(len(labels))
     if grouping.times is not None:
@@ -77,18 +72,19 @@ def deal_folds(
     codes = np.unique(labels, return_inverse=True)[1]
     if members.max() + 1 < len(labels):
         dealt = _dealt_by_group(codes, members, count, np.random.default_rng(seed))
-    elif in_turn:
-        dealt = _dealt_in_turn(codes, count, seed)
     else:
-        dealt = _dealt_by_scikit_learn(codes, count, seed or 0)
+        dealt = _dealt_by_scikit_learn(codes, count, seed)
     return [Fold(np.flatnonzero(dealt != k), np.flatnonzero(dealt == k)) for k in range(count)]
 
 
 def held_out_masks(positive: NDArray[np.bool_], folds: int) -> list[NDArray[np.bool_]]:
     """Folds for a learner that tunes itself and has no seed: fewer or none if a class is small."""
-    count, rows = min(folds, most_folds(positive)), np.arange(len(positive))
-    dealt = deal_folds(positive, count, None, in_turn=True) if count > 1 else []
-    return [np.isin(rows, fold.test) for fold in dealt]
+    if (count := min(folds, most_folds(positive))) < 2:
+        return []
+    dealt = np.empty(len(positive), np.intp)
+    for members in (positive, ~positive):
+        dealt[members] = np.arange(1, members.sum() + 1) % count
+    return [dealt == fold for fold in range(count)]
 
 
 def hold_out(
@@ -142,15 +138,6 @@ def _period(members: Rows, times: Rows, first: int, last: int) -> Fold:
     begins = beginnings[members]
     start, end = np.append(np.sort(begins), times.max() + 1)[[first, last]]
     return Fold(np.flatnonzero(times < start), np.flatnonzero((start <= begins) & (begins < end)))
-
-
-def _dealt_in_turn(codes: Rows, count: int, seed: int | None) -> Rows:
-    size = len(codes)
-    order = np.arange(size) if seed is None else np.random.default_rng(seed).permutation(size)
-    dealt = np.empty(size, np.intp)
-    for code, members in enumerate(np.bincount(codes)):
-        dealt[order[codes[order] == code]] = np.arange(1, members + 1) % count
-    return dealt
 
 
 def _dealt_by_scikit_learn(codes: Rows, count: int, seed: int) -> Rows:

@@ -13,10 +13,10 @@ from shufflelab.language.automaton import Automaton
 from shufflelab.language.hypotheses import Hypothesis, parse_hypothesis
 from shufflelab.language.models import PatternModel
 from shufflelab.language.motif import Motif
-from shufflelab.language.product import TooLargeError
+from shufflelab.language.recognisers import TooLargeError
 from shufflelab.models.model import Model
 from shufflelab.models.model_file import is_model_file, load_model
-from shufflelab.reporting.automaton import OTHER
+from shufflelab.reporting.figures.automaton import OTHER
 
 _AUTOMATON_SUFFIXES = (".att", ".dot", ".gv")
 _MAX_PATTERNS = 20

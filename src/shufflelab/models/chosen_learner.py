@@ -8,13 +8,13 @@ from typing import Any
 
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.data.inputs.labels import Classes, listed, spell
-from shufflelab.experiments.learners.estimators import check_estimator, make_estimator
-from shufflelab.experiments.learners.fitting import Examples, fit
-from shufflelab.experiments.learners.registry import LEARNERS, import_path
+from shufflelab.evaluation.estimators import check_estimator, make_estimator
+from shufflelab.evaluation.fitting import Examples, fit
+from shufflelab.evaluation.registry import LEARNERS, import_path
 from shufflelab.learners.base import PatternLearner
-from shufflelab.learners.rules.base import PatternModelLearner, Progress
+from shufflelab.learners.rules.base import PatternModelLearner, ProgressNote
 
-Status = Callable[[str], AbstractContextManager[Progress | None]]
+Status = Callable[[str], AbstractContextManager[ProgressNote | None]]
 """Is entered with a few words on a fit, and gives a function that takes notes on its progress."""
 
 
@@ -75,9 +75,9 @@ class ChosenLearner:
             raise InputError(f"--set: the keys of class_weight must be {listed(classes.names)}.")
         self._numbered = {"class_weight": numbered}
 
-    def fit(self, training: Examples, stage: str = "") -> Any:
-        """A new model of these strings."""
-        model = self._new_model()
+    def fit(self, training: Examples, stage: str = "", seed: int | None = None) -> Any:
+        """A new model of these strings, by default with the learner's own seed."""
+        model = self._new_model(seed)
         with self._status(", ".join(filter(None, [f"Fitting {self.name}", stage]))) as note:
             options = {"progress": note} if isinstance(model, PatternModelLearner) else {}
             try:
@@ -89,5 +89,6 @@ class ChosenLearner:
                 message = f"{self.name} cannot learn from these strings: {cause:.300}"
                 raise InputError(message) from None
 
-    def _new_model(self) -> Any:
-        return make_estimator(self._path, self.params | self._numbered, self.seed, self._holder)
+    def _new_model(self, seed: int | None = None) -> Any:
+        seed = self.seed if seed is None else seed
+        return make_estimator(self._path, self.params | self._numbered, seed, self._holder)

@@ -1,17 +1,24 @@
-"""How well learners label strings that they have not seen."""
+"""How well learners label strings that they have not seen.
 
+The folds, the fits in them and the tests are those of a study with one corpus and the same seed.
+"""
+
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shufflelab.analysis import estimates
+from shufflelab.analysis.columns import TEST_ERROR, Measure
+from shufflelab.analysis.estimates import Floats
+from shufflelab.analysis.held_out import HeldOut, Sides, estimate_held_out, with_bootstrap
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.errors import InputError
 from shufflelab.data.grouping import grouping_of, refuse_few_groups
 from shufflelab.data.reading import LabelledStrings
-from shufflelab.experiments.learners.fitting import Examples, predict
+from shufflelab.evaluation.fitting import Examples, learner_seed, predict, training_order
 from shufflelab.learners.folds import (
     TEST_SHARE,
     Fold,
@@ -25,7 +32,8 @@ from shufflelab.learners.folds import (
 from shufflelab.models.chosen_learner import ChosenLearner
 
 _USUAL_FOLDS = 5
-_RESAMPLES = 300
+_SCORE = "the score"
+_BALANCED_ERROR = replace(TEST_ERROR, counts_mistakes=False)
 # A smaller lead in accuracy is not worth changing the learner for, however sure it is.
 _WORTHWHILE_LEAD = 0.01
 
@@ -86,10 +94,12 @@ class Evaluation:
         if not self.folds:
             model = learner.fit(training) if fitted is None else fitted
             return [FoldFit(model, np.arange(len(self.scored.codes)))]
-        return [
-            FoldFit(learner.fit(training.take(fold.train), f"fold {number} of {count}"), fold.test)
-            for number, fold in enumerate(self.folds, 1)
-        ]
+        fits = []
+        for repeat, fold in enumerate(self.folds):
+            rows = fold.train[training_order(training.labels[fold.train], learner.seed, repeat)]
+            stage, seed = f"fold {repeat + 1} of {count}", learner_seed(learner.seed, repeat)
+            fits.append(FoldFit(learner.fit(training.take(rows), stage, seed), fold.test))
+        return fits
 
     def predictions(self, fits: list[FoldFit]) -> Predictions:
         """Labels for the scored strings, fold by fold."""
@@ -106,11 +116,8 @@ class Evaluation:
 
     def error(self, own: Predictions, rival: Predictions | None = None) -> estimates.Estimate:
         """A learner's error, less the rival's if there is one, by the test that fits the data."""
-        mistakes = own.mistakes.astype(float) - (rival.mistakes if rival else 0)
-        assert own.groups is not None
-        return self._over_folds(mistakes) or estimates.of_mistakes(
-            mistakes, own.groups, is_paired=rival is not None
-        )
+        sides = [own, rival] if rival else [own]
+        return self._estimate(_mistakes(own, rival), TEST_ERROR, lambda: [sides])
 
     def balanced_error(
         self, own: Predictions, rival: Predictions | None = None
@@ -118,29 +125,36 @@ class Evaluation:
         """Like `error`, where each class counts equally, whatever its size."""
         sizes = np.bincount(own.truth)
         weights = len(own.truth) / np.count_nonzero(sizes) / sizes[own.truth]
-        mistakes = weights * (own.mistakes.astype(float) - (rival.mistakes if rival else 0))
-        if over_folds := self._over_folds(mistakes):
-            return over_folds
-        members = np.unique(np.asarray(own.groups), return_inverse=True)[1]
-        sums, totals = np.bincount(members, mistakes), np.bincount(members, weights)
-        rng, count = np.random.default_rng(0), len(sums)
-        draws = (rng.integers(count, size=count) for _ in range(_RESAMPLES))
-        resampled = [sums[drawn].sum() / totals[drawn].sum() for drawn in draws]
-        return estimates.of_resamples(float(mistakes.mean()), resampled, count, "test string")
 
-    def _over_folds(self, mistakes: NDArray[np.float64]) -> estimates.Estimate | None:
-        """None unless there are several folds, and they differ enough for a test."""
-        if len(self.folds) < 2:
-            return None
-        parts = np.split(mistakes, np.cumsum([len(fold.test) for fold in self.folds])[:-1])
-        ratio = np.mean([len(fold.test) / len(fold.train) for fold in self.folds])
-        estimate = estimates.of_splits([part.mean() for part in parts], float(ratio))
-        return estimate if estimate.test else None
+        def resampled() -> list[Sides]:
+            scores = {_SCORE: lambda each: 1 - each.balanced_accuracy}
+            return [[with_bootstrap(side, scores) for side in (own, rival) if side]]
+
+        return self._estimate(weights * _mistakes(own, rival), _BALANCED_ERROR, resampled)
+
+    def _estimate(
+        self, by_string: Floats, measure: Measure, predictions: Callable[[], list[Sides]]
+    ) -> estimates.Estimate:
+        ends = np.cumsum([len(fold.test) for fold in self.folds[:-1]], dtype=int)
+        ratios = [len(fold.test) / len(fold.train) for fold in self.folds]
+        scores = HeldOut(
+            np.array([part.mean() for part in np.split(by_string, ends)]),
+            has_fixed_test_set=len(self.folds) < 2,
+            test_strings=len(by_string),
+            test_per_training=float(np.mean(ratios or [0])),
+            predictions=predictions,
+        )
+        return estimate_held_out(scores, _SCORE, measure)
 
     def is_clearly_better(self, first: Predictions, second: Predictions) -> bool:
         lead = self.error(second, first)
         is_sure = self.is_held_out and lead.p_value() < estimates.ALPHA
         return is_sure and lead.value > _WORTHWHILE_LEAD
+
+
+def _mistakes(own: Predictions, rival: Predictions | None) -> Floats:
+    """For each string: whether the learner erred, less whether its rival did."""
+    return own.mistakes.astype(float) - (rival.mistakes if rival else 0)
 
 
 def _deal(sample: LabelledStrings, grouping: Grouping, asked: int | None, seed: int) -> list[Fold]:
@@ -149,7 +163,9 @@ def _deal(sample: LabelledStrings, grouping: Grouping, asked: int | None, seed: 
     refuse_few_groups(sample, grouping, asked or 2)
     if grouping.times is None:
         count = min(asked or _USUAL_FOLDS, most_folds(codes, grouping))
-        return deal_folds(codes, count, seed, grouping, in_turn=True) if count > 1 else []
+        # scikit-learn warns of a class with fewer strings than folds, which does no harm here.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            return deal_folds(codes, count, seed, grouping) if count > 1 else []
     if asked:
         folds = deal_folds(codes, asked, seed, grouping)
     else:

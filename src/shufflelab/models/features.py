@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from shufflelab.common.errors import InputError
-from shufflelab.language.motif import match_all
+from shufflelab.language.motif import Motif, match_all
 from shufflelab.language.strings import Strings
 from shufflelab.learners.rules.scorecard import ScorecardLearner
 from shufflelab.models.model import Model
@@ -28,7 +28,8 @@ class PatternFeatures(TransformerMixin, BaseEstimator):
     Attributes
     ----------
     motifs_ : tuple of Motif
-        The patterns, in the order of the columns.
+        The patterns, in the order of the columns. If none is found, there is one constant column,
+        for the empty pattern λ, because scikit-learn's models refuse a table without columns.
 
     Examples
     --------
@@ -58,7 +59,7 @@ class PatternFeatures(TransformerMixin, BaseEstimator):
             if not hasattr(learner.fit(X, y), "hypothesis_"):
                 raise InputError(f"{type(learner).__name__} learns no patterns to use as features.")
             hypothesis = learner.hypothesis_
-        self.motifs_ = tuple(dict.fromkeys(hypothesis.motifs))
+        self.motifs_ = tuple(dict.fromkeys(hypothesis.motifs)) or (Motif(),)
         return self
 
     def transform(self, X: Strings) -> NDArray[np.float64]:

@@ -18,7 +18,7 @@ from shufflelab.language.rule_list import RuleList
 from shufflelab.language.scorecard import Scorecard
 from shufflelab.language.strings import EncodedStrings, encode
 from shufflelab.models.scores import MAJORITY, Scores
-from shufflelab.reporting.model_view import model_view
+from shufflelab.reporting.pages.model_view import model_view
 
 TWIN_CORRELATION = 0.8
 _MOST_COMPARED = 20_000

@@ -1,5 +1,6 @@
 """The page that `learn --report` writes: what the model found, and how far to trust it."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -11,8 +12,10 @@ import numpy as np
 from shufflelab.analysis.estimates import Estimate
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.files import write_text
+from shufflelab.common.messages import warn
 from shufflelab.data.inputs.records import Symbols
 from shufflelab.data.reading import LabelledStrings
+from shufflelab.evaluation.fitting import probabilities_of
 from shufflelab.language.motif import match_all
 from shufflelab.language.reasons import Match, matches
 from shufflelab.language.rule_list import RuleList
@@ -28,8 +31,8 @@ from shufflelab.models.findings import (
 from shufflelab.models.model import Model
 from shufflelab.models.model_file import REPORT_MARK
 from shufflelab.models.scores import MAJORITY, NGRAMS, Scores, description, title
-from shufflelab.reporting.model_view import Line, ModelView, model_view, visible
-from shufflelab.reporting.pages import TEMPLATES
+from shufflelab.reporting.pages.model_view import Line, ModelView, model_view, visible
+from shufflelab.reporting.pages.study import TEMPLATES
 
 _CLASSES_A_LINE = 4
 _CLASSES_IN_MATRIX = 24
@@ -219,14 +222,18 @@ def _examples(scores: Scores, model: Model | None) -> tuple[list[Example], list[
 
 
 def _probabilities(scores: Scores) -> np.ndarray | None:
+    """None unless the model of every fold gives some."""
     strings, parts = scores.trial.scored.strings, []
     for fit in scores.fits:
-        if not hasattr(fit.model, "predict_proba"):
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            chances = probabilities_of(
+                fit.model, [strings[r] for r in fit.rows], scores.own.classes
+            )
+        if chances is None:
+            for warning in caught:
+                warn(str(warning.message))
             return None
-        chances = np.asarray(fit.model.predict_proba([strings[row] for row in fit.rows]))
-        # A fold's training strings may lack a class.
-        known = np.asarray(getattr(fit.model, "classes_", range(scores.own.classes)), int)
-        parts.append(chances @ np.eye(scores.own.classes)[known])
+        parts.append(chances)
     return np.concatenate(parts)
 
 

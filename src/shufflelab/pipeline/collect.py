@@ -5,10 +5,9 @@ import os
 from collections import defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from shufflelab.analysis import kept_models, predictions
-from shufflelab.analysis.columns import FOLDER_FORMAT
+from shufflelab.analysis.provenance import FOLDER_FORMAT, BuiltCorpus, Provenance
 from shufflelab.common.cells import csv_text
 from shufflelab.common.fingerprint import file_digest
 from shufflelab.common.receipts import OutputFolder
@@ -35,7 +34,7 @@ def collect(
     study = EXPERIMENTS[str(request.study["kind"])].schema().model_validate(request.study)
     rows: list[Row] = [{"run_id": run_id} | axes | outcome.row for _, run_id, axes, outcome in runs]
     with importing_from(request.metrics.roots) as of_metrics:
-        rows, study = study.measured(rows), study.as_measured()
+        rows = study.measured(rows)
     answers, models = _take_out(rows, predictions.CELL), _take_out(rows, kept_models.CELL)
     axes = dict.fromkeys(name for run in runs for name in run[2])
     present, last = [name for row in rows for name in row], ["machine", "threads"]
@@ -49,11 +48,11 @@ def collect(
     code = {name: code[name] for name in sorted(code) if code[name].is_file()}
     is_edited = not all(outcome.is_as_planned for outcome in outcomes.values())
     is_edited |= not all(part.is_current() for part in parts)
-    about = {name: about_corpus(content) for name, content in corpora.items()}
+    about = {name: BuiltCorpus(**about_corpus(content)) for name, content in corpora.items()}
     provenance = {
         "format": FOLDER_FORMAT,
         **request.model_dump(include={"name", "study_file", "overrides"}),
-        "study": study.model_dump(mode="json", exclude_none=True),
+        "study": request.study,
         "commit": commit(),
         "packages": package_versions(),
         "installed": installed_versions(),
@@ -77,7 +76,8 @@ def collect(
     if log := _log(outcomes):
         files["runs.log"] = log
     files["runs.csv"] = csv_text([header, *(map(row.get, header) for row in rows)])
-    return files | {"provenance.json": json.dumps(provenance, indent=2) + "\n"}, parts[0]
+    record = Provenance.model_validate(provenance).as_json()
+    return files | {"provenance.json": json.dumps(record, indent=2) + "\n"}, parts[0]
 
 
 def _take_out(rows: list[Row], key: str) -> dict[str, str]:
@@ -102,10 +102,10 @@ def _log(outcomes: dict[str, Outcome]) -> str:
     return "\n".join(f"# run_id: {' '.join(ids)}\n{text}" for text, ids in runs.items() if text)
 
 
-def _data_warnings(corpora: dict[str, Any]) -> list[str]:
-    years = [year for about in corpora.values() for year in about["nsf_years"]]
+def _data_warnings(corpora: dict[str, BuiltCorpus]) -> list[str]:
+    years = [year for about in corpora.values() for year in about.nsf_years]
     return [
         f"The abstracts of {year} do not match the known digest, so results may differ from the "
         "reference."
-        for year in sorted({y["year"] for y in years if not y["matches_known_digest"]})
+        for year in sorted({y.year for y in years if not y.matches_known_digest})
     ]

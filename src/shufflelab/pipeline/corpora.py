@@ -9,12 +9,13 @@ from typing import Any
 from shufflelab.common.files import read_json
 from shufflelab.common.fingerprint import file_digest
 from shufflelab.common.importing import resolve
-from shufflelab.data.corpus import CorpusSources
 from shufflelab.pipeline.requests import CorpusRequest
 
 
 def build_corpus(request: CorpusRequest, abstracts: list[Path], files: list[Path]) -> list[str]:
     """The text of `content.json`, which runs read, and of `about.json`, for the provenance."""
+    from shufflelab.data.corpus import CorpusSources  # The worker needs none of the readers.
+
     years = list(map(read_json, abstracts))
     by_year = {year["about"]["year"]: year["abstracts"] for year in years}
     corpus = resolve(request.builder)(CorpusSources(by_year, files), **request.arguments)

@@ -1,7 +1,7 @@
 """What a kind of study provides, and the registry of kinds.
 
-A kind is a folder with three modules, which are imported apart: planning needs only `schema`,
-computing only `run`, and drawing only `report`.
+A kind is a package with four modules, which are imported apart: planning needs only `schema`,
+computing only `run`, and drawing only `columns` and `report`.
 """
 
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from shufflelab.common.records import Row
 from shufflelab.pipeline.runs import RunSettings
 
 if TYPE_CHECKING:
+    from shufflelab.analysis.columns import Kind
     from shufflelab.pipeline.study import Study
     from shufflelab.reporting.contents import Reporter
 
@@ -35,11 +36,15 @@ class Runner(Protocol):
 class Experiment:
     """A kind of study."""
 
-    kind: str
+    package: str
 
     def schema(self) -> "type[Study]":
         """The keys of its study files, and the runs that they plan."""
         return import_module(self.module("schema")).SCHEMA
+
+    def columns(self) -> "Kind":
+        """What its axes and measures mean."""
+        return import_module(self.module("columns")).KIND
 
     def runner(self) -> Runner:
         """How one run is computed."""
@@ -50,10 +55,11 @@ class Experiment:
         return cast("Reporter", import_module(self.module("report")))
 
     def module(self, part: str) -> str:
-        """The name of its `schema`, `run` or `report` module, whose source a result depends on."""
-        return f"shufflelab.experiments.{self.kind}.{part}"
+        """The name of one of its four modules, whose source a result depends on."""
+        return f"{self.package}.{part}"
 
 
 EXPERIMENTS = {
-    kind: Experiment(kind) for kind in ("learners", "theory", "toric", "mlregtest", "sensitivity")
+    kind: Experiment(f"shufflelab.experiments.{kind}")
+    for kind in ("learners", "theory", "toric", "mlregtest", "sensitivity")
 }

@@ -41,7 +41,9 @@ class StudyPlan:
             for learner, runs in by_learner.items()
             for number, indices in enumerate(_divide([run for _, run in runs]))
         }
-        self.resolved = study.model_dump(mode="json", exclude_none=True)
+        directed = study.with_directions(folder)
+        self.doubts = list(directed.doubts())
+        self.resolved = directed.model_dump(mode="json", exclude_none=True)
         self.metrics = find_code(study.measuring_modules(), folder)
         self.report_facts = study.report_facts(folder)
 

@@ -12,11 +12,13 @@ from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.errors import InputError
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.pipeline.experiments import EXPERIMENTS
-from shufflelab.reporting.drawing import NEW_FIGURE, Given, draw_all, draw_one
-from shufflelab.reporting.figures import figure_files, listed_figures
-from shufflelab.reporting.pages import indexes, render_report
-from shufflelab.reporting.ranks import by_measure
-from shufflelab.reporting.tables import frame_csv, render_tables
+from shufflelab.pipeline.opening import open_results
+from shufflelab.reporting.figures.drawing import Given, draw_all, draw_one
+from shufflelab.reporting.figures.files import figure_files, listed_figures
+from shufflelab.reporting.figures.kinds import NEW_FIGURE
+from shufflelab.reporting.pages.study import indexes, render_report
+from shufflelab.reporting.rankings import by_measure
+from shufflelab.reporting.tables.files import frame_csv, render_tables
 
 
 def redraw(
@@ -28,7 +30,7 @@ def redraw(
     """
     if results.origins and (folder / "provenance.json").exists():
         raise InputError(f"--output: {folder} holds the results of one study. Name a new folder.")
-    reporter, only = EXPERIMENTS[results.study["kind"]].reporter(), None
+    reporter, only = EXPERIMENTS[results.study.kind].reporter(), None
     with _readable(results):
         if name or given.keys() & set(NEW_FIGURE):
             view, name, given = by_measure(results, name, given)
@@ -60,7 +62,7 @@ def drawn_studies(output: Path, overwrite: bool) -> list[Path]:
     folders = [output / name for name in shipped_studies() if output / name in found] or found
     for folder in folders:
         if not all(path.is_file() for path in (folder / "report.html", *indexes(folder))):
-            redraw(Results.read(folder), folder, None, {}, overwrite)
+            redraw(open_results(folder), folder, None, {}, overwrite)
     return folders
 
 
@@ -68,14 +70,15 @@ def drawn_studies(output: Path, overwrite: bool) -> list[Path]:
 def _readable(results: Results) -> Iterator[None]:
     """Refuse a `runs.csv` that was edited so that it lacks a column, or has words for numbers."""
     runs, path = results.runs, results.folder / "runs.csv"
-    for column in runs.columns.difference(results.provenance["text_columns"]):
+    for column in runs.columns.difference(results.record.text_columns):
         cells = runs[column].dropna()
-        for row, cell in cells[pd.to_numeric(cells, errors="coerce").isna()].items():
+        if len(words := cells[pd.to_numeric(cells, errors="coerce").isna()]):
+            row, cell = words.index[0], words.iloc[0]
             raise InputError(
                 f"{path}, row {row + 2}: {column} is {str(cell)[:40]!r}, not a number. "
                 "Leave the cell empty if there is no value."
             )
-    for column in ("status", "machine", "threads", *results.provenance["axis_columns"]):
+    for column in ("status", "machine", "threads", *results.record.axis_columns):
         if column not in runs:
             raise InputError(f"{path} has no column {column}. Run the study again to restore it.")
     try:

@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import JsonValue
 
-from shufflelab.common.receipts import are_installed, digest_now, source_digest_now
+from shufflelab.common.receipts import are_installed, are_unchanged, digest_now, source_digest_now
 from shufflelab.common.records import Record, Row
 
 
@@ -61,7 +61,7 @@ class CheckRequest(Record):
 
 
 class Loaded(Record):
-    """What of the user's a job has used, so that a change to it is noticed."""
+    """What a job has used besides the code that was planned, so that a change to it is noticed."""
 
     modules: dict[Path, tuple[str, str]] = {}
     """By path, the name and the digest of each of their modules."""
@@ -69,6 +69,8 @@ class Loaded(Record):
     """The same for each other file that their code read, such as a lexicon."""
     packages: dict[str, str] = {}
     """The version of each installed package that was imported beside their code."""
+    our_modules: dict[str, str] = {}
+    """By name, the digest of each module of shufflelab that planning did not foresee."""
 
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
@@ -83,6 +85,7 @@ class Loaded(Record):
             all(source_digest_now(path) == known for path, (_, known) in self.modules.items())
             and all(digest_now(path) == known for path, (_, known) in self.files.items())
             and are_installed(self.packages)
+            and are_unchanged(self.our_modules)
         )
 
 

@@ -27,11 +27,10 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
 
     The study's `figures` are left out, since they may name files that no run depends on.
     """
-    study = {key: value for key, value in results.study.items() if key != "figures"}
+    study = {key: value for key, value in results.study.as_json().items() if key != "figures"}
     known: dict[str, list[str]] = {}
-    for corpus in results.provenance["corpora"].values():
-        for file in corpus["files"]:
-            known.setdefault(file["name"], []).append(file["sha256"])
+    for file in results.record.data_files:
+        known.setdefault(file.name, []).append(file.sha256)
     typed = {text for text in _data_files(study) if Path(text).name in known}
     # An absolute folder is made anew too, since it may have moved or gained a class.
     moved: dict[Path, Path] = {}
@@ -41,7 +40,7 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
         if path.is_absolute():
             moved.setdefault(path, scratch / f"classes-{number}" / path.name)
             study = _replaced(study, text, str(moved[path]))
-    read_by_learners = results.provenance.get("files_read", {})
+    read_by_learners = results.record.files_read
     for text, sha256 in read_by_learners.items():
         known.setdefault(Path(text).name, []).append(sha256)
     typed |= read_by_learners.keys()
@@ -82,28 +81,27 @@ def _class_files(results: Results, key: str, path: Path, data_source: Path | Non
     """The names of a folder's classes, by the corpus that fits its content or else its name."""
     places = [_original_folder(results) / path, path, *_in(data_source, path)]
     candidates = []
-    for name, corpus in results.provenance["corpora"].items():
-        roles = corpus["arguments"].get("roles", ())
-        files = [f for role, f in zip(roles, corpus["files"], strict=False) if role == f"{key}/"]
-        fitting = sum(any(digest_now(p / f["name"]) == f["sha256"] for p in places) for f in files)
-        candidates.append((bool(files), fitting, path.stem in name, [f["name"] for f in files]))
+    for name, corpus in results.record.corpora.items():
+        roles = corpus.arguments.get("roles", ())
+        files = [f for role, f in zip(roles, corpus.files, strict=False) if role == f"{key}/"]
+        fitting = sum(any(digest_now(p / f.name) == f.sha256 for p in places) for f in files)
+        candidates.append((bool(files), fitting, path.stem in name, [f.name for f in files]))
     return max(candidates)[-1]
 
 
 def _original_folder(results: Results) -> Path:
-    study_file = results.provenance["study_file"]
-    if study_file.startswith("shipped:"):
+    if results.record.shipped_name:
         return BUNDLE / "config" / "studies"
-    return (results.folder.resolve() / study_file).resolve().parent
+    return (results.folder.resolve() / results.record.study_file).resolve().parent
 
 
 def _copy_code(results: Results, folder: Path) -> list[str]:
-    if "code" not in results.provenance:
+    if results.record.code is None:
         # The first release kept no copy, so the modules beside the study file must do.
         for module in _original_folder(results).glob("*.py"):
             shutil.copyfile(module, folder / module.name)
         return []
-    code, copies = results.provenance["code"], results.folder / "code"
+    code, copies = results.record.code, results.folder / "code"
     for name in code:
         if not (copies / name).is_file():
             raise InputError(f"{copies / name} is missing. Ask for the whole result folder.")

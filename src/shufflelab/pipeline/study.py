@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from shufflelab.analysis.claim_entries import StatedClaim
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Count, Section
+from shufflelab.entries.claims import StatedClaim
 from shufflelab.pipeline.runs import Run
 
 MAX_RUNS = 200_000
@@ -55,9 +55,13 @@ class Study(Section):
         """The runs' rows with the columns that follow from them. Adding one refits nothing."""
         return rows
 
-    def as_measured(self) -> Self:
-        """The study with what only the user's code can tell filled in, for the provenance."""
+    def with_directions(self, folder: Path) -> Self:
+        """The study with `prefer` filled in for each scorer of the user's, which has a sign."""
         return self
+
+    def doubts(self) -> Iterable[str]:
+        """What the study asks for and will not get, though it can run."""
+        return ()
 
 
 def grid_points(axes: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, Any]]:

@@ -1,9 +1,7 @@
 """The user's own learners and metrics: finding them, importing them, and noting what was loaded."""
 
 import os
-import site
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -21,6 +19,7 @@ from shufflelab.common.fingerprint import (
     module_file,
     source_digest,
 )
+from shufflelab.common.installed import is_users
 from shufflelab.common.receipts import digest_now
 from shufflelab.pipeline.requests import Code
 from shufflelab.pipeline.versions import library_versions
@@ -53,7 +52,7 @@ def _root(module: str, folder: Path) -> Path | None:
     if module.partition(".")[0] in BUILT_IN:
         return None
     for root in (folder.absolute(), Path.cwd(), *(Path(entry).absolute() for entry in sys.path)):
-        if (path := module_file(module, root)) and _is_users(str(path)):
+        if (path := module_file(module, root)) and is_users(str(path)):
             return _portable(root, Path.cwd())
     if not _versions(module):
         raise InputError(
@@ -78,29 +77,6 @@ def loaded_packages() -> dict[str, str]:
 _distributions = cache(metadata.packages_distributions)
 
 
-@cache
-def _libraries() -> tuple[str, ...]:
-    standard = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
-    return tuple(f"{path}/" for path in (*standard, *site.getsitepackages(), PACKAGE))
-
-
-def _is_users(path: str) -> bool:
-    is_library = path.startswith(_libraries()) or "-packages/" in path
-    return not is_library and os.path.abspath(path) not in _installed_elsewhere()  # noqa: PTH100
-
-
-@cache
-def _installed_elsewhere() -> frozenset[str]:
-    """The files of packages outside the usual folders, as `pip install --target` leaves them."""
-    places = [place for place in sys.path if not f"{place}/".startswith(_libraries())]
-    return frozenset(
-        os.path.abspath(str(file.locate()))  # noqa: PTH100
-        for package in metadata.distributions(path=places)
-        if package.read_text("RECORD")
-        for file in package.files or ()
-    )
-
-
 def _portable(path: Path, project: Path) -> Path:
     """Relative if it is in the project's folder, so that a copy of the project finds its own."""
     return path.relative_to(project) if path.is_relative_to(project) else path
@@ -112,7 +88,7 @@ def watch_reading(roots: list[Path], cache: Path) -> Sources:
     project, handled = Path.cwd(), set[Path]()
     ours = tuple(f"{folder.absolute()}/" for folder in (cache, code_cache()))
     ignored = (*_SYSTEM_FOLDERS, *ours, f"{Path.home()}/.cache/")
-    _installed_elsewhere()
+    is_users(str(project))  # The first call opens files, which the hook must not see.
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or isinstance(arguments[0], int):
@@ -124,7 +100,7 @@ def watch_reading(roots: list[Path], cache: Path) -> Sources:
             read.pop(_portable(path, project), None)
             handled.add(path)
         is_other = str(path).startswith(ignored) or path.suffix in (".py", ".pyc")
-        if path not in handled and not is_other and _is_users(str(path)) and path.is_file():
+        if path not in handled and not is_other and is_users(str(path)) and path.is_file():
             handled.add(path)  # Taking its digest opens it again.
             # The name under which the learner finds it beside a copy of its code.
             beside = (
@@ -148,7 +124,7 @@ def importing_from(roots: Iterable[Path]) -> Iterator[Sources]:
     path_before, original = list(sys.path), SourceFileLoader.get_code
 
     def get_code(loader: Any, name: str) -> Any:
-        if not _is_users(loader.path):
+        if not is_users(loader.path):
             return original(loader, name)
         source = loader.get_data(loader.path)
         code = loader.source_to_code(source, loader.path)
@@ -161,7 +137,7 @@ def importing_from(roots: Iterable[Path]) -> Iterator[Sources]:
         for name, module in list(sys.modules.items())
         if folders
         and name != "__main__"
-        and _is_users(str(getattr(module, "__dict__", {}).get("__file__") or PACKAGE / name))
+        and is_users(str(getattr(module, "__dict__", {}).get("__file__") or PACKAGE / name))
         and any(module_file(name, root) for root in folders)
     }
     sys.path[:0] = map(str, folders)

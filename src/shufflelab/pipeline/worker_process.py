@@ -9,6 +9,8 @@ from functools import cache
 from multiprocessing.connection import Connection
 from typing import Any
 
+from shufflelab.common.fingerprint import module_digests
+from shufflelab.common.receipts import our_module_digest
 from shufflelab.common.records import Row
 from shufflelab.common.tracebacks import describe
 from shufflelab.pipeline.corpora import load_corpus
@@ -21,6 +23,17 @@ from shufflelab.pipeline.user_code import (
     loaded_packages,
     watch_reading,
 )
+
+
+class _OurImports:
+    """Notes the digest of each module of shufflelab as it is imported, and leaves it to Python."""
+
+    def __init__(self) -> None:
+        self.digests: dict[str, str] = {}
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name.startswith("shufflelab.") and (digest := our_module_digest(name)):
+            self.digests[name] = digest
 
 
 def serve(connection: Connection) -> None:
@@ -37,11 +50,14 @@ def serve(connection: Connection) -> None:
     batch = batch.model_copy(update={"corpora": corpora})
     modules = {module.partition(".")[0] for code in batch.code for module in code.modules}
     files = watch_reading(roots, batch.cache) if modules - BUILT_IN else {}
+    planned, ours = [module_digests(code.modules, code.roots) for code in batch.code], _OurImports()
+    sys.meta_path.insert(0, ours)
     with importing_from(roots) as sources:
 
         def loaded() -> Loaded:
             packages = loaded_packages() if sources else {}
-            return Loaded(modules=sources, files=dict(files), packages=packages)
+            late = {name: d for name, d in ours.digests.items() if name not in planned[run.code]}
+            return Loaded(modules=sources, files=dict(files), packages=packages, our_modules=late)
 
         while True:
             run: PlannedRun = connection.recv()

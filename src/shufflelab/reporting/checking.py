@@ -10,9 +10,9 @@ from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import shorten
 from shufflelab.reporting.contents import Reporter
-from shufflelab.reporting.drawing import draw_one
-from shufflelab.reporting.figures import listed_figures
-from shufflelab.reporting.tables import frame_csv, render_tables
+from shufflelab.reporting.figures.drawing import draw_one
+from shufflelab.reporting.figures.files import listed_figures
+from shufflelab.reporting.tables.files import frame_csv, render_tables
 
 _NUMBER = re.compile(r"(\d+\.\d+(?:e[-+]?\d+)?|\d+e[-+]?\d+)")
 
@@ -24,7 +24,7 @@ def altered_files(results: Results, reporter: Reporter) -> list[str]:
     """
     expected = render_tables(results, reporter) | dict(_figure_data(results, reporter))
     # Another release may word a caption differently.
-    is_ours = results.provenance["packages"]["shufflelab"] == version("shufflelab")
+    is_ours = results.record.packages["shufflelab"] == version("shufflelab")
     found = []
     for name, text in expected.items():
         if (path := results.folder / name).is_file() and (is_ours or path.suffix == ".csv"):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 import pandas as pd
 
 from shufflelab.analysis.results import Results
-from shufflelab.reporting.options import PlotOptions
+from shufflelab.entries.figures import PlotOptions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,6 +42,8 @@ class Table:
     """The positions of significant differences."""
     closing_rows: int = 0
     """How many of the last rows sum up the others, and so stay last when a reader sorts them."""
+    values: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    """For each position whose entry has a spread or an interval, its value alone."""
 
 
 @dataclass(frozen=True)

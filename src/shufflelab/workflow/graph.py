@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
+from shufflelab.analysis.provenance import SHIPPED, Provenance
 from shufflelab.common.bundle import PACKAGE, shipped_studies
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.files import read_json
 from shufflelab.common.fingerprint import code_digest, file_digest
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.data.nsf_parts import part_of
-from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
+from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.plan import (
     StudyPlan,
@@ -43,11 +43,12 @@ _CODE = {
     "strings": "shufflelab.experiments.learners.export",
     "runs": "shufflelab.pipeline.computing",
     "collect": "shufflelab.pipeline.collect",
-    "figures": "shufflelab.reporting.figures",
-    "tables": "shufflelab.reporting.tables",
-    "report": "shufflelab.reporting.pages",
+    "figures": "shufflelab.reporting.figures.files",
+    "tables": "shufflelab.reporting.tables.files",
+    "report": "shufflelab.reporting.pages.study",
     "index": "shufflelab.experiments.claims",
 }
+_OPENING = "shufflelab.pipeline.opening"
 _FOR_READERS = ("description", "claims", "figures", "tables")
 _IN_EVERY_RESULT = ("runs.csv", "provenance.json", "summary.csv", "report.html")
 _INDEXES = ("figures/index.json", "tables/index.json")
@@ -118,7 +119,7 @@ class Workflow:
             hint = f"Choose from: {listed}." if found else "It plants no target on strings."
             raise InputError(f"{study} has no {folder}/train-{n}.txt. {hint}")
         settings, corpus = found[folder, int(n)]
-        code = code_digest([_CODE["strings"], splitter_module(settings.splitter)])
+        code = _code("strings")
         step, inputs = f"{folder.replace('/', '-')}-{n}", self._corpora(filter(None, [corpus]))
         return Job("strings", self._output / study, step, inputs, settings, code)
 
@@ -159,7 +160,7 @@ class Workflow:
         relative = os.path.relpath(path, folder.resolve())
         request = CollectRequest(
             name=self.studies[study].stem,
-            study_file=f"shipped:{study}" if is_shipped else relative,
+            study_file=SHIPPED + study if is_shipped else relative,
             study=plan.resolved,
             overrides=self.settings.overrides if self._is_varied(study) else [],
             report_facts=plan.report_facts,
@@ -186,17 +187,17 @@ class Workflow:
     def _check_destination(self, folder: OutputFolder, request: CollectRequest) -> None:
         folder.check((*_IN_EVERY_RESULT, *_INDEXES))
         before = provenance_in(folder.path)
-        if self.settings.overwrite or not before or before["study"] == request.study:
+        if self.settings.overwrite or not before or before.study.as_json() == request.study:
             return
         way_out = "choose another --output, or pass --overwrite."
-        if before.get("study_file") != request.study_file and not _is_within(
-            before["study"], request.study
+        if before.study_file != request.study_file and not _is_within(
+            before.study.as_json(), request.study
         ):
             raise InputError(
                 f"{folder.path} holds the results of another study file of the same name. "
                 f"Rename the study, {way_out}"
             )
-        if request.overrides and not before.get("overrides"):
+        if request.overrides and not before.overrides:
             raise InputError(
                 f"{folder.path} holds the results of the study without --set. To vary it, {way_out}"
             )
@@ -226,7 +227,7 @@ class Workflow:
     def _drawing(self, rule: str, study: str, *more: str) -> Job:
         folder, kind = self._output / study, self.plan(study).study.kind
         inputs = [folder / name for name in ("runs.csv", "provenance.json", *more)]
-        code = _code(rule, EXPERIMENTS[kind].module("report"))
+        code = _code(rule, _OPENING, *map(EXPERIMENTS[kind].module, ("columns", "report")))
         return Job(
             rule, folder, rule, {"results": inputs}, None, [code, _templates() if more else None]
         )
@@ -265,18 +266,16 @@ def _is_within(old: object, new: object) -> bool:
 
 
 def _code(rule: str, *modules: str) -> str:
-    return code_digest([_CODE[rule], *modules])
+    return code_digest([_CODE[rule], *modules], with_late_imports=True)
 
 
 @cache
 def _templates() -> list[str]:
-    return list(map(file_digest, sorted((PACKAGE / "reporting" / "templates").iterdir())))
+    return list(map(file_digest, sorted((PACKAGE / "reporting/pages/templates").iterdir())))
 
 
-def provenance_in(folder: Path) -> dict[str, Any]:
-    """The content of `provenance.json`; empty if there is none of ours."""
+def provenance_in(folder: Path) -> Provenance | None:
+    """None if the folder has none of ours."""
     with suppress(OSError, ValueError):
-        content = read_json(folder / "provenance.json")
-        if isinstance(content, dict) and {"format", "study", "axis_columns"} <= {*content}:
-            return content
-    return {}
+        return Provenance.model_validate(read_json(folder / "provenance.json"))
+    return None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
 from shufflelab.common.errors import InputError, suggestion
+from shufflelab.common.messages import warn
 from shufflelab.common.words import counted
 from shufflelab.data.nsf_parts import part_of
 from shufflelab.pipeline.computing import check_study
@@ -25,10 +26,12 @@ def preview(workflow: Workflow, tell: Callable[[str], object]) -> tuple[int, int
                 check_study(job.request, {})
             except InputError as error:
                 raise InputError(f"{workflow.studies[name]}: {error}") from None
+        for doubt in workflow.plan(name).doubts:
+            warn(f"{workflow.studies[name].name}: {doubt}")
     learners = {learner for name in names for learner in workflow.plan(name).learners}
-    if isinstance(asked := workflow.settings.recompute, list):
-        for name in set(asked) - learners:
-            raise InputError(f"--recompute: there is no {name!r}. {suggestion(name, learners)}")
+    asked = workflow.settings.recompute
+    if isinstance(asked, list) and (name := min(set(asked) - learners, default="")):
+        raise InputError(f"--recompute: there is no {name!r}. {suggestion(name, learners)}")
     for line in _what_is_fetched(workflow, names):
         tell(line)
     counts = [_count_runs(workflow, name) for name in names]

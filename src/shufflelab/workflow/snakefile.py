@@ -16,6 +16,7 @@ from shufflelab.common.messages import plain_errors, warn
 from shufflelab.common.words import counted
 from shufflelab.pipeline.plan import safe_name
 from shufflelab.workflow.graph import Workflow, provenance_in
+from shufflelab.workflow.running_snakemake import RunningSnakemake
 from shufflelab.workflow.settings import Settings, linked
 from shufflelab.workflow.stamps import Job, Stamp
 
@@ -41,9 +42,7 @@ class Jobs:
     def __init__(self, snakemake: Any, config: Mapping[str, Any]) -> None:
         with plain_errors():
             self.settings = Settings.from_config(config)
-        self._snakemake, self.plan = snakemake, Workflow(self.settings)
-        # A workflow that uses ours as a module may rename the rules.
-        self._name_of_rule = snakemake.modifier.modify_rulename
+        self.snakemake, self.plan = RunningSnakemake(snakemake), Workflow(self.settings)
         self._jobs: dict[Path, Job] = {}
         self._stamps: dict[Path, str] = {}
         self._scratch = TemporaryDirectory(prefix="shufflelab-preview-")
@@ -55,7 +54,7 @@ class Jobs:
 
     def inputs(self, planner: Planner, wildcards: Any) -> dict[str, list[str]]:
         """The files that a job reads."""
-        if self._snakemake.remote_exec:
+        if self.snakemake.is_cluster_job:
             # A cluster job plans nothing, so the study file may change while it is queued.
             path = self.settings.cache / _stamp_name(planner, wildcards)
             inputs = Stamp.model_validate_json(path.read_bytes()).inputs
@@ -68,7 +67,7 @@ class Jobs:
 
         def stamp(wildcards: Any) -> str:
             name = _stamp_name(planner, wildcards)
-            if self._snakemake.remote_exec:
+            if self.snakemake.is_cluster_job:
                 return str(self.settings.cache / name)
             if name not in self._stamps:
                 with plain_errors():
@@ -86,10 +85,10 @@ class Jobs:
     def _stamp(self, name: Path, job: Job, wildcards: Any) -> str:
         path, overwrite = self.settings.cache / name, self.settings.overwrite
         recompute = job.rule == "runs" and self._is_recomputed(job, wildcards.learner)
-        command = self._snakemake.get_rule(self._name_of_rule(job.rule)).shellcmd
+        command = self.snakemake.command_of(job.rule)
         is_current = job.is_current and job.was_made_by(command) and not recompute
         # A dry run, --dag or --summary must tell the truth and change nothing.
-        is_preview = self._snakemake.executor_plugin is None or self._snakemake.dryrun
+        is_preview = self.snakemake.is_preview
         if is_current and (path.exists() if is_preview else job.has_stamp(path, overwrite)):
             return ancient(str(path))
         if is_preview:
@@ -98,10 +97,8 @@ class Jobs:
         return ancient(str(path)) if is_current else str(path)
 
     def _is_recomputed(self, job: Job, learner: str) -> bool:
-        asked = self._snakemake.dag_settings
-        forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else ())}
-        names = {self._name_of_rule("runs"), str(job.folder / f"{job.step}.json")}
-        return asked.forceall or bool(names & forced) or self.plan.is_recomputed(learner)
+        is_forced = self.snakemake.is_forced("runs", str(job.folder / f"{job.step}.json"))
+        return is_forced or self.plan.is_recomputed(learner)
 
     def resources_by_learner(self) -> dict[str, Callable[..., Any]]:
         with plain_errors():
@@ -120,24 +117,14 @@ class Jobs:
 
         return {name: resource(name) for each in (_RESOURCES, *given.values()) for name in each}
 
-    def stop_polling(self) -> None:
-        """Lift Snakemake's default limit of 100 jobs a second, which our jobs never reach.
-
-        Under a limit, every job that ends makes its scheduler look at all waiting jobs once more
-        each second, for good. In a long workflow that takes half a core.
-        """
-        limit = self._snakemake.scheduling_settings.max_jobs_per_timespan
-        if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-            self._snakemake.scheduler.job_rate_limiter = None
-
     def report_failed_runs(self) -> None:
         """A failed run is a row and its job succeeds, so this sets the exit code at the end."""
         folders = [job.folder for job in self._jobs.values() if job.rule == "collect"]
-        records = [provenance_in(folder) for folder in folders]
-        for warning in (text for record in records for text in record.get("warnings", ())):
+        records = list(filter(None, map(provenance_in, folders)))
+        for warning in (text for record in records for text in record.warnings):
             warn(warning)
         with plain_errors():
-            if errors := sum(record.get("errors", 0) for record in records):
+            if errors := sum(record.errors for record in records):
                 raise InputError(
                     f"{counted(errors, 'run')} ended in an error; see the message column "
                     "of runs.csv, and runs.log beside it. The same command tries them again."

@@ -18,6 +18,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import Flaw
 from shufflelab.common.unpacking import check_size
 from shufflelab.data.formats import table
+from shufflelab.data.formats.xlsx_parts import set_shared_strings, xml_of
 from shufflelab.data.inputs.labels import listed
 from shufflelab.data.inputs.records import Records
 from shufflelab.data.inputs.source import Source
@@ -131,7 +132,7 @@ def _restore_escapes(sheet: Any, source: Source) -> None:
         shared = archive.read(_SHARED_STRINGS) if _SHARED_STRINGS in archive.namelist() else b""
     if b"x005F_" in shared:
         items = fromstring(shared).iterfind("{*}si")
-        sheet._shared_strings = [Text.from_tree(item).content for item in items]
+        set_shared_strings(sheet, [Text.from_tree(item).content for item in items])
 
 
 def _lines(sheet: Any, source: Source, flaws: dict[int, Flaw]) -> Iterator[str]:
@@ -157,10 +158,9 @@ def _unmerged_rows(sheet: Any, source: Source) -> Iterator[Sequence[Any]]:
     from openpyxl.utils import range_boundaries
 
     starting = defaultdict(list)
-    with sheet._get_source() as stream:  # A sheet that is only read does not list its merges.
-        for reference in _MERGED.findall(stream.read()):
-            left, top, right, bottom = range_boundaries(reference.decode())
-            starting[top].append((left - 1, right, bottom))
+    for reference in _MERGED.findall(xml_of(sheet)):
+        left, top, right, bottom = range_boundaries(reference.decode())
+        starting[top].append((left - 1, right, bottom))
     has_steps = any(each and each.step_columns for each in (source.layout, source.learned_from))
     held: dict[int, tuple[Any, int]] = {}
     for number, row in enumerate(_rows(sheet), 1):

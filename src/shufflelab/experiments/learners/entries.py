@@ -7,13 +7,13 @@ from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
-from shufflelab.analysis.metric_entries import Metric
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Axis, Count, Section, expand_names
+from shufflelab.entries.metrics import Metric
+from shufflelab.evaluation.registry import LEARNERS, RegisteredLearner, import_path
+from shufflelab.evaluation.settings import TUNING_FOLDS, parameter_cell
 from shufflelab.experiments.learners.grid import DEFAULT_SIZE, TrainSize
-from shufflelab.experiments.learners.registry import LEARNERS, RegisteredLearner, import_path
-from shufflelab.experiments.learners.settings import TUNING_FOLDS, parameter_cell
 from shufflelab.pipeline.study import grid_points
 
 MAX_TUNED_CHOICES = 1000

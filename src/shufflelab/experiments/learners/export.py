@@ -1,7 +1,6 @@
 """A run's data, and a study's strings, as files for other tools."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,8 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.fingerprint import file_digest
 from shufflelab.common.outputs import refuse_foreign
 from shufflelab.common.receipts import OutputFolder, Receipt
-from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
+from shufflelab.experiments.learners.run import splitter_of
+from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.experiments.learners.splits.text import all_strings
 from shufflelab.language.strings import String
@@ -78,7 +78,7 @@ def string_files(settings: dict[str, Any], corpus: Any) -> list[str]:
     if run.splitter == "text":
         parts: Sequence[Sequence[String]] = all_strings(run.point, corpus)
     else:  # Each repeat draws new strings, so these are one repeat's.
-        split = import_module(splitter_module(run.splitter)).split(run.point, corpus)
+        split = splitter_of(run.splitter).split(run.point, corpus)
         parts = split.train, split.test
     lines = ([x if isinstance(x, str) else " ".join(x) for x in part] for part in parts)
     return ["".join(f"{line}\n" for line in part) for part in lines]

@@ -1,9 +1,9 @@
 """What a newcomer is told at the top of a report on a study of learners."""
 
-from shufflelab.analysis.columns import in_words
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import describe_data, sweeps
 from shufflelab.common.words import counted, in_a_row
+from shufflelab.experiments.learners.columns import KIND
 from shufflelab.reporting.contents import Introduction
 
 _CORPORA_NAMED = 3
@@ -53,13 +53,13 @@ def introduction(results: Results) -> Introduction:
     data = describe_data(results, runs)
     if "corpus" in runs and runs["corpus"].nunique() > _CORPORA_NAMED:
         data = f"{runs['corpus'].nunique()} data sets, which the figures' captions name"
-    axes = dict.fromkeys(in_words(axis) for sweep in sweeps(results) for axis in sweep.axes)
+    axes = dict.fromkeys(KIND.words(axis) for sweep in sweeps(results) for axis in sweep.axes)
     labels, terms = "The strings come with their labels.", {}
     if "target_length" in runs:
         labels, terms = "A hidden pattern, the target, labels the strings.", _PLANTED
     elif "target_kind" in runs:
         labels, terms = "A hidden automaton, the target, labels the strings.", {"n": _PLANTED["n"]}
-    repeats, on_files = results.study["repeats"], results.study.get("fixed_test_repeats")
+    repeats, on_files = results.study.repeats, results.study.fixed_test_repeats
     fewer = f", or {on_files} where the test set is fixed" if on_files else ""
     text = (
         f"This study trains {learners} on labelled strings, and tests on others. Data: {data}. "
@@ -69,11 +69,11 @@ def introduction(results: Results) -> Introduction:
     glossary = terms | _GENERAL
     for column, definition in _BY_COLUMN.items():
         if column in runs and runs[column].fillna(0).any():
-            glossary[in_words(column)] = definition
-    for entry in results.study["learners"]:
-        if definition := _LEARNERS.get(entry["name"], ""):
-            given = [f"{name} = {value}" for name, value in entry.get("params", {}).items()]
-            given += [f"{name} tuned by cross-validation" for name in entry.get("tune", ())]
+            glossary[KIND.words(column)] = definition
+    for entry in results.study.learners:
+        if definition := _LEARNERS.get(entry.name, ""):
+            given = [f"{name} = {value}" for name, value in entry.params.items()]
+            given += [f"{name} tuned by cross-validation" for name in entry.tune]
             settings = f" Here with {in_a_row(given)}." if given else ""
-            glossary[entry.get("id", entry["name"])] = definition + settings
+            glossary[entry.label] = definition + settings
     return Introduction(text, glossary)

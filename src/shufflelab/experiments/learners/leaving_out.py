@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from shufflelab.analysis.claim_entries import StatedClaim
 from shufflelab.common.sections import as_list
 from shufflelab.common.words import in_a_row
+from shufflelab.entries.claims import StatedClaim
+from shufflelab.evaluation.registry import LEARNERS
 from shufflelab.experiments.learners.entries import LearnerEntry
-from shufflelab.experiments.learners.registry import LEARNERS
 
 Keys = dict[str, Any]
 

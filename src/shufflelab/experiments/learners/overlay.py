@@ -7,7 +7,7 @@ from typing import Any
 
 from shufflelab.common.errors import suggestion
 from shufflelab.common.sheets import Sheet, SheetRow, parse_sheet, read_text, shorten
-from shufflelab.experiments.learners.registry import LEARNERS
+from shufflelab.evaluation.registry import LEARNERS
 
 _MEASURES = ("test_error", "fit_seconds")
 _TEXT_AXES = ("corpus", "alphabet", "target_kind", "target")

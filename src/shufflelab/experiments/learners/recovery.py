@@ -9,7 +9,8 @@ from shufflelab.common.records import Row
 from shufflelab.distributions.sources import Number
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.models import PatternModel
-from shufflelab.language.product import MAX_STATES, TooLargeError, shortest_difference
+from shufflelab.language.product import shortest_difference
+from shufflelab.language.recognisers import MAX_STATES, TooLargeError
 
 # Once a model is known to err, only the example is at stake, so it gets less time.
 _MAX_STATES_FOR_AN_EXAMPLE = 10_000

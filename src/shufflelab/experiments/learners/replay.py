@@ -39,11 +39,12 @@ def recovered_run(
     What the cache lacks is taken from the sources, and is not kept.
     """
     row = results.row_of(run_id)
-    used = results.folder / results.provenance.get("cache", ".shufflelab")
+    used = results.folder / (results.record.cache or ".shufflelab")
     cache = cache or (used if used.is_dir() else Path(".shufflelab"))
     with TemporaryDirectory() as scratch:
         restored = restore(results, Path(scratch), data_source)
-        for name in restored.changed_files:
+        if restored.changed_files:
+            name = restored.changed_files[0]
             raise InputError(f"{name} has changed since the study ran. Run {results.name} again.")
         study, folder = load_study(restored.study_file), restored.study_file.parent
         run = next((run for run in study.plan(folder) if run.id_in(study.kind) == run_id), None)
@@ -81,8 +82,7 @@ def _corpus(results: Results, recipe: Recipe, cache: Path) -> object:
     sources = corpus_sources(recipe, cache)
     if all(path.is_file() for paths in sources.values() for path in paths):
         content, built = map(json.loads, build_corpus(corpus_request(recipe), **sources))
-        years = [y for about in results.provenance["corpora"].values() for y in about["nsf_years"]]
-        digests = {year["sha256_a_to_h"] for year in years}
+        digests = {year.sha256_a_to_h for year in results.record.nsf_years}
         if all(y["sha256_a_to_h"] in digests for y in built["nsf_years"]):
             return content
     raise InputError(

@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from shufflelab.analysis.columns import CONFUSION_COUNTS, in_words
+from shufflelab.analysis.columns import CONFUSION_COUNTS
 from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.exponents import exponents, largest_sizes
-from shufflelab.analysis.metric_entries import Metric
 from shufflelab.analysis.pairing import each_filtered, varying_axes, with_accuracy, with_series
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import (
@@ -22,30 +21,33 @@ from shufflelab.analysis.sweep import (
     sweeps,
 )
 from shufflelab.common.words import sentences
+from shufflelab.entries.figures import PlotOptions
+from shufflelab.entries.tables import TableOptions
 from shufflelab.experiments.learners import tasks_report
+from shufflelab.experiments.learners.columns import KIND
 from shufflelab.experiments.learners.introduction import introduction as introduction
-from shufflelab.reporting.comparisons import (
+from shufflelab.reporting.contents import Plot, Table, timing_warning
+from shufflelab.reporting.rankings import rank_entries
+from shufflelab.reporting.tables.comparisons import (
     constant_table,
     learner_table,
     paired_table,
     variants_table,
 )
-from shufflelab.reporting.contents import Plot, Table, timing_warning
-from shufflelab.reporting.options import PlotOptions
-from shufflelab.reporting.ranks import rank_entries, rank_plots, rank_tables
-from shufflelab.reporting.table_options import TableOptions
+from shufflelab.reporting.tables.ranks import rank_tables
 
 _MEASURES = ("test_error", "exact_error", "train_error", "fit_seconds", "predict_seconds")
 _LABELLED = ("precision", "recall", "seen_strings", "unseen_error")
 _LONGEST_HYPOTHESIS = 400
 _SYMBOLS = {"train_size": "N", "n": "n", "alphabet": "s"}
+_GROWTH_COLUMNS = ["learner", "along", "exponent", "repeats"]
 _FLAGS = ("recovered", "predicts_one_class")
 
 
 def summary(results: Results) -> pd.DataFrame:
     swept = {axis for sweep in sweeps(results) for axis in sweep.axes}
     # A drawn target differs in every repeat, so it is a key only where the study lists targets.
-    keys = [c for c in results.provenance["axis_columns"] if c != "target"]
+    keys = [c for c in results.record.axis_columns if c != "target"]
     runs = results.runs
     if "target" in swept:
         runs = runs.assign(target=runs["target"].where(runs["target_kind"] == "given"))
@@ -55,7 +57,8 @@ def summary(results: Results) -> pd.DataFrame:
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    from shufflelab.reporting.curves import curve_plots
+    from shufflelab.reporting.figures.curves import curve_plots
+    from shufflelab.reporting.figures.ranks import rank_plots
 
     options.check_learners({*results.runs["learner"], "majority"})
     yield from rank_plots(results, options)
@@ -83,19 +86,21 @@ def tables(results: Results) -> Iterator[Table]:
     if results.ok["hypothesis"].notna().any():
         yield _patterns(results)
     rows = [
-        {"alphabet": about["arguments"].get("alphabet")} | row
-        for about in results.provenance["corpora"].values()
-        for row in about["statistics"]
+        {"alphabet": about.arguments.get("alphabet")} | row
+        for about in results.record.corpora.values()
+        for row in about.statistics
     ]
     if rows:
         described = describe_data(results, results.runs)
         frame = pd.DataFrame(rows, dtype=object).dropna(axis="columns", how="all")
-        yield Table("corpus", "The corpus", f"Data: {described}.", frame, headings=_headings(frame))
+        yield Table(
+            "corpus", "The corpus", f"Data: {described}.", frame, headings=KIND.headings(frame)
+        )
 
 
 def _standard_tables(results: Results) -> Iterator[Table]:
     """The error, each metric and the time, for every grid."""
-    average = results.study["figures"]["average"]
+    average = results.study.figures.average
     digits = 4 if average == "mean" else 3
     plain = TableOptions(average=average, bold=False, stars=False, digits=digits)
     for sweep in sweeps(results):
@@ -130,10 +135,9 @@ def _seen_note(runs: pd.DataFrame) -> str:
 
 def _own_tables(results: Results) -> Iterator[Table]:
     """Those under the study's `tables` key, for every grid that has some of their runs."""
-    for name, keys in results.study.get("tables", {}).items():
+    for name, options in results.study.tables.items():
         if name in rank_entries(results):
             continue
-        options = TableOptions.model_validate(keys)
         made = [_own_table(results, sweep, name, options) for sweep in sweeps(results)]
         yield from filter(None, made)
         if not any(made):
@@ -162,21 +166,20 @@ def _table(results: Results, sweep: Sweep, name: str, options: TableOptions, cap
     axes = axes or [axis for axis in ("n", "train_size", "noise") if axis in runs][:1]
     table = learner_table(sweep.file_name(name), replace(results, runs=runs), axes, options)
     unshown = [axis for axis in fixed if axis not in (*axes, "grid")]
-    place = ", ".join(f"{in_words(axis)} = {axis_text(fixed[axis])}" for axis in unshown)
+    place = ", ".join(f"{KIND.words(axis)} = {axis_text(fixed[axis])}" for axis in unshown)
     caption = sentences(place and f"At {place}.", table.caption, caption).strip()
     return replace(table, title=sweep.title(table.title), caption=caption)
 
 
 def _metric_columns(results: Results) -> list[str]:
-    columns = (Metric.model_validate(entry).column for entry in results.study.get("metrics", ()))
-    return [column for column in columns if column in results.runs]
+    return [metric.column for metric in results.study.metrics if metric.column in results.runs]
 
 
 def _patterns(results: Results) -> Table:
     runs = results.ok.dropna(subset="hypothesis")
     varying = [
         name
-        for name in results.provenance["axis_columns"]
+        for name in results.record.axis_columns
         if name not in ("target", "learner", "target_length") and runs[name].nunique() > 1
     ]
     shown = [*varying, "repeat", "learner", "target", "hypothesis", "positive_rate", "test_error"]
@@ -188,7 +191,7 @@ def _patterns(results: Results) -> Table:
     caption = "λ is the empty pattern, which accepts every string, and ∅ accepts none."
     caption += " A hypothesis that is cut short is whole in runs.csv." if is_long.any() else ""
     title = "Learned patterns" + (" beside their targets" if "target" in frame else "")
-    return Table("patterns", title, caption, frame, headings=_headings(frame))
+    return Table("patterns", title, caption, frame, headings=KIND.headings(frame))
 
 
 def _confusion_table(results: Results) -> Iterator[Table]:
@@ -212,7 +215,7 @@ def _confusion_table(results: Results) -> Iterator[Table]:
             "For each true class: its test strings, summed over the repeats; how many got their "
             "own label; and the labels that the others got."
         )
-        yield Table("confusion", "Confusion of classes", caption, frame, _headings(frame))
+        yield Table("confusion", "Confusion of classes", caption, frame, KIND.headings(frame))
 
 
 def _summed_confusion(runs: pd.DataFrame) -> np.ndarray | None:
@@ -226,16 +229,20 @@ def _summed_confusion(runs: pd.DataFrame) -> np.ndarray | None:
 def _growth_table(sweeps: list[Sweep]) -> Iterator[Table]:
     """`tables/growth`, if an axis has enough values."""
     if rows := [row for sweep in sweeps for row in _exponents(sweep)]:
-        frame = pd.DataFrame(rows, columns=["learner", "along", "exponent", "repeats"])
+        frame = pd.DataFrame([row for row, _ in rows], columns=_GROWTH_COLUMNS)
+        values = {(down, 2): mean for down, (_, mean) in enumerate(rows)}
         caption = (
             "The slope of log time against log size, mean ± standard error, for N strings of "
             "length n over s symbols. The target grows with n unless target_length is fixed."
         )
-        yield Table("growth", "Growth of the time to fit", caption, frame)
+        yield Table("growth", "Growth of the time to fit", caption, frame, values=values)
 
 
-def _exponents(sweep: Sweep) -> Iterator[tuple[str, str, str, int]]:
-    """Along each axis with enough values, at the largest training size that a learner has."""
+def _exponents(sweep: Sweep) -> Iterator[tuple[list[object], str]]:
+    """Along each axis with enough values, at the largest training size that a learner has.
+
+    Each row comes with its mean alone.
+    """
     for axis in (name for name in _SYMBOLS if name in sweep.axes):
         if set(sweep.axes) - {axis, "train_size"}:
             continue
@@ -249,8 +256,5 @@ def _exponents(sweep: Sweep) -> Iterator[tuple[str, str, str, int]]:
             if len(fitted := exponents(times).dropna()):
                 span = f"{_SYMBOLS[axis]} = {times.columns[0]:,.12g} to {times.columns[-1]:,.12g}"
                 spread = f" ± {fitted.sem():.2f}" if len(fitted) > 1 else ""
-                yield learner, span, f"{fitted.mean():.2f}{spread}", len(fitted)
-
-
-def _headings(frame: pd.DataFrame) -> dict[str, str]:
-    return {name: in_words(name) for name in frame}
+                mean = f"{fitted.mean():.2f}"
+                yield [learner, span, mean + spread, len(fitted)], mean

@@ -3,35 +3,33 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from importlib import import_module
 from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
 
 from shufflelab.analysis import kept_models
-from shufflelab.analysis.metric_entries import Metric
 from shufflelab.analysis.predictions import CELL, Predictions
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Record, Row
-from shufflelab.experiments.learners.estimators import (
+from shufflelab.entries.metrics import Metric
+from shufflelab.evaluation.estimators import (
     check_class_count,
     check_learner,
     warm_up_learner,
 )
-from shufflelab.experiments.learners.fitting import (
+from shufflelab.evaluation.fitting import (
     Examples,
     Fit,
     fit_learner,
-    measure,
+    learner_seed,
     predict,
     with_scores,
 )
 from shufflelab.experiments.learners.recovery import judgement
-from shufflelab.experiments.learners.settings import LearnerSettings, splitter_module
+from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.language.models import PatternModel
-from shufflelab.pipeline.seeds import derive_seed
 
 SETTINGS = LearnerSettings
 
@@ -39,11 +37,34 @@ Made = TypeVar("Made")
 _latest: dict[type, tuple[str, Any, Any]] = {}
 
 
+def splitter_of(name: str) -> Any:
+    """The module that draws a corpus's strings.
+
+    It is loaded late, so that an edit to one discards no runs of the others.
+    """
+    match name:
+        case "text":
+            from shufflelab.experiments.learners.splits import text
+
+            return text
+        case "drawn":
+            from shufflelab.experiments.learners.splits import drawn
+
+            return drawn
+        case "automaton":
+            from shufflelab.experiments.learners.splits import automaton
+
+            return automaton
+    from shufflelab.experiments.learners.splits import labelled
+
+    return labelled
+
+
 def check(settings: LearnerSettings, corpus: Any) -> None:
     check_learner(settings)
     if corpus is None:
         return
-    splitter = import_module(splitter_module(settings.splitter))
+    splitter = splitter_of(settings.splitter)
     try:
         splitter.check(settings.point, corpus)
         if settings.splitter == "labelled":
@@ -68,13 +89,13 @@ def _reused(key: Record, corpus: Any, make: Callable[[], Made]) -> Made:
 
 def split_of(settings: LearnerSettings, corpus: Any) -> Split:
     """The run's data. Runs at one point follow each other, and get the same."""
-    splitter = import_module(splitter_module(settings.splitter))
+    splitter = splitter_of(settings.splitter)
     return _reused(settings.point, corpus, lambda: splitter.split(settings.point, corpus))
 
 
 def fit_on(settings: LearnerSettings, split: Split) -> Fit:
     """The run's seeded model."""
-    seed = derive_seed(settings.point.seed, "learner", repeat=settings.point.repeat)
+    seed = learner_seed(settings.point.seed, settings.point.repeat)
     return fit_learner(settings, seed, _training(split))
 
 
@@ -138,7 +159,8 @@ def _of_own_strings(test: Predictions) -> Row:
 
 def _scores(names: list[str], model: Any, split: Split, test: Predictions) -> Row:
     """The metrics that cannot be computed later from what the run keeps."""
-    return {
-        metric.column: measure(metric.name, metric.needs(), model, split.test, test)
-        for metric in (Metric(name=name) for name in names)
-    }
+    if not names:
+        return {}
+    from shufflelab.evaluation.metrics import measure  # It is slow to load.
+
+    return {Metric(name=name).column: measure(name, model, split.test, test) for name in names}

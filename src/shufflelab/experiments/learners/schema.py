@@ -8,11 +8,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from shufflelab.analysis.metric_entries import Metric, Metrics, Needs
+from shufflelab.analysis.columns import no_direction
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Count, Share, existing_file
+from shufflelab.entries.figures import Figures
+from shufflelab.entries.metrics import SCORERS_OF_SCORES, Metrics
+from shufflelab.entries.tables import Tables
+from shufflelab.experiments.learners.columns import KIND
 from shufflelab.experiments.learners.corpora.base import CorpusSection, PlantedCorpus
 from shufflelab.experiments.learners.entries import CorpusLearnerEntry, Learners
 from shufflelab.experiments.learners.grid import (
@@ -27,11 +31,10 @@ from shufflelab.experiments.learners.grid import (
 from shufflelab.experiments.learners.leaving_out import with_learners
 from shufflelab.experiments.learners.overlay import read_overlay
 from shufflelab.experiments.learners.references import Names
-from shufflelab.experiments.learners.settings import LearnerSettings, Point, splitter_module
+from shufflelab.experiments.learners.settings import LearnerSettings, Point
 from shufflelab.pipeline.runs import Run
 from shufflelab.pipeline.study import Study, check_run_count
-from shufflelab.reporting.options import Figures
-from shufflelab.reporting.table_options import Tables
+from shufflelab.pipeline.user_code import find_code, importing_from
 
 _SECONDS_A_SYMBOL = 5e-8
 
@@ -96,11 +99,11 @@ class LearnersStudy(Study):
         tuned_by = filter(None, (entry.tune_metric for entry in self.learners))
         if not (metrics := [*self.metrics, *tuned_by]):
             return
-        from shufflelab.analysis.metrics import check_metric
+        from shufflelab.evaluation.metrics import check_metric
 
         for classes in sorted(set(map(_class_count, corpora))) or [2]:
             for metric in metrics:
-                check_metric(metric.name, metric.needs(), classes)
+                check_metric(metric.name, classes)
 
     def measuring_modules(self) -> list[str]:
         return [metric.module for metric in self.metrics if metric.module]
@@ -121,18 +124,42 @@ class LearnersStudy(Study):
 
         return [scoring(row, is_fixed(row)) if row["status"] == "ok" else row for row in rows]
 
-    def as_measured(self) -> Self:
+    def with_directions(self, folder: Path) -> Self:
         if not self.measuring_modules():
             return self
-        from shufflelab.analysis.metrics import is_scorer
+        from shufflelab.evaluation.metrics import with_direction
 
-        metrics = [
-            metric.model_copy(update={"prefer": metric.prefer or "higher"})
-            if metric.module and is_scorer(metric.name)
-            else metric
-            for metric in self.metrics
+        with importing_from(find_code(self.measuring_modules(), folder).roots):
+            return self.model_copy(update={"metrics": list(map(with_direction, self.metrics))})
+
+    def doubts(self) -> Iterator[str]:
+        kind = KIND.with_metrics(self.metrics)
+        uses = [(m.column, m.prefer, "metrics", "nothing is ranked by it") for m in self.metrics]
+        uses += [
+            (table.metric, table.prefer, f"tables.{name}", "nothing in it is bold or ranked")
+            for name, table in self.tables.items()
+            if table.bold or table.kind == "ranks"
         ]
-        return self.model_copy(update={"metrics": metrics})
+        uses += [
+            (claim.metric, claim.prefer, f"claims[{index}]", "the claim is not tested")
+            for index, claim in enumerate(self.claims)
+            if claim.better
+        ]
+        for column, prefer, key, effect in uses:
+            if not (prefer or kind.measure(column).better):
+                yield f"{key}: {effect}, as {no_direction(column)}: higher or lower."
+
+    def _needs(self, folder: Path) -> dict[str, str]:
+        """What each metric is computed from. Only importing a user's own can tell."""
+        needs = {
+            m.name: "scores" if m.name in SCORERS_OF_SCORES else "labels" for m in self.metrics
+        }
+        if modules := self.measuring_modules():
+            from shufflelab.evaluation.metrics import needs_of
+
+            with importing_from(find_code(modules, folder).roots):
+                needs |= {m.name: needs_of(m.name) for m in self.metrics if m.module}
+        return needs
 
     def _grids(self) -> dict[str, Axes]:
         grids = self.grids or {"": Grid()}
@@ -176,13 +203,13 @@ class LearnersStudy(Study):
         points = sum(prod(map(len, axes.values())) for axes in self._grids().values())
         variants = sum(prod(map(len, entry.grid.values())) for entry in self.learners)
         check_run_count(points * variants * self.repeats)
-        needs = [(metric, metric.needs(folder)) for metric in self.metrics]
+        needs = self._needs(folder)
         for name, axes in self._grids().items():
             for point in points_of(axes):
                 yield from self._runs_at(point, {"grid": name} if name else {}, needs, folder)
 
     def _runs_at(
-        self, point: GridPoint, names: Row, needs: list[tuple[Metric, Needs]], folder: Path
+        self, point: GridPoint, names: Row, needs: dict[str, str], folder: Path
     ) -> Iterator[Run]:
         corpus = point.corpus or self.corpus
         assert corpus is not None
@@ -211,7 +238,7 @@ class LearnersStudy(Study):
         ]
         # Only runs on the user's strings keep their scores.
         in_the_run = ("model", "scores") if is_planted else ("model",)
-        scorers = [metric for metric, need in needs if need in in_the_run]
+        scorers = [metric for metric in self.metrics if needs[metric.name] in in_the_run]
         shared: dict[str, Any] = {"splitter": corpus.splitter, "corpus_name": corpus.label}
         shared |= {"scorers": [metric.name for metric in scorers]} if scorers else {}
         modules = [metric.module for metric in scorers if metric.module]
@@ -225,7 +252,7 @@ class LearnersStudy(Study):
                 yield Run(
                     columns={"repeat": repeat, **names, **axes, **test, **variant.columns},
                     settings=LearnerSettings(point=at, **variant.settings, **shared),
-                    modules=(splitter_module(corpus.splitter), *variant.modules, *modules),
+                    modules=(*variant.modules, *modules),
                     recipe=recipe,
                     cost=cost + drawing_cost,
                     group=group,

@@ -1,20 +1,15 @@
 """The columns that follow from what a run kept, so that adding a metric fits nothing again."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 
-import numpy as np
-
-from shufflelab.analysis.metric_entries import Metric
-from shufflelab.analysis.predictions import CELL, Array, Predictions
+from shufflelab.analysis.held_out import Score, with_bootstrap
+from shufflelab.analysis.predictions import CELL, Predictions
 from shufflelab.common.records import Row
+from shufflelab.entries.metrics import Metric
 
-Measure = Callable[[Predictions], float | None]
-
-_RESAMPLES = 200
 # The columns that every run on a labelled corpus may have.
-_BUILT_IN: dict[str, Measure] = {
+_BUILT_IN: dict[str, Score] = {
     "test_error": lambda predictions: predictions.error,
     "precision": Predictions.precision,
     "recall": Predictions.recall,
@@ -41,27 +36,12 @@ class Scoring:
             self._known[key] = {column: measure(kept) for column, measure in measures.items()}
             if has_fixed_test_set:
                 own = {column: measure for column, measure in _BUILT_IN.items() if column in row}
-                wanted: dict[str, Measure] = {**own, **measures}
-                self._known[key][CELL] = replace(kept, resampled=_bootstrap(kept, wanted)).packed()
+                wanted: dict[str, Score] = {**own, **measures}
+                self._known[key][CELL] = with_bootstrap(kept, wanted).packed()
         return row | self._known[key]
 
 
 def _score(name: str, predictions: Predictions) -> float | None:
-    from shufflelab.analysis.metrics import score  # scikit-learn takes a second to load.
+    from shufflelab.evaluation.metrics import score  # scikit-learn takes a second to load.
 
     return score(name, predictions)
-
-
-def _bootstrap(kept: Predictions, measures: dict[str, Measure]) -> dict[str, Array]:
-    """Each measure on resamples of the test strings' groups, which are the same for every run.
-
-    Each group is taken a Poisson number of times that depends on nothing but its number. So runs
-    that test on different parts of one file agree on the groups that they share.
-    """
-    assert kept.groups is not None
-    values, places = np.empty((len(measures), _RESAMPLES)), np.arange(len(kept.groups))
-    for index in range(_RESAMPLES):
-        times = np.random.default_rng(index).poisson(size=kept.groups.max() + 1)[kept.groups]
-        resample = kept.take(np.repeat(places, times))
-        values[:, index] = [each(resample) if times.any() else None for each in measures.values()]
-    return dict(zip(measures, values, strict=True))

@@ -1,17 +1,13 @@
 """What one run of a study of learners is told."""
 
-import json
-from itertools import product
-
 from pydantic import JsonValue
 
-from shufflelab.analysis.metric_entries import Metric
-from shufflelab.common.records import Cell, Record
+from shufflelab.common.records import Record
+from shufflelab.evaluation.settings import FitSettings
 from shufflelab.pipeline.runs import RunSettings
 
 # Run ids hold the splitter under this prefix, whatever its module is called.
 _SPLITTER_PREFIX_IN_IDS = "shufflelab.running.splits."
-TUNING_FOLDS = 5
 
 
 class Point(Record):
@@ -45,25 +41,7 @@ class Point(Record):
         return int(self.train_size or 0), self.test_size or 0
 
 
-class FitSettings(RunSettings):
-    """A run that fits a learner."""
-
-    learner: str
-    """Its import path, `module:name`."""
-    params: dict[str, JsonValue]
-    tune: dict[str, list[JsonValue]] = {}
-    """The values among which cross-validation chooses, for each parameter."""
-    tune_metric: Metric | None = None
-    """What it chooses by, if not by the errors."""
-
-    def choices(self) -> list[dict[str, JsonValue]]:
-        """Every combination of the tuned values. With nothing to tune there is one, and empty."""
-        names = sorted(self.tune)
-        combinations = product(*(self.tune[name] for name in names))
-        return [dict(zip(names, values, strict=True)) for values in combinations]
-
-
-class LearnerSettings(FitSettings):
+class LearnerSettings(FitSettings, RunSettings):
     splitter: str
     point: Point
     scorers: list[str] = []
@@ -79,13 +57,3 @@ class LearnerSettings(FitSettings):
     def training(self) -> "LearnerSettings":
         """What the fitted model depends on. Runs that differ only in `test_n` share it."""
         return self.model_copy(update={"point": self.point.model_copy(update={"test_n": None})})
-
-
-def parameter_cell(value: JsonValue) -> Cell:
-    """A parameter's value in a result table. An empty cell means that it does not apply."""
-    return value if isinstance(value, str | int | float) else json.dumps(value)
-
-
-def splitter_module(splitter: str) -> str:
-    """The module that draws a kind of corpus's training and test sets."""
-    return f"shufflelab.experiments.learners.splits.{splitter}"

@@ -8,8 +8,8 @@ import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, series_labels, sweeps
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.reporting.contents import Plot, Table, missing_note
-from shufflelab.reporting.options import PlotOptions
 
 _MEAN = "mean"
 _TASKS_PER_FIGURE = 12
@@ -46,9 +46,9 @@ def mean_accuracies(results: Results) -> pd.Series:
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    from shufflelab.reporting.presets import preset_plot
+    from shufflelab.reporting.figures.presets import preset_plot
 
-    names = {entry.get("id") or entry["name"]: entry["name"] for entry in results.study["learners"]}
+    names = {entry.label: entry.name for entry in results.study.learners}
     every = options.model_copy(update={"learners": None, "order": None, "colors": {}})
     for sweep in _task_sweeps(results):
         scores = _scores(sweep).dropna(subset=["size", "accuracy"])

@@ -9,9 +9,9 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import averages, series_labels
 from shufflelab.common.words import sentences
-from shufflelab.reporting.comparisons import paired_table
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.reporting.contents import Introduction, Plot, Table
-from shufflelab.reporting.options import PlotOptions
+from shufflelab.reporting.tables.comparisons import paired_table
 
 FIGURE_OPTIONS = ("learners", "colors", "order")
 _TESTS = {
@@ -114,7 +114,7 @@ def tables(results: Results) -> Iterator[Table]:
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    from shufflelab.reporting.presets import preset_plot
+    from shufflelab.reporting.figures.presets import preset_plot
 
     options.check_learners(set(results.runs["learner"]))
     runs, sizes = results.runs, results.runs["train_size"]

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from shufflelab.common.records import Row
+from shufflelab.common.seeds import generator
 from shufflelab.data.mlregtest import (
     LONG,
     SHORT,
@@ -16,13 +17,12 @@ from shufflelab.data.mlregtest import (
 )
 from shufflelab.distributions.error import balanced_error
 from shufflelab.distributions.sources import Source
-from shufflelab.experiments.learners.estimators import check_learner, warm_up_learner
-from shufflelab.experiments.learners.fitting import Examples, Fit, fit_learner, predict
+from shufflelab.evaluation.estimators import check_learner, warm_up_learner
+from shufflelab.evaluation.fitting import Examples, Fit, fit_learner, learner_seed, predict
 from shufflelab.experiments.learners.recovery import exact_error_of, is_reversed, judgement
 from shufflelab.experiments.mlregtest.catalogue import COMPLEMENTS
 from shufflelab.experiments.mlregtest.settings import LanguagePoint, LanguageSettings
 from shufflelab.learners.base import PatternLearner
-from shufflelab.pipeline.seeds import derive_seed, generator
 
 SETTINGS = LanguageSettings
 
@@ -84,7 +84,7 @@ def _target(language: RegularLanguage) -> str:
 def _fit(settings: LanguageSettings, training: Examples) -> Fit:
     """Fit the learner. One that needs to know which label holds the patterns is told."""
     point = settings.point
-    seed = derive_seed(point.seed, "learner", repeat=point.repeat)
+    seed = learner_seed(point.seed, point.repeat)
     is_given = "positive_label" in settings.params | settings.tune
     may_tell = not is_given and not settings.learner.startswith(_UNDIRECTED)
 

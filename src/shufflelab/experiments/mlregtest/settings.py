@@ -1,7 +1,8 @@
 """What one run on an MLRegTest language is told."""
 
 from shufflelab.common.records import Record
-from shufflelab.experiments.learners.settings import FitSettings
+from shufflelab.evaluation.settings import FitSettings
+from shufflelab.pipeline.runs import RunSettings
 
 
 class LanguagePoint(Record):
@@ -19,5 +20,5 @@ class LanguagePoint(Record):
     """Its name, if it is read from the published automata."""
 
 
-class LanguageSettings(FitSettings):
+class LanguageSettings(FitSettings, RunSettings):
     point: LanguagePoint

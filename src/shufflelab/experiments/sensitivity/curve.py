@@ -9,7 +9,13 @@ from matplotlib.figure import Figure
 
 from shufflelab.experiments.sensitivity.comparison import BETTER, IMPOSSIBLE, UNDECIDED, WORSE
 from shufflelab.experiments.sensitivity.readings import HEADINGS, REFERENCE
-from shufflelab.reporting.style import GREY, blank_figure, footnote, learner_styles, legend_above
+from shufflelab.reporting.figures.style import (
+    GREY,
+    blank_figure,
+    footnote,
+    learner_styles,
+    legend_above,
+)
 
 _COLOURS = {name: look["color"] for name, look in learner_styles(["greedy", "kernel"]).items()}
 _LOOKS = {

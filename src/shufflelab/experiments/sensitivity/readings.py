@@ -10,8 +10,8 @@ from pydantic import Field, model_validator
 
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Axis, Count, Section, Year, no_repeats
+from shufflelab.common.seeds import derive_seed, generator
 from shufflelab.experiments.learners.corpora.base import Alphabet
-from shufflelab.pipeline.seeds import derive_seed, generator
 from shufflelab.pipeline.study import grid_points
 
 REFERENCE, VARIED, DRAWN = "reference", "one change", "drawn"

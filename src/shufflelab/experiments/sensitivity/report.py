@@ -8,6 +8,7 @@ import pandas as pd
 from shufflelab.analysis.estimates import ALPHA, of_repeats
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import Claim, Finding, Judge, within
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.experiments.sensitivity import tables as table
 from shufflelab.experiments.sensitivity.comparison import (
     BETTER,
@@ -20,9 +21,8 @@ from shufflelab.experiments.sensitivity.comparison import (
     measured_runs,
 )
 from shufflelab.experiments.sensitivity.readings import HEADINGS
-from shufflelab.reporting.comparisons import paired_table
 from shufflelab.reporting.contents import Introduction, Plot, Table
-from shufflelab.reporting.options import PlotOptions
+from shufflelab.reporting.tables.comparisons import paired_table
 
 _GLOSSARY = {
     "target": "A pattern drawn at random. A string is positive if it holds the pattern's letters "
@@ -148,5 +148,5 @@ def _accuracy_in_words(readings: pd.DataFrame) -> str:
 
 def _options(results: Results, readings: pd.DataFrame) -> dict[str, list[str]]:
     """The options of each choice that varies, the most influential choice first."""
-    options = results.provenance["notes"]["options"]
+    options = results.record.notes.other("options")
     return {choice: options[choice] for choice in influence(readings).index}

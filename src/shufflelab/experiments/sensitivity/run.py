@@ -3,8 +3,8 @@
 from typing import Any
 
 from shufflelab.common.records import Row
+from shufflelab.evaluation.estimators import warm_up_learner
 from shufflelab.experiments.learners import run as learners
-from shufflelab.experiments.learners.estimators import warm_up_learner
 from shufflelab.experiments.learners.settings import LearnerSettings
 from shufflelab.experiments.learners.splits.planted import NoTargetError
 from shufflelab.experiments.learners.splits.text import capacity

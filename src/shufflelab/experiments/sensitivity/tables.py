@@ -100,9 +100,17 @@ def by_option(readings: pd.DataFrame, options: dict[str, list[str]]) -> Table:
 
 def one_change(readings: pd.DataFrame) -> Table:
     """The reference reading and each single change to it."""
-    frame = _results(readings[readings["design"] != DRAWN])
+    shown = readings[readings["design"] != DRAWN]
+    frame = _results(shown)
     caption = f"Mean test errors, pooled over n. {_DIFFERENCE}, with its 95% interval. {_CORRECTED}"
-    return Table("one-change", "One change at a time", caption, frame, _RESULT_HEADINGS)
+    return Table(
+        "one-change",
+        "One change at a time",
+        caption,
+        frame,
+        _RESULT_HEADINGS,
+        values=_differences(shown),
+    )
 
 
 def every_reading(readings: pd.DataFrame) -> Table:
@@ -114,7 +122,7 @@ def every_reading(readings: pd.DataFrame) -> Table:
         "p-values are those of the same test, with Holm's correction over the readings."
     )
     headings = _RESULT_HEADINGS | HEADINGS | {"p_holm": "corrected p"}
-    return Table("readings", "Every reading", caption, frame, headings)
+    return Table("readings", "Every reading", caption, frame, headings, values=_differences(ranked))
 
 
 _RESULT_HEADINGS = {
@@ -124,6 +132,13 @@ _RESULT_HEADINGS = {
     "accuracy": "greedy is",
     "times_faster": "times faster",
 }
+
+
+def _differences(readings: pd.DataFrame) -> dict[tuple[int, int], str]:
+    """The cells of the column `difference` in `_results`, without their intervals."""
+    across = list(_results(readings)).index("difference")
+    rows = enumerate(readings.itertuples())
+    return {(at, across): f"{row.mean_difference:z.3f}" for at, row in rows if pd.notna(row.low)}
 
 
 def _results(readings: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,14 @@ import pandas as pd
 from shufflelab.experiments.theory.attempts import KEYS
 from shufflelab.experiments.theory.statements import STATEMENTS
 from shufflelab.reporting.contents import Plot
-from shufflelab.reporting.style import GREY, PALETTE, footnote, legend_above, log_axis, panels
+from shufflelab.reporting.figures.style import (
+    GREY,
+    PALETTE,
+    footnote,
+    legend_above,
+    log_axis,
+    panels,
+)
 
 _COLOURS = {"printed": PALETTE[1], "corrected": PALETTE[0], "reconstructed": PALETTE[2]}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

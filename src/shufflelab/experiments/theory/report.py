@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from shufflelab.analysis.claim_entries import Group
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import Claim, Finding, without_exception
+from shufflelab.entries.claims import Group
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.experiments.theory.attempts import KEYS, attempts
 from shufflelab.experiments.theory.statements import EXAMPLE, STATEMENTS
 from shufflelab.reporting.contents import Introduction, Plot, Table
-from shufflelab.reporting.options import PlotOptions
 
 _SMALLEST_SHOWN = 2
 _GLOSSARY = {
@@ -70,7 +70,7 @@ def introduction(results: Results) -> Introduction:
     text = (
         "Chen (2014) proves that a pattern can be learned from approximate answers to questions "
         "about probabilities. This study tests those statements: it runs the algorithm of each on "
-        f"{results.study['repeats']:,} random instances against an adversary, and computes the "
+        f"{results.study.repeats:,} random instances against an adversary, and computes the "
         "error of the result exactly. One failure refutes a statement for that algorithm. Passing "
         "is evidence, and no proof."
     )
@@ -82,7 +82,8 @@ def summary(results: Results) -> pd.DataFrame:
     frame = frame.assign(
         query_share=frame["queries"] / frame["query_bound"],
         # An instance that never fails counts as the loosest.
-        factor=2 ** frame["doublings_to_fail"].fillna(np.inf if results.study["sweep"] else np.nan),
+        factor=2
+        ** frame["doublings_to_fail"].fillna(np.inf if results.study.other("sweep") else np.nan),
     )
     grouped = frame.groupby(KEYS, sort=False).agg(
         instances=("error", "size"),
@@ -104,7 +105,7 @@ def tables(results: Results) -> Iterator[Table]:
     )
     shown = totals[[*KEYS, "instances", "failures", "largest_error", "largest_query_share"]]
     yield Table("statements", "The statements against the adversary", caption, shown, _HEADINGS)
-    if results.study["sweep"]:
+    if results.study.other("sweep"):
         caption = (
             "The power of two by which the stated tolerance must grow before an instance fails."
         )
@@ -127,7 +128,7 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
     from shufflelab.experiments.theory.figures import cluster_plot, tolerance_plot, unimodality_plot
 
     frame = attempts(results)
-    if results.study["sweep"] and len(frame):
+    if results.study.other("sweep") and len(frame):
         yield tolerance_plot(frame)
     for _, run in results.ok[results.ok["statement"] == EXAMPLE].iterrows():
         example = json.loads(run["example"])

@@ -4,6 +4,7 @@ import json
 from decimal import ROUND_CEILING, Context
 
 from shufflelab.common.records import Row
+from shufflelab.common.seeds import generator
 from shufflelab.distributions.error import positive_rate
 from shufflelab.distributions.sources import Number, rational
 from shufflelab.experiments.theory.adversary import Contest
@@ -11,7 +12,6 @@ from shufflelab.experiments.theory.instances import draw_instance
 from shufflelab.experiments.theory.settings import TheorySettings
 from shufflelab.experiments.theory.shapes import example, r_is_unimodal
 from shufflelab.experiments.theory.statements import EXAMPLE
-from shufflelab.pipeline.seeds import generator
 
 SETTINGS = TheorySettings
 

@@ -9,9 +9,9 @@ from shufflelab.analysis.estimates import of_repeats
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import Claim, Finding, within
 from shufflelab.common.words import number
+from shufflelab.entries.figures import PlotOptions
 from shufflelab.experiments.toric.introduction import introduction as introduction
 from shufflelab.reporting.contents import Plot, Table
-from shufflelab.reporting.options import PlotOptions
 
 _KEYS = ["part", "source", "train_size", "estimator", "steps"]
 _MEASURES = (
@@ -94,7 +94,7 @@ def _exactly(exact: pd.DataFrame, failed: str, tried: str) -> Finding:
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
-    from shufflelab.reporting.presets import preset_plot
+    from shufflelab.reporting.figures.presets import preset_plot
 
     def draw(runs: pd.DataFrame, x: str, fixed: str, name: str, title: str, **more: Any) -> Plot:
         labels = _AXES | {source: source for source in runs["source"].unique()}

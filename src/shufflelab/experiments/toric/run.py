@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
+from shufflelab.common.seeds import generator
 from shufflelab.experiments.toric.settings import ToricSettings
-from shufflelab.pipeline.seeds import generator
 from shufflelab.toric import slides
 from shufflelab.toric.baselines import NGram, refit
 from shufflelab.toric.chain import Estimate, estimate_language

@@ -14,7 +14,7 @@ from shufflelab.learners.labels import positive_class
 from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.weights import merged, read_weights, reweighted
 
-Progress = Callable[[str], object]
+ProgressNote = Callable[[str], object]
 
 
 class PatternModelLearner(StringClassifier):
@@ -35,7 +35,7 @@ class PatternModelLearner(StringClassifier):
         y: Iterable[Any],
         sample_weight: ArrayLike | None = None,
         *,
-        progress: Progress | None = None,
+        progress: ProgressNote | None = None,
     ) -> Self:
         """Learn from strings and their labels.
 
@@ -117,7 +117,7 @@ class PatternModelLearner(StringClassifier):
         sample: WeightedSample,
         classes: tuple[str, ...],
         positive: int | None,
-        progress: Progress,
+        progress: ProgressNote,
     ) -> PatternModel:
         raise NotImplementedError
 

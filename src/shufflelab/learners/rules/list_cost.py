@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from shufflelab.common.compiled import compiled, inner_loop, lean_loop, popcount
+from shufflelab.learners.bitsets import Words
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.text import Floats
 
@@ -21,7 +22,6 @@ Test = tuple[int, bool]
 Tests = tuple[Test, ...]
 Rules = tuple[Tests, ...]
 """Without the last rule, which has no tests."""
-Words = NDArray[np.uint64]
 
 _TEST_PRICE = 2.0
 _RULE_PRICE = 0.5

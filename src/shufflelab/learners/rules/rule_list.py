@@ -10,7 +10,7 @@ from shufflelab.language.base import Hypothesis
 from shufflelab.language.motif import match_all
 from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.learners.base import is_count, require
-from shufflelab.learners.rules.base import PatternModelLearner, Progress
+from shufflelab.learners.rules.base import PatternModelLearner, ProgressNote
 from shufflelab.learners.rules.chains import as_motif
 from shufflelab.learners.rules.imitation import enlarged
 from shufflelab.learners.rules.list_cost import Rules
@@ -111,7 +111,7 @@ class RuleListLearner(PatternModelLearner):
         sample: WeightedSample,
         classes: tuple[str, ...],
         positive: int | None,
-        progress: Progress,
+        progress: ProgressNote,
     ) -> RuleList:
         rng = self._generator()
         seed = int(rng.integers(2**31))
@@ -136,7 +136,7 @@ class RuleListLearner(PatternModelLearner):
         classes: tuple[str, ...],
         positive: int | None,
         seed: int,
-        progress: Progress,
+        progress: ProgressNote,
     ) -> RuleList:
         ties, most = bool(self.ties), self.max_rules or max(_RULES, _RULES_PER_CLASS * len(classes))
 

@@ -92,8 +92,10 @@ def _number_runs(
     """The rows of `table` get each run's parent, place, number of strings and latest string."""
     found = 0
     for code in range(len(text.code_starts) - 1):
+        if code == RARE:
+            continue
         first = found
-        for index in range(text.code_starts[code], text.code_starts[code + 1] * (code != RARE)):
+        for index in range(text.code_starts[code], text.code_starts[code + 1]):
             position = text.occurrences[index]
             parent, row = runs[position - 1], text.rows[position]
             if parent >= 0:

@@ -8,7 +8,7 @@ import numpy as np
 
 from shufflelab.language.scorecard import Scorecard
 from shufflelab.learners.base import is_count, require
-from shufflelab.learners.rules.base import PatternModelLearner, Progress
+from shufflelab.learners.rules.base import PatternModelLearner, ProgressNote
 from shufflelab.learners.rules.card_fit import fit_scorecard
 from shufflelab.learners.rules.sample import WeightedSample
 from shufflelab.learners.rules.weights import thinned
@@ -84,7 +84,7 @@ class ScorecardLearner(PatternModelLearner):
         sample: WeightedSample,
         classes: tuple[str, ...],
         positive: int | None,
-        progress: Progress,
+        progress: ProgressNote,
     ) -> Scorecard:
         rng, most = self._generator(), int(self.max_patterns)
         ties = bool(self.ties)

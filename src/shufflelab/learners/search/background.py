@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from shufflelab.common.compiled import compiled
 from shufflelab.language.motif import Motif, ShuffleIdeal
-from shufflelab.language.progress import Progress
+from shufflelab.language.progress import MotifProgress
 from shufflelab.language.strings import EncodedStrings
 
 # Longer strings are left out of the score, and a larger product automaton is not scored.
@@ -154,7 +154,7 @@ def _automaton(motif: Motif) -> tuple[dict[str, int], NDArray[np.int64], NDArray
     Two more columns are for other symbols and for ignored ones. It never leaves the last state.
     """
     symbols = sorted(motif.symbols)
-    progress = Progress(motif, (*symbols, "?" + "".join(symbols)))
+    progress = MotifProgress(motif, (*symbols, "?" + "".join(symbols)))
     states = [] if progress.for_good == 1 else [1]
     numbers: dict[int | None, int] = dict.fromkeys(states, 0)
     for state in states:

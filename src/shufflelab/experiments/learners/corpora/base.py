@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field, JsonValue
 
-from shufflelab.analysis.columns import has_fixed_test_set
+from shufflelab.analysis.provenance import StoredCorpus
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Section
 from shufflelab.pipeline.runs import Recipe
@@ -40,7 +40,7 @@ class CorpusSection(Section):
     @property
     def has_fixed_test_set(self) -> bool:
         """Whether every repeat is tested on the same strings."""
-        return has_fixed_test_set(vars(self))
+        return StoredCorpus.model_validate(vars(self)).has_fixed_test_set
 
     def describe(self) -> str:
         """A few words for figures and reports."""

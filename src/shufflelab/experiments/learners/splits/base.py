@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
+from shufflelab.common.seeds import generator
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.strings import String
 from shufflelab.learners.folds import NO_GROUPING, Grouping
-from shufflelab.pipeline.seeds import generator
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
+from shufflelab.common.seeds import derive_seed
+from shufflelab.evaluation.fitting import training_order
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.experiments.learners.splits.base import (
     Split,
@@ -24,7 +26,6 @@ from shufflelab.learners.folds import (
     seen_in_training,
     stratified_order,
 )
-from shufflelab.pipeline.seeds import derive_seed
 
 Part = dict[str, Any]
 """A corpus, or its training or test file, as `data.labelled_corpus` keeps them."""
@@ -74,7 +75,7 @@ def _check_sides(point: Point, labels: NDArray[Any], fold: Fold) -> None:
 def split(point: Point, corpus: dict[str, Part]) -> Split:
     pool, classes, fold = _pool(corpus), class_count(corpus), _fold(point, corpus)
     test_pool, labels = corpus.get("test", pool), _labels(pool)
-    order = stratified_order(labels[fold.train], point_generator(point, "train"))
+    order = training_order(labels[fold.train], point.seed, point.repeat)
     rows = fold.train[order[: training_count(point, len(fold.train))]]
     columns: Row = {"train_strings": len(rows), "test_strings": len(fold.test)}
     if folds := _folds(point):

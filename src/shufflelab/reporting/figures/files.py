@@ -1,0 +1,106 @@
+"""A study's figures: as matplotlib objects, and as files with their data."""
+
+import io
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from shufflelab.analysis.results import Results
+from shufflelab.common.files import read_json
+from shufflelab.reporting.contents import Reporter
+from shufflelab.reporting.figures import layout
+from shufflelab.reporting.figures.drawing import Drawing, draw_all, draw_one, lay_out
+from shufflelab.reporting.tables.files import frame_csv
+
+INDEX = "figures/index.json"
+# Without dates, equal figures are equal files.
+_METADATA = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+# A phone has two or three dots to each pixel of a page. WebP keeps a report that embeds it small.
+_PHONE_DPI, _WEBP = 200, {"lossless": True, "quality": 25, "method": 1}
+_MOST_WEBP_PIXELS = 16_000
+
+
+def figure_bytes(figure: Figure, kind: str, **saving: Any) -> bytes:
+    """The content of a file of this kind: pdf, png or svg."""
+    content = io.BytesIO()
+    figure.savefig(content, format=kind, metadata=_METADATA.get(kind), **saving)
+    return content.getvalue()
+
+
+def draw_figure(
+    results: Results, reporter: Reporter, name: str | None = None, **options: Any
+) -> Figure:
+    """The study's figure `name` or, without a name, the figure that the options describe.
+
+    It keeps its fonts and sizes when it is saved later.
+    """
+    return draw_one(results, reporter, name, options).plot.figure
+
+
+def render_figures(
+    results: Results, reporter: Reporter, only: str | None = None
+) -> dict[str, str | bytes]:
+    """The files of `figures/`, by their paths in a result folder; or those of the figure `only`."""
+    if only is not None:
+        return _files(draw_one(results, reporter, only, {}))
+    return figure_files(draw_all(results, reporter, {}))
+
+
+def listed_figures(folder: Path) -> list[dict[str, Any]]:
+    """The entries of a result folder's index of figures, if it has one."""
+    return read_json(folder / INDEX) if (folder / INDEX).is_file() else []
+
+
+def figure_files(
+    drawings: Iterable[Drawing], listed: Iterable[dict[str, Any]] = ()
+) -> dict[str, str | bytes]:
+    """Each figure's files, and an index of them and of the figures already `listed`."""
+    index = {entry["name"]: entry for entry in listed}
+    files: dict[str, str | bytes] = {}
+    for drawing in drawings:
+        plot, size = drawing.plot, drawing.plot.figure.get_size_inches().round(3).tolist()
+        own = _files(drawing)
+        *offered, phone = (path.removeprefix("figures/") for path in own)
+        index[plot.name] = {
+            "name": plot.name,
+            "title": plot.title,
+            "caption": plot.caption,
+            "alt": plot.alt,
+            "inches": size,
+            "files": offered,
+            "phone": phone,
+            "options": {key: value for key, value in drawing.given.items() if key != "style"},
+        }
+        files |= own
+    return files | {INDEX: json.dumps(list(index.values()), indent=2) + "\n"}
+
+
+def _files(drawing: Drawing) -> dict[str, str | bytes]:
+    """The images, the data, and last the version for phones, which rearranges the figure."""
+    name, figure = drawing.plot.name, drawing.plot.figure
+    files: dict[str, str | bytes] = {}
+    with mpl.rc_context(drawing.settings):
+        # It is laid out already, and doing so again for each format would double the time.
+        _freeze(figure)
+        # The report shows the PNG.
+        for kind in dict.fromkeys(("png", *drawing.options.formats)):
+            files[f"figures/{name}.{kind}"] = figure_bytes(figure, kind)
+        files[f"figures/{name}.csv"] = frame_csv(drawing.plot.data)
+        if figure.get_figwidth() > (width := layout.phone_width(figure)):
+            layout.resize(figure, figure.get_figheight() - layout.margins(figure), width)
+            lay_out(figure, drawing.options)
+            _freeze(figure)
+        dpi = min(_PHONE_DPI, _MOST_WEBP_PIXELS / max(figure.get_size_inches()))
+        files[f"figures/{name}.phone.webp"] = figure_bytes(
+            figure, "webp", dpi=dpi, pil_kwargs=_WEBP
+        )
+    return files
+
+
+def _freeze(figure: Figure) -> None:
+    with mpl.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+        figure.set_layout_engine(None)

@@ -1,0 +1,1 @@
+"""Web pages that hold figures, tables and models, and need no network."""
