@@ -1,6 +1,6 @@
 description: >-
   Our search learner beside the paper's greedy learner with flipped training labels, at each of the
-  paper's string lengths. The study `search` adds a kernel machine at n = 56.
+  paper's string lengths. The study “search” adds a kernel machine at n = 56.
 seed: 2014
 corpus: {kind: nsf, train_years: [1993], test_years: [1992], alphabet: abcdefgh}
 grid:

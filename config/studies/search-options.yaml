@@ -1,5 +1,5 @@
 description: >-
-  What the option `tighten` and the rule-list learner cost on NSF text, where one plain pattern
+  What the option “tighten” and the rule-list learner cost on NSF text, where one plain pattern
   explains the labels, neither class is rare, and symbols are not independent.
 seed: 2014
 corpus: {kind: nsf, train_years: [1993], test_years: [1992], alphabet: abcdefgh}

@@ -149,6 +149,30 @@ def test_a_download_holds_the_runs_that_the_filters_show(browser, site, tmp_path
     assert browser.value(f"csvRows({text!r}, [1, 0])") == 'a,b\n2,z\n1,"x\n""y"\n'
 
 
+def test_a_download_follows_a_sort_without_a_filter(browser, site, tmp_path):
+    browser.send("Page.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
+    browser.open(site / "paper/report.html")
+    browser.press(column(browser, "#table-runs", "run id")[1])
+    browser.press(column(browser, "#table-runs", "run id")[1])
+    browser.press("#table-runs [download^='runs.csv']")
+    browser.wait_for("Page.downloadProgress", state="completed")
+    ids = pd.read_csv(tmp_path / "runs.csv")["run_id"].tolist()
+    assert ids == sorted(pd.read_csv(site / "paper/runs.csv")["run_id"], reverse=True)
+
+
+def test_after_going_back_the_rows_are_those_that_the_menus_choose(browser, site):
+    browser.open(site / "paper/report.html")
+    browser.press("#table-runs select[data-column='2']", "ArrowRight")
+    browser.open(site / "all/report.html")
+    browser.events.clear()
+    browser.value("history.back()")
+    browser.wait_for("Page.loadEventFired")
+    later = "new Promise(resolve => setTimeout(resolve, 300))"
+    browser.send("Runtime.evaluate", expression=later, awaitPromise=True)
+    assert browser.each("#table-runs select[data-column='2']", "e.value") == ["greedy"]
+    assert set(column(browser, "#table-runs", "learner")[0]) == {"greedy"}
+
+
 def test_a_runs_id_opens_its_model(browser, site):
     browser.open(site / "paper/report.html")
     assert "repeat 0" in browser.each("#models h3")[0]

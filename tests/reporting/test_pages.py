@@ -157,6 +157,27 @@ def test_the_answer_says_where_the_stronger_kernel_machine_wins(metric):
     ) in opening("baselines", metric, test_error=errors)[1]
 
 
+def test_the_answer_gives_the_size_of_the_lead():
+    def errors(runs):
+        return runs["learner"].map({"greedy": 0.125, "kernel": 0.25}).fillna(0.5)
+
+    def seconds(runs):
+        return np.where(runs["learner"] == "kernel", 1.234, 0.001)
+
+    text = opening("paper", test_error=errors, fit_seconds=seconds)[1]
+    assert "12.5% of the test strings wrongly, and the kernel machine 25.0%" in text
+    assert "takes 1,200 times as long" in text
+
+
+def test_the_answer_says_where_greedy_is_worse_than_a_constant_answer():
+    def errors(runs):
+        return np.where((runs["learner"] == "greedy") & (runs["n"] > 40), 0.4, 0.1)
+
+    text = opening("other-text", test_error=errors, majority_error=0.2)[1]
+    assert "At n = 48 and 56, greedy's mean error is 40.0%, where giving" in text
+    assert "label has 20.0%" in text
+
+
 def test_a_page_defines_the_terms_that_it_uses_and_no_others():
     terms = glossary(["Recovered in all readings, pooled over n."], {"n, s": "Sizes."})
     assert list(terms) == ["n, s", "recovered", "reading", "pooled"]

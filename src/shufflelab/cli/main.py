@@ -2,32 +2,13 @@
 
 import io
 import sys
-from collections import Counter
-from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperOption
 
 from shufflelab.cli import learn, plot, predict, results, run, tools, toric
-from shufflelab.common.errors import InputError
+from shufflelab.cli.plain_command import PlainCommand
 from shufflelab.common.messages import announce_compiling, plain_errors
 from shufflelab.workflow.starter import collect_garbage_seldom
-
-
-class SingleFlagsCommand(TyperCommand):
-    """Refuses to repeat a flag that takes one value, since the last would win in silence."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
-        for option, count in Counter(given).items():
-            takes_one_value = isinstance(option, TyperOption) and not (
-                option.multiple or option.is_flag or option.count
-            )
-            if takes_one_value and count > 1:
-                flag = max(option.opts, key=len)
-                raise InputError(f"{flag} is given {count} times, but takes one value. Keep one.")
-        return super().parse_args(ctx, args)
-
 
 app = typer.Typer(
     help=(
@@ -46,8 +27,8 @@ for command in (
     *(learn.learn, predict.predict, toric.toric),
     *(tools.draw, tools.schema, tools.count_letters),
 ):
-    app.command(cls=SingleFlagsCommand)(command)
-app.command("compile", cls=SingleFlagsCommand)(tools.compile_learners)
+    app.command(cls=PlainCommand)(command)
+app.command("compile", cls=PlainCommand)(tools.compile_learners)
 
 
 def main() -> None:

@@ -2,6 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
+
+import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.verdicts import Judged
@@ -14,6 +17,7 @@ from shufflelab.experiments.sensitivity.comparison import (
     WORSE,
     by_reading,
 )
+from shufflelab.experiments.sensitivity.readings import REFERENCE
 from shufflelab.reporting.pages.claims import tally
 from shufflelab.reporting.pages.index import Paragraph
 
@@ -27,6 +31,7 @@ _JUDGEMENTS = {
     "undecided": "leaves open whether",
     "not tested": "does not test whether",
 }
+_OURS = "Our own learners"
 _CAPPED = "kernel-capped"
 _NGRAM_MODELS = ("ngram-logistic", "ngram-forest", "ngram-tuned")
 # What each verdict on "greedy is more accurate" says of the capped kernel.
@@ -45,12 +50,18 @@ def answer(studies: Sequence[Results], claims: Sequence[Judged]) -> Iterator[Par
     for results in filter(is_main, studies):
         if text := _main(results, by_study[results.name]):
             yield Paragraph(text, results.name)
-    for describe in _sensitivity, _stronger_kernel, _search, _theory, _real_labels:
-        for results in studies:
-            if len(results.ok) and (text := describe(results, by_study[results.name])):
-                yield Paragraph(text, results.name)
+    sections = {
+        "How far that result goes": (_other_text, _stronger_kernel, _sensitivity),
+        "The paper's theorems": (_theory,),
+        _OURS: (_search, _real_labels),
+    }
+    finished = [results for results in studies if len(results.ok)]
+    for heading, parts in sections.items():
+        for describe, results in product(parts, finished):
+            if text := describe(results, by_study[results.name]):
+                yield Paragraph(text, results.name, heading)
     if ours := _verdicts(claims, "ours"):
-        yield Paragraph(f"Of our own claims, {tally(ours)}.")
+        yield Paragraph(f"Of our own claims, {tally(ours)}.", heading=_OURS)
 
 
 def is_main(results: Results) -> bool:
@@ -68,7 +79,49 @@ def _main(results: Results, claims: Sequence[Judged]) -> str:
         subject = "It" if found else "Our reconstruction of the experiment"
         statement = claim.statement[:1].lower() + claim.statement[1:]
         found.append(f"{subject} {_JUDGEMENTS[finding.verdict]} {statement}")
-    return sentences(*found, _one_class(results)) if found else ""
+    return sentences(*found, _lead(results), _one_class(results)) if found else ""
+
+
+def _lead(results: Results) -> str:
+    """How far apart greedy and the kernel machine are, in error and in time."""
+    if len(results.failed) or not {"greedy", "kernel"} <= set(results.runs["learner"]):
+        return ""
+    learners = results.runs.groupby("learner")
+    errors, seconds = learners["test_error"].mean(), learners["fit_seconds"].median()
+    slowness = float(f"{seconds['kernel'] / seconds['greedy']:.2g}")
+    return (
+        f"On average greedy labels {errors['greedy']:.1%} of the test strings wrongly, and the "
+        f"kernel machine {errors['kernel']:.1%}. By the medians, the kernel machine takes "
+        f"{slowness:,g} times as long to fit."
+    )
+
+
+def _other_text(results: Results, claims: Sequence[Judged]) -> str:
+    if results.record.shipped_name != "other-text" or len(results.failed):
+        return ""
+    on_errors = [
+        finding.verdict
+        for claim, finding in claims
+        if claim.entry and results.measure(claim.entry.metric).counts_mistakes
+    ]
+    greedy = results.runs[results.runs["learner"] == "greedy"]
+    by_length = greedy.groupby("n")[["test_error", "majority_error"]].mean()
+    worse = by_length[by_length["test_error"] > by_length["majority_error"]]
+    kernel = results.runs.loc[results.runs["learner"] == "kernel", "test_error"]
+    if not on_errors or kernel.empty:
+        return ""
+    text = (
+        f"On later abstracts and other letters, the same experiment {_JUDGEMENTS[on_errors[0]]} "
+        f"greedy is more accurate: it errs on {greedy['test_error'].mean():.1%} of the strings, "
+        f"and the kernel machine on {kernel.mean():.1%}."
+    )
+    if len(worse):
+        text += (
+            f" At n = {in_a_row(map(str, worse.index))}, greedy's mean error is "
+            f"{worse['test_error'].mean():.1%}, where giving every string the commoner label has "
+            f"{worse['majority_error'].mean():.1%}."
+        )
+    return text
 
 
 def _one_class(results: Results) -> str:
@@ -93,6 +146,19 @@ def _sensitivity(results: Results, claims: Sequence[Judged]) -> str:
         f"In {constant} the kernel machine mostly gives every string one label."
         if constant
         else "",
+        _reference_reading(readings),
+    )
+
+
+def _reference_reading(readings: pd.DataFrame) -> str:
+    """Why this study's verdict on the main set-up may be weaker than the main study's own."""
+    reference = readings[readings["design"] == REFERENCE].iloc[0]
+    if reference["accuracy"] != UNDECIDED:
+        return ""
+    return (
+        "The set-up of the main experiment is among the undecided ones. It has to pass a stricter "
+        f"test here, as one of {len(readings)}: its p-value is {reference['p_value']:.2g} by "
+        f"itself, and {reference['p_holm']:.2g} after the correction."
     )
 
 

@@ -36,6 +36,8 @@ class Paragraph:
     text: str
     study: str = ""
     """The study that it rests on, if there is just one."""
+    heading: str = ""
+    """That of its section. The main result has none, and stands above the figure."""
 
 
 def render_index(

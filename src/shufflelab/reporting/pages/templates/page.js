@@ -61,10 +61,12 @@ class SortableTable {
     if (this.controls) {
       this.controls.hidden = false;
       this.controls.addEventListener("input", () => this.show());
+      // After Back or Forward, a browser puts the menus back as they were, and sends no event.
+      addEventListener("pageshow", () => setTimeout(() => this.isFiltered() && this.show()));
     }
     section?.querySelector(".downloads")?.addEventListener("click", event => {
       const link = event.target.closest("a"), rows = this.matching();
-      if (!link || rows.length === this.rows.length) return;
+      if (!link || (!this.sorted && rows.length === this.rows.length)) return;
       event.preventDefault();
       event.stopPropagation();
       this.save(link, rows);
@@ -99,6 +101,10 @@ class SortableTable {
     this.sorted = sortedRows(this.rows.slice(0, end), heading.cellIndex, direction).concat(this.rows.slice(end));
     this.show();
     this.box?.scrollTo({top: 0});
+  }
+
+  isFiltered() {
+    return [...this.controls.querySelectorAll("input, select")].some(control => control.value);
   }
 
   matching() {
