@@ -56,6 +56,11 @@ class Layout:
         Whether cells may be quoted as in CSV. By default they may, unless that joins rows of a TSV.
     keep_label : str or sequence of str, default=()
         Labels that are classes, though they look like slips or marks for a missing value.
+    empty_lines : bool, optional
+        Whether an empty line of plain text is the empty string. By default it is skipped, with a
+        warning.
+    lifecycle : str, optional
+        In an event log, keep only the events with this `lifecycle:transition`, or "all".
     classifier : sequence of str, default=()
         In XES, the attributes that make up an event's symbol. The training file settles them.
     symbol_data : bool, optional
@@ -89,6 +94,8 @@ class Layout:
     keep_label: Sequence[str] | None = ()
     classifier: Sequence[str] | None = ()
     symbol_data: bool | None = None
+    empty_lines: bool | None = None
+    lifecycle: str | None = None
     in_study: bool = False
     in_python: bool = False
 
