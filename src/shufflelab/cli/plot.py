@@ -29,7 +29,9 @@ def plot(
         str | None,
         _flag("Draw only this figure. With --kind or --y, the name of the new figure."),
     ] = None,
-    kind: Annotated[str | None, _flag("line, points, bars, heatmap or sample-complexity.")] = None,
+    kind: Annotated[
+        str | None, _flag("line, points, bars, difference, heatmap or sample-complexity.")
+    ] = None,
     x: Annotated[str | None, _flag("The setting to plot against, such as n or noise.")] = None,
     y: Annotated[
         list[str] | None, _flag("The measure, such as test_error; a heat map's second axis.")
@@ -40,6 +42,12 @@ def plot(
     ] = None,
     at: Annotated[
         list[str] | None, _flag("Use only these runs, as in n=24,56.", metavar="AXIS=VALUES")
+    ] = None,
+    pool: Annotated[
+        list[str] | None, _flag("The axes to average over, with commas between.")
+    ] = None,
+    along: Annotated[
+        str | None, _flag("With a measure as --x: the axis along which points are joined.")
     ] = None,
     learners: Annotated[
         list[str] | None, _flag("The learners to draw, with commas between.")
@@ -133,7 +141,7 @@ def _plot_index(index: Path, destination: Path, overwrite: bool) -> None:
 def _figure_options(flags: dict[str, Any]) -> dict[str, Any]:
     """The flags that were given, as a study file would hold them."""
     given = {k: v for k, v in flags.items() if v not in (None, []) and k not in _NOT_FIGURE_OPTIONS}
-    for key in given.keys() & {"y", "learners", "order", "formats"}:
+    for key in given.keys() & {"y", "pool", "learners", "order", "formats"}:
         given[key] = list(dict.fromkeys(_items(",".join(given[key]))))
     for key in given.keys() & {"at", "labels", "colors"}:
         pairs = [pair.partition("=") for pair in given[key]]
