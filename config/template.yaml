@@ -29,8 +29,8 @@ repeats: 5                               # each draws new strings and a new targ
 # timeout: 600                           # seconds a run
 
 # Built in: greedy, greedy-cv, greedy-prefix, search, rules, scorecard, kernel, kernel-capped,
-# kernel-universal, ngram-tuned, ngram-logistic, ngram-forest, rpni, uniform, iid, product, markov,
-# majority.
+# kernel-universal, ngram-tuned, ngram-logistic, ngram-forest, ngram-lasso, rpni, uniform, iid,
+# product, markov, majority.
 # Your own scikit-learn classifier is written module:Class.
 learners:
   - greedy

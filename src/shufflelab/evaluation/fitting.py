@@ -1,9 +1,10 @@
 """Fitting a learner and letting it label strings. Every study and `shufflelab learn` do it here."""
 
+import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,13 +47,41 @@ class Examples(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Times:
+    """Seconds on the clock, and seconds of work by all processors together."""
+
+    wall: float = 0
+    cpu: float = 0
+
+    @classmethod
+    def now(cls) -> "Times":
+        """The work is that of all threads, and of the child processes that have finished."""
+        used = os.times()
+        return cls(perf_counter(), process_time() + used.children_user + used.children_system)
+
+    def __add__(self, other: "Times") -> "Times":
+        return Times(self.wall + other.wall, self.cpu + other.cpu)
+
+    def __sub__(self, other: "Times") -> "Times":
+        return Times(self.wall - other.wall, self.cpu - other.cpu)
+
+
+@dataclass(frozen=True)
 class Fit:
     """A fitted model, and the time that it took."""
 
     model: Any
-    seconds: float
+    times: Times
     seed: int | None = None
     tuned: Parameters = field(default_factory=dict)
+
+    @property
+    def seconds(self) -> float:
+        return round(self.times.wall, 7)
+
+    @property
+    def time_columns(self) -> Row:
+        return {"fit_seconds": self.seconds, "fit_cpu_seconds": round(self.times.cpu, 7)}
 
     @property
     def hypothesis(self) -> str | None:
@@ -93,19 +122,19 @@ def fit_learner(
             prepare(model)
         return model
 
-    start = perf_counter()
+    start = Times.now()
     choice = _cross_validated(make, settings, training, seed) if settings.tune else {}
-    tuning_seconds = perf_counter() - start if settings.tune else 0
+    tuning = Times.now() - start if settings.tune else Times()
     fitted = fit(make(choice), training)
-    return Fit(fitted.model, round(fitted.seconds + tuning_seconds, 7), seed, choice)
+    return Fit(fitted.model, fitted.times + tuning, seed, choice)
 
 
 def fit(model: Any, training: Examples, **options: Any) -> Fit:
     # Copies, so that a learner that edits its input cannot harm the next.
     strings, labels = list(training.strings), training.labels.astype(int)
-    start = perf_counter()
+    start = Times.now()
     model.fit(strings, labels, **options)
-    return Fit(model, round(perf_counter() - start, 7))
+    return Fit(model, Times.now() - start)
 
 
 def predict(model: Any, examples: Examples) -> Predictions:

@@ -47,11 +47,16 @@ MEASURES = {
     "false_negatives": _WRONG,
     "false_positives": _WRONG,
     "fit_seconds": replace(TIME, words="seconds to fit", label="time to fit (s)"),
+    "fit_cpu_seconds": replace(
+        TIME, words="processor seconds to fit", label="processor time to fit (s)", is_minor=True
+    ),
     "predict_seconds": replace(
         TIME, words="seconds to predict", label="time to predict (s)", is_minor=True
     ),
     "positive_rate": Measure("share of positives", limits=SHARE, is_minor=True),
     "seen_strings": Measure(is_minor=True),
+    "test_size": Measure(is_minor=True),
+    "test_available": Measure("test strings available", is_minor=True),
     "target_redraws": Measure(is_minor=True),
 }
 """Those that need no entry under `metrics`."""

@@ -19,6 +19,7 @@ _LEARNERS = {
     "scorecard": "Our learner of weighted patterns, whose sum gives each class's probability.",
     "ngram-logistic": "A baseline: logistic regression on counts of 1 to 3 adjacent symbols.",
     "ngram-forest": "A baseline: a random forest on counts of 1 to 3 adjacent symbols.",
+    "ngram-lasso": "A small baseline: logistic regression on a few n-grams, which a lasso chooses.",
     "ngram-tuned": "A strong baseline: a linear SVM on TF-IDF n-grams, tuned by cross-validation.",
     "rpni": "A peer: AALpy's state merging, which learns an automaton that keeps every label.",
     "uniform": "The statistical-query algorithm for uniformly random strings.",

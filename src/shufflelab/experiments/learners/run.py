@@ -128,7 +128,7 @@ def execute(settings: LearnerSettings, corpus: Any) -> Row:
         row |= judgement(fit.model, split.target, split.alphabet, errs=test.error > 0)
     if split.about_test:
         row |= _of_own_strings(test)
-    times = {"fit_seconds": fit.seconds, "predict_seconds": predict_seconds}
+    times = fit.time_columns | {"predict_seconds": predict_seconds}
     return row | test.columns() | fit.columns | _as_named(fit.model, split) | times
 
 

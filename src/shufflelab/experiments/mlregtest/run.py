@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from statistics import fmean
 from typing import Any
 
+from shufflelab.analysis import kept_models
 from shufflelab.common.records import Row
 from shufflelab.common.seeds import generator
 from shufflelab.data.mlregtest import (
@@ -63,6 +64,8 @@ def execute(settings: LanguageSettings, corpus: Automata) -> Row:
         complement=is_complement,
     )
     row: Row = {"target": _target(language), **fit.columns, **judged, **errors}
+    if fit.hypothesis is not None:
+        row |= kept_models.cell_of(fit.model.hypothesis_)
     source = Source.uniform(language.alphabet, _SHORT_LENGTHS)
     error_of = partial(balanced_error, source, target=language.automaton)
     row["exact_error"] = exact_error_of(
@@ -72,7 +75,7 @@ def execute(settings: LanguageSettings, corpus: Automata) -> Row:
         row["pattern_label"] = int(not is_reversed(fit.model))
     for name, predictions in tests.items():
         row |= predictions.columns(f"{name}_")
-    return row | {"fit_seconds": fit.seconds}
+    return row | fit.time_columns
 
 
 def _target(language: RegularLanguage) -> str:
@@ -98,7 +101,7 @@ def _fit(settings: LanguageSettings, training: Examples) -> Fit:
         # Neither direction is right for the other families, so the training strings choose.
         other = fit_learner(settings, seed, training, reverse)
         better = min(fit, other, key=lambda option: predict(option.model, training).error)
-        return replace(better, seconds=round(fit.seconds + other.seconds, 7))
+        return replace(better, times=fit.times + other.times)
     return fit
 
 

@@ -132,6 +132,10 @@ class LabelledCorpus(CorpusSection):
     """With false, a quote in a table is a character like any other."""
     keep_label: Labels | None = None
     """Labels that are classes, though they look like marks for a missing value."""
+    empty_lines: bool | None = None
+    """In plain text, whether an empty line is the empty string."""
+    lifecycle: Annotated[str, Field(min_length=1)] | None = None
+    """In an event log, keep only the events with this lifecycle:transition, or `all`."""
     splitter = "labelled"
 
     @model_validator(mode="after")

@@ -39,6 +39,8 @@ def split(point: Point, corpus: Mapping[str, Prose]) -> Split:
     planted = planted_split(counted, lambda count: first("train", point.n, count), test)
     if isinstance(point.train_size, float):
         planted.columns["train_strings"] = len(planted.train)
+    planted.columns["test_size"] = len(test)
+    planted.columns["test_available"] = capacity(corpus["test"], point.test_length)
     return planted
 
 
