@@ -179,6 +179,11 @@ class Acceptor(StringClassifier):
         return self._outputs[self._accepts(strings).astype(np.intp)]
 
     @property
+    def positive_label_(self) -> Any:
+        self._check_fitted()
+        return self.classes_.tolist()[self._outputs[1]]
+
+    @property
     def _sign(self) -> int:
         """Turns a score for the positive class into one for `classes_[-1]`."""
         return 1 if self._outputs[1] == len(self.classes_) - 1 else -1
@@ -231,11 +236,6 @@ class PatternLearner(Acceptor):
         """
         accepted = self._accepts(self._encode(X))
         return self._sign * np.array(self._scores)[accepted.astype(np.intp)]
-
-    @property
-    def positive_label_(self) -> Any:
-        self._check_fitted()
-        return self.classes_.tolist()[self._outputs[1]]
 
     def _fit(self, strings: EncodedStrings, codes: Codes) -> None:
         """Unless the class that holds the pattern is named, the other one is tried too."""
