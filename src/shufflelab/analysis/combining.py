@@ -128,7 +128,7 @@ def _data_digest(results: Results, corpus: StoredCorpus) -> str:
         # No file has the name of a folder of classes, so all of the study's stand for it.
         if isinstance(entry[key], str) and PurePath(entry[key]).name not in files:
             keys[key] = [entry[key], *every]
-    return digest([keys, study.seed, study.other("test_size"), study.other("positive_rate")])
+    return digest([keys, study.seed, *map(study.other, ("test_size", "positive_rate", "balanced"))])
 
 
 def _fill_defaults(runs: pd.DataFrame) -> None:

@@ -14,6 +14,10 @@ def atomic_path(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid4().hex}.partial")
     try:
+        if path.is_file():
+            # A private file stays private, even while it is being written.
+            scratch.touch()
+            scratch.chmod(path.stat().st_mode & 0o777 | 0o200)
         yield scratch
         scratch.replace(path)
     finally:

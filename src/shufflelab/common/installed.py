@@ -13,11 +13,11 @@ from shufflelab.common.bundle import PACKAGE
 def is_users(path: str) -> bool:
     """Whether a file lies outside Python's library folders, and no package has installed it."""
     absolute = os.path.abspath(path)  # noqa: PTH100
-    return absolute not in _installed_elsewhere() and not absolute.startswith(_library_folders())
+    return absolute not in _installed_elsewhere() and not absolute.startswith(library_folders())
 
 
 @cache
-def _library_folders() -> tuple[str, ...]:
+def library_folders() -> tuple[str, ...]:
     standard = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
     for_packages = [*site.getsitepackages(), site.getusersitepackages()]
     return tuple(f"{path}/" for path in (*standard, *for_packages, PACKAGE))
@@ -26,7 +26,7 @@ def _library_folders() -> tuple[str, ...]:
 @cache
 def _installed_elsewhere() -> frozenset[str]:
     """The files of packages outside the usual folders, as `pip install --target` leaves them."""
-    places = [place for place in sys.path if not f"{place}/".startswith(_library_folders())]
+    places = [place for place in sys.path if not f"{place}/".startswith(library_folders())]
     return frozenset(
         os.path.abspath(str(file.locate()))  # noqa: PTH100
         for package in metadata.distributions(path=places)

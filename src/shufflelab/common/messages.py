@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from shufflelab.common.addresses import public_text
 from shufflelab.common.errors import InputError
 
 # How our own lines begin, so that they can be picked out of Snakemake's output.
@@ -15,7 +16,7 @@ ERROR = "shufflelab: error: "
 
 
 def say(line: str) -> None:
-    print(line, file=sys.stderr)
+    print(public_text(line), file=sys.stderr)
 
 
 def note(message: str) -> None:
@@ -44,7 +45,7 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        sys.exit("\n".join(ERROR + line for line in str(error).splitlines()))
+        sys.exit("\n".join(ERROR + line for line in public_text(str(error)).splitlines()))
     except BrokenPipeError:
         sys.exit(1)
     except OSError as error:

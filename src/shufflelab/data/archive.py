@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
+from shufflelab.common.addresses import public_url
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path
 from shufflelab.data.download import ByteCounter, download, naming_the_source
@@ -51,9 +52,9 @@ def fetch_part(
         try:
             _fetch(origin, part, destination, progress)
         except InputError as error:
-            faults.append(f"Cannot use {origin}: {error}.")
+            faults.append(f"Cannot use {public_url(str(origin))}: {error}.")
         else:
-            return str(origin)
+            return public_url(str(origin))
     way_out = (
         f"Set --nsf-source (NSF_SOURCE for make) to a mirror, or to a folder that holds {part}."
     )

@@ -10,6 +10,7 @@ import requests
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
+from shufflelab.common.addresses import public_text, public_url
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import atomic_path
 from shufflelab.common.fingerprint import file_digest
@@ -72,7 +73,7 @@ def naming_the_source(origin: str | Path) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(
-            f"Cannot use {origin}: {error}. "
+            f"Cannot use {public_url(str(origin))}: {error}. "
             "Set --data-source (DATA_SOURCE for make) to a folder that holds the right file."
         ) from None
 
@@ -129,7 +130,9 @@ def _attempt(url: str, path: Path, progress: ByteCounter, max_bytes: int) -> Non
         cause = "the server cannot be reached; check the network connection"
         raise _TemporaryError(cause) from None
     except (requests.RequestException, ValueError) as error:
-        raise InputError(str(error).rstrip(".")) from None
+        raise InputError(
+            public_text(str(error).replace(url, public_url(url))).rstrip(".")
+        ) from None
     except HTTPError:
         raise _TemporaryError("the download was cut off") from None
 

@@ -135,7 +135,7 @@ def _data_files(value: Any, key: str = "") -> list[str]:
         return [text for inner in value for text in _data_files(value[inner], inner)]
     if isinstance(value, list):
         return [text for item in value for text in _data_files(item, key)]
-    names_file = key.endswith(("file", "files", "negatives", "grammar"))
+    names_file = key.endswith(("file", "files", "negatives", "grammar", "automaton"))
     return [value] if names_file and isinstance(value, str) and "://" not in value else []
 
 
