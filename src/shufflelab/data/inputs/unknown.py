@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence, Set
+from itertools import groupby
+from typing import Literal
 
 from shufflelab.common.sheets import shorten
 from shufflelab.common.words import counted
@@ -20,17 +22,32 @@ def respelt(strings: Sequence[Symbols], known: Set[str], is_normalised: bool) ->
 
     Unless training `is_normalised` to NFC, it saw its text as typed, and these symbols tell how.
     """
-    if is_normalised:
+    if any(map(_is_variant, set("".join(known)))):
+        return list(strings)
+    if is_normalised and all(normalised(symbol) == symbol for symbol in known):
         return list(map(normalised, strings))
     if not isinstance(strings[0], str):
-        spelling = {normalised(symbol): symbol for symbol in known}
-        others = {s: spelling.get(normalised(s), s) for s in set().union(*strings) - known}
+        spelling = {_in_form(symbol, "NFC"): symbol for symbol in known}
+        others = {s: spelling.get(_in_form(s, "NFC"), s) for s in set().union(*strings) - known}
         return [[others.get(symbol, symbol) for symbol in string] for string in strings]
     text = "".join(known)
     has_accents = any(map(unicodedata.combining, text))
     if has_accents != any(normalised(letter, "NFD") != letter for letter in text):
-        return [normalised(string, "NFD" if has_accents else "NFC") for string in strings]
+        return [_in_form(str(string), "NFD" if has_accents else "NFC") for string in strings]
     return list(strings)
+
+
+def _is_variant(letter: str) -> bool:
+    """Whether NFC would replace this character, as it does the ångström sign by the letter Å."""
+    return not unicodedata.is_normalized("NFC", letter)
+
+
+def _in_form(text: str, form: Literal["NFC", "NFD"]) -> str:
+    """With accents joined or parted. Variants stay, since training may have told them apart."""
+    if unicodedata.is_normalized(form, text):
+        return text
+    runs = ((stays, "".join(run)) for stays, run in groupby(text, _is_variant))
+    return "".join(run if stays else unicodedata.normalize(form, run) for stays, run in runs)
 
 
 def refuse_misspelt(records: Records, alphabet: Set[str], layout: Layout) -> None:
@@ -96,6 +113,21 @@ def absence_warning(records: Records, needed: Set[str]) -> list[str]:
         f"{records.path} has {shorten(symbol)}, but never the model's {shorten(known)}. {advice}"
         for symbol, known in sorted(_lookalikes(present - needed, needed - present).items())[:1]
     ]
+
+
+def confusable(symbols: Set[str], known: Set[str]) -> set[str]:
+    """The symbols that look like known ones in another spelling, or like several badly split."""
+
+    def plainest(symbol: str) -> str:
+        return _spaced(unicodedata.normalize("NFC", symbol)).casefold()
+
+    spellings = set(map(plainest, known))
+    return {
+        symbol
+        for symbol in symbols
+        if plainest(symbol) in spellings
+        or any(_is_parted(symbol, separator, known) for separator in _SEPARATORS)
+    }
 
 
 def _spaced(symbol: str) -> str:

@@ -1,6 +1,7 @@
 """A run's data, and a study's strings, as files for other tools."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ _TOKEN_SEPARATORS = (" ", "|", "\x1f")
 def split_files(split: Split, as_abbadingo: bool) -> dict[str, str]:
     """The text of each file, by name. Training labels are as the learner saw them."""
     parts = {"train": (split.train, split.train_labels), "test": (split.test, split.test_labels)}
-    symbols = sorted({str(symbol) for x in (*split.train, *split.test) for symbol in x})
+    symbols = _symbols(split.train, split.test)
     files = {"target.txt": f"{split.columns['target']}\n"} if split.columns.get("target") else {}
     if as_abbadingo:
         codes = {symbol: str(code) for code, symbol in enumerate(symbols)}
@@ -37,6 +38,10 @@ def split_files(split: Split, as_abbadingo: bool) -> dict[str, str]:
             rows = zip(_as_cells(strings, symbols), [names[code] for code in digits], strict=True)
             files[f"{part}.csv"] = csv_text([("string", "label"), *rows])
     return files
+
+
+def _symbols(train: Sequence[String], test: Sequence[String]) -> list[str]:
+    return sorted(set(map(str, chain(*train, *test))))
 
 
 def _abbadingo(strings: Sequence[String], labels: list[int], codes: dict[str, str]) -> str:
@@ -73,12 +78,16 @@ def write_export(folder: Path, run_id: str, files: dict[str, str], overwrite: bo
 def string_files(settings: dict[str, Any], corpus: Any) -> list[str]:
     """The training and the test strings that a run with these settings draws from, one a line."""
     run = LearnerSettings.model_validate(settings).training
-    if {"\n", "\r"} & set(run.point.alphabet):
-        raise InputError("The alphabet has a line break, so the strings cannot have a line each.")
     if run.splitter == "text":
-        parts: Sequence[Sequence[String]] = all_strings(run.point, corpus)
-    else:  # Each repeat draws new strings, so these are one repeat's.
-        split = splitter_of(run.splitter).split(run.point, corpus)
-        parts = split.train, split.test
-    lines = ([x if isinstance(x, str) else " ".join(x) for x in part] for part in parts)
-    return ["".join(f"{line}\n" for line in part) for part in lines]
+        return as_lines(*all_strings(run.point, corpus))
+    # Each repeat draws new strings, so these are one repeat's.
+    split = splitter_of(run.splitter).split(run.point, corpus)
+    return as_lines(split.train, split.test)
+
+
+def as_lines(train: Sequence[String], test: Sequence[String]) -> list[str]:
+    """The text of each part, with tokens parted as in an export."""
+    symbols = _symbols(train, test)
+    if {"\n", "\r"} & set("".join(symbols)):
+        raise InputError("A symbol has a line break, so the strings cannot have a line each.")
+    return ["".join(f"{line}\n" for line in _as_cells(part, symbols)) for part in (train, test)]
