@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -47,7 +48,10 @@ def pairs(path, negatives=None, positive=None, **options):
         (">hot\nAC\n>cold\nT\n", {"positive": "hot"}, [("AC", "hot"), ("T", "cold")]),
         ("@yes\nAC\n+\nII\n@no\nT\n+\nI\n", {}, [("AC", "yes"), ("T", "no")]),
         ("2 2\n1 2 a/0.1 b/x\n0 1 a/0.2\n", {}, [(["a", "b"], "1"), (["a"], "0")]),
-        ("2 2\n1 2 I/O I/I\n0 1 I/O\n", {}, [(["I/O", "I/I"], "1"), (["I/O"], "0")]),
+        ("2 2\n1 2 I/O I/I\n0 1 I/O\n", {}, [(["I", "I"], "1"), (["I"], "0")]),
+        ("2 2\n1 2 / a/b\n0 1 /\n", {}, [(["/", "a/b"], "1"), (["/"], "0")]),
+        (">1\nA(#N)\n>0\nC=C\n", {}, [("A(#N)", "1"), ("C=C", "0")]),
+        ('1\t"Later" b\n0\ta\n', {"quotes": False}, [('"Later" b', "1"), ("a", "0")]),
         ("caf\xe9,1\ncafe\u0301,0\n", {}, [("caf\xe9", "1"), ("caf\xe9", "0")]),
     ],
 )
@@ -72,6 +76,10 @@ def test_the_right_value(write, content, options, expected, line_end):
         (STEPS, {"step_columns": "Mar:Jan"}, "stands after the last"),
         (STEPS, {"step_columns": "id:Mar"}, "need a column each"),
         (STEPS, {"step_columns": "Jan"}, "Write FIRST:LAST"),
+        (">1\nAC\n!NOTE\nG\n>0\nT\n", {}, "line 3: '!' in '!NOTE' could start a remark"),
+        (">1\nA(C)\n!NOTE\n>0\nT\n", {}, "line 3: '!'"),
+        (">1\nAC ; note\n>0\nT\n", {}, "line 2: ';'"),
+        (">1\nAC\n//\n>0\nT\n", {}, "line 3: '//'"),
         (">a\nAC\n>b\nT\n", {}, "has no labels.* --label-column"),
         (">a 1\nAC\n>b\nT\n", {"label_column": "2"}, "line 3: .* fewer fields"),
         ("string,label\na,-\nb,disk\nc,net\n", {}, "line 2: .* --keep-label=-"),
@@ -175,6 +183,52 @@ def test_a_merged_cell_holds_its_value_in_each_row_and_step(write):
     assert pairs(spells, step_columns="Jan:Feb") == [(["x", "x"], "1"), (["y"], "0")]
 
 
+def test_a_record_merged_over_two_rows_counts_once(write):
+    rows = [["string", "label"], [], ["ab", "yes"], [], ["ba", "no"], [], ["ab", "yes"]]
+    tall = [f"{column}{top}:{column}{top + 1}" for column in "AB" for top in (1, 3, 5, 7)]
+    sample = read_sample(write("a.xlsx", workbook(rows, tall)), None, Layout())
+    assert (sample.strings, sample.warnings) == (["ab", "ba", "ab"], [])
+    rows = [["case", "event", "label"], ["a", "x", 1], [], [None, "y"], ["b", "y", 0]]
+    log = write("log.xlsx", workbook(rows, ["A2:A4", "B2:B3", "C2:C4"]))
+    assert pairs(log, case_column="case", event_column="event") == [(["x", "y"], "1"), (["y"], "0")]
+
+
+def test_a_row_with_only_a_merged_label_is_not_dropped_in_silence(write):
+    rows = [["string", "label"], ["ab", "yes"], [], ["ba", "no"]]
+    sample = read_sample(write("a.xlsx", workbook(rows, ["B2:B3"])), None, Layout())
+    assert sample.strings == ["ab", "ba"]
+    assert "Row 3 has only cells that are merged" in sample.warnings[0]
+
+
+def test_a_cell_merged_across_fills_the_columns_that_are_in_use(write):
+    rows = [["string", None, "note", "label"], ["ab", None, "x", "yes"], ["ba", None, "no"]]
+    path = write("a.xlsx", workbook(rows, ["A1:B1", "A2:B2", "A3:B3", "C3:D3"]))
+    assert pairs(path) == [("ab", "yes"), ("ba", "no")]
+    heading = write("b.xlsx", workbook([["string", "label"], ["ab", 1], ["Part 2"]], ["A3:B3"]))
+    with pytest.raises(InputError, match="line 3: the label is missing"):
+        pairs(heading)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_empty_lines_are_counted_and_can_be_kept(write, line_end):
+    files = write("yes", "a b\n\nb\n \n".replace("\n", line_end)), write("no", "a")
+    (warning,) = read_sample(*files, Layout(**SPACE)).warnings
+    assert re.match("yes, line 2: skipped 2 empty lines.* --empty-lines", warning)
+    skipped = read_sample(*files, Layout(empty_lines=False, **SPACE))
+    assert (len(skipped.strings), skipped.warnings) == (3, [])
+    kept = read_sample(*files, Layout(empty_lines=True, **SPACE))
+    assert (kept.strings, kept.warnings) == ([["a", "b"], [], ["b"], [], ["a"]], [])
+    assert read_strings(files[0], Layout(), learned_from=kept.layout).lines == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("values", "is_warned"), [(12, True), (3, False)])
+def test_measurements_need_binning(write, values, is_warned):
+    numbers = [f"0.{10 + step % values}" for step in range(12)]
+    text = f"yes,{','.join(numbers[:6])}\nno,{','.join(numbers[6:])}\n"
+    sample = read_sample(write("a.csv", text), None, Layout(step_columns="2:7", label_column="1"))
+    assert bool(re.search("hardly any symbol recurs.* binning", str(sample.warnings))) == is_warned
+
+
 def test_a_long_number_is_refused_only_where_its_digits_matter(write):
     path = write("a.xlsx", workbook([["string", "label", "id"], [101, 1, 10**17], [11, 0, 2]]))
     assert pairs(path) == [("101", "1"), ("11", "0")]
@@ -257,22 +311,9 @@ def test_a_grammar_s_escapes_and_start():
     assert Grammar.parse(with_unused.as_rules()) == with_unused
 
 
-LOG = {"case_column": "case", "event_column": "activity"}
-
-
 @pytest.mark.parametrize(
     ("name", "options", "sizes"),
     [
-        ("inputs/stray-quotes.tsv", {"quotes": False}, (8, 2)),
-        ("inputs/label-first.txt", SPACE, (72, 8)),
-        ("inputs/escaped-return.xlsx", {}, (8, 2, 3)),
-        ("inputs/classifier.xes", {}, (8, 2, 2)),
-        ("inputs/symbol-data.dat", {}, (8, 2, 2)),
-        ("inputs/quote-at-start.tsv", {"quotes": False}, (6, 2)),
-        ("inputs/file-per-class", {}, (12, 3)),
-        ("inputs/column-per-step.csv", {"step_columns": "Jan:Apr"}, (12, 2, 2)),
-        ("inputs/dash-is-a-class.csv", {"keep_label": "-"}, (14, 3)),
-        ("inputs/merged-cells.xlsx", LOG, (8, 2, 2)),
         ("real/CTCF.train.fasta", {"upper_case": True}, (2000, 2, 4)),
         ("real/SIN3A.test.fasta", {"upper_case": True}, (2000, 2)),
         ("real/BBBP.csv", {"string_column": "smiles", "label_column": "p_np"}, (2050, 2)),

@@ -26,6 +26,7 @@ from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.inputs.records import Records, Symbols
 from shufflelab.data.inputs.source import Source
 from shufflelab.data.inputs.symbols import (
+    binning_hint,
     case_hint,
     normalised,
     separator_hint,
@@ -171,7 +172,7 @@ def read_sample(
         raise files[0].error(0, "the string is empty, and so are all the others.")
     if is_training:
         warnings += [hint for file in files for hint in separator_hint(file, layout)][:1]
-        warnings += case_hint(files, layout)
+        warnings += case_hint(files, layout) + binning_hint(files)
     if classes is None:
         classes, about_classes = find_classes(files[0], positive, layout)
         warnings += about_classes
@@ -275,6 +276,9 @@ def read_strings(
             layout,
             strip=learned_from.strip if layout.strip is None else layout.strip,
             lists=learned_from.lists if layout.lists is None else layout.lists,
+            empty_lines=(
+                learned_from.empty_lines if layout.empty_lines is None else layout.empty_lines
+            ),
             token_separator=layout.token_separator or learned_from.token_separator,
             upper_case=learned_from.upper_case,
             symbol_data=learned_from.symbol_data,

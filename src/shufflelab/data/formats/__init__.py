@@ -69,6 +69,8 @@ def read_records(source: Source) -> Records:
         if getattr(layout, key) and name not in _WITH_COLUMNS:
             raise InputError(f"The format {name} has no columns; remove {layout.option(key)}.")
     records = FORMATS[name].read(source)
+    if layout.lifecycle and name != "xes" and not layout.is_event_log:
+        raise InputError(f"{source.path} is no event log; remove {layout.option('lifecycle')}.")
     if not records.strings:
         raise InputError(f"{source.path} holds no strings, read as {name}.")
     return replace(records, format=records.format or name)

@@ -12,7 +12,7 @@ from shufflelab.data.inputs.records import Records
 from shufflelab.data.inputs.source import Source
 
 _TITLE_LINES = 10
-_COUNTS = re.compile(r"([0-9]{1,18})(?::\S+)?\s+([0-9]{1,18})(:\S+)?")
+_COUNTS = re.compile(r"([0-9]{1,18})(?::\S+)?\s+[0-9]{1,18}(:\S+)?")
 _LENGTH = re.compile(r"([0-9]{1,18})(?:[:/]\S*)?")
 _NUMERIC_ATTRIBUTES = re.compile(r"[^:]+:-?\d*\.\d+(?:[,/|].*)?")
 
@@ -59,27 +59,29 @@ def read(source: Source) -> Records:
         labels = ["" if label == "-1" else label for label in labels]
     warnings = []
     symbols = {symbol for string in strings for symbol in string}
-    if counts[3] or (symbols and all(map(_NUMERIC_ATTRIBUTES.fullmatch, symbols))):
+    if counts[2] or (symbols and all(map(_NUMERIC_ATTRIBUTES.fullmatch, symbols))):
         strings = [[symbol.partition(":")[0] for symbol in string] for string in strings]
         warnings.append(f"{source.path}: the symbols' attributes, after the colons, are not used.")
-    has_data = _has_data(set().union(*strings), int(counts[2]), source)
+    has_data = _has_data(set().union(*strings), source)
     if has_data:
         strings = [[symbol.partition("/")[0] for symbol in string] for string in strings]
-        warnings.append(f"{source.path}: the symbols' data, after the slashes, are not used.")
+        warnings.append(
+            f"{source.path}: the symbols' data, after the slashes, are not used. If they are part "
+            "of the symbols, write another sign for the slash."
+        )
     settled = {} if has_data is None else {"symbol_data": has_data}
     columns = [("string", list(map(" ".join, strings))), *([("label", labels)] if labels else [])]
     return Records(source.path, strings, numbers, labels, list(columns), warnings, settled=settled)
 
 
-def _has_data(symbols: set[str], declared: int, source: Source) -> bool | None:
+def _has_data(symbols: set[str], source: Source) -> bool | None:
     """Whether a slash starts a symbol's data. None if there is no slash."""
     if not any("/" in symbol for symbol in symbols):
         return None
     if source.layout.symbol_data is not None:
         return source.layout.symbol_data
-    bare = {symbol.partition("/")[0] for symbol in symbols}
-    # The first line may count the symbols with their slashes, which are then part of them.
-    return "" not in bare and not len(bare) < len(symbols) == declared
+    # FlexFringe always cuts at the slash, so it never has a symbol that starts with one.
+    return not any(symbol.startswith("/") for symbol in symbols)
 
 
 def _rows(source: Source) -> dict[int, str]:

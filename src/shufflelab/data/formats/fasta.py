@@ -13,6 +13,8 @@ from shufflelab.learners.labels import known_positive
 _SUFFIXES = (".fa", ".faa", ".fas", ".fasta", ".fna")
 # A position stands alone, or is stuck to the end of a whole block of letters.
 _POSITION = re.compile(r"^\d+$|^\d+(?=\D{10})|(?<=\D{10})\d+$")
+_REMARK = re.compile(r"[!#%;]|//")
+_RESIDUES = re.compile(r"[A-Za-z0-9\s*.?~-]*")
 
 
 def recognises(source: Source) -> bool:
@@ -25,6 +27,8 @@ def read(source: Source) -> Records:
     separator = source.layout.separator
     numbers, names = [], []
     sequences: list[list[str]] = []
+    unusual: dict[int, str] = {}
+    line_count = 0
     for number, line in source.lines():
         if line.startswith(">"):
             numbers.append(number)
@@ -37,12 +41,36 @@ def read(source: Source) -> Records:
                 )
                 raise source.error(number, f"{cause} Start a new line before it.")
             sequences[-1] += line.split()
+            line_count += 1
+            if not _RESIDUES.fullmatch(line):
+                unusual[number] = line
     if not sequences:
         raise InputError(f"{source.path} has no line that starts with >, so it is not FASTA.")
     if separator is None:
+        _refuse_remarks(unusual, line_count, source)
         sequences = _without_positions(sequences)
     texts = [(" " if separator == " " else "").join(words) for words in sequences]
     return named_records(source, texts, numbers, names)
+
+
+def _refuse_remarks(unusual: dict[int, str], line_count: int, source: Source) -> None:
+    """Some programs mark remarks by other signs than `;`, or put them after the residues.
+
+    `unusual` has the lines with more than letters, digits and gaps. Where the sequences are other
+    text, any sign may be a symbol, and only a line that starts with `!` is in doubt.
+    """
+    marks = {number: mark[0] for number, line in unusual.items() if (mark := _REMARK.search(line))}
+    is_other_text = len(marks) < len(unusual) or len(unusual) == line_count
+    if is_other_text:
+        marks = {number: "!" for number, line in unusual.items() if line.startswith("!")}
+    if marks:
+        number = min(marks)
+        raise source.error(
+            number,
+            f"{marks[number]!r} in {shorten(unusual[number])} could start a remark, or be part of "
+            "the sequence. Remove a remark, or give it a line that starts with ';'. If these are "
+            "symbols, give the strings as a table.",
+        )
 
 
 def named_records(source: Source, texts: list[str], lines: list[int], names: list[str]) -> Records:

@@ -1,8 +1,10 @@
 """Plain text with a string on each line."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from shufflelab.common.sheets import SEPARATORS, shorten
+from shufflelab.common.words import counted
 from shufflelab.data.inputs.records import Records
 from shufflelab.data.inputs.source import Source
 
@@ -21,7 +23,26 @@ def read(source: Source) -> Records:
     if is_detected and (doubt := _as_records(texts, source) or _as_table(texts, source)):
         remedy = f"To read each line as a string, set {source.layout.setting('format', 'lines')}."
         raise source.error(min(numbered), f"{doubt} {remedy}")
-    return Records(source.path, texts, list(numbered), columns=[("string", texts)])
+    empty = [number for number in range(1, _line_count(source.text) + 1) if number not in numbered]
+    keeps_empty, warnings = source.layout.empty_lines, []
+    if keeps_empty:
+        numbered = dict(sorted((numbered | dict.fromkeys(empty, "")).items()))
+        texts = list(numbered.values())
+    elif empty and keeps_empty is None:
+        keep, skip = (source.layout.switch("empty_lines", on) for on in (True, False))
+        cause = (
+            f"skipped {counted(len(empty), 'empty line')}, from this one on. To read each as the "
+            f"empty string, set {keep}; to confirm that they are none, {skip}."
+        )
+        warnings.append(str(source.error(empty[0], cause)))
+    columns: list[tuple[str, Sequence[str]]] = [("string", texts)]
+    return Records(source.path, texts, list(numbered), columns=columns, warnings=warnings)
+
+
+def _line_count(text: str) -> int:
+    """The end of the last line starts no further one."""
+    ends = text.count("\n") + text.count("\r") - text.count("\r\n")
+    return ends if text.endswith(("\n", "\r")) else ends + 1
 
 
 def _as_records(texts: list[str], source: Source) -> str:

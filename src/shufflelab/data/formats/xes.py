@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from shufflelab.common.errors import InputError, suggestion
+from shufflelab.common.sheets import shorten
+from shufflelab.data.formats.xes_classifiers import NAME, choose_classifier
+from shufflelab.data.inputs.chronology import contradiction
 from shufflelab.data.inputs.layout import Layout
+from shufflelab.data.inputs.lifecycle import TRANSITION, chosen_events, repetition_warning
 from shufflelab.data.inputs.order import in_order
 from shufflelab.data.inputs.records import Records, Time
 from shufflelab.data.inputs.source import Source
 from shufflelab.data.inputs.xml_safety import safe_parser
 
-_NAME = "concept:name"
-_KEY = re.compile(r"'[^']+'|\S+")
+_TIMESTAMP = "time:timestamp"
 _START = re.compile(
     r"\s*(?:<\?xml\s|<!--|<!DOCTYPE\s+log|<(?:\w+:)?log[\s>].*<(?:\w+:)?trace)", re.S
 )
@@ -43,17 +46,24 @@ def read(source: Source) -> Records:
         layout = Layout(event_column=learned.event_column, order_column=learned.order_column)
     traces, classifiers = _parse(source)
     events = [event for trace in traces for event in trace.events]
-    classifier = _classifier(events, classifiers, layout.event_column, source)
-    parts = (_values(events, key, "event", source) for key in classifier)
-    symbols = list(map("+".join, zip(*parts, strict=True)))
+    present = {key for event in events for key in event.attributes}
+    classifier, warnings = choose_classifier(classifiers, present, layout.event_column, source)
+    symbols, about_gaps = _symbols(events, classifier, source)
+    warnings += about_gaps
     rows = iter(range(len(events)))
     cases = [[next(rows) for _ in trace.events] for trace in traces]
+    transitions = [event.attributes.get(TRANSITION, "") for event in events]
+    cases = chosen_events(cases, transitions, source)
+    if TRANSITION not in classifier:
+        warnings += repetition_warning(transitions, source)
     if layout.order_column and events:
         keys = [_values(events, key, "order", source) for key in layout.order_column]
         error = source.row_error([event.line for event in events])
         cases = in_order(cases, keys, error, source.layout)
+    elif _TIMESTAMP in present:
+        warnings += _disorder_warning(events, cases, source)
     label_key = _case_key(traces, layout.label_column or "label")
-    names = [trace.attributes.get(_NAME, str(index)) for index, trace in enumerate(traces, 1)]
+    names = [trace.attributes.get(NAME, str(index)) for index, trace in enumerate(traces, 1)]
     columns: list[tuple[str, Sequence[str]]] = [("case", names)]
     labels = []
     if source.needs_labels:
@@ -66,24 +76,51 @@ def read(source: Source) -> Records:
         groups = _values(traces, _case_key(traces, layout.group_column), "group", source)
     times = _times(traces, layout.time_column, source) if layout.time_column else []
     lines = [trace.line for trace in traces]
-    settled = {"classifier": classifier}
     return Records(
-        source.path, strings, lines, labels, columns, groups=groups, times=times, settled=settled
+        source.path,
+        strings,
+        lines,
+        labels,
+        columns,
+        warnings,
+        groups=groups,
+        times=times,
+        settled={"classifier": classifier},
     )
 
 
-def _classifier(
-    events: list[_Element], declared: dict[str, str], named: str | None, source: Source
-) -> Sequence[str]:
-    """The attributes that make up a symbol: as named, as in training, or as first declared."""
-    present = {key for event in events for key in event.attributes}
-    if named and (named in present or named not in declared):
-        return [named]
-    if not named and (source.learned_from or source.layout.classifier):
-        return (source.learned_from or source.layout).classifier or [_NAME]
-    keys = declared[named] if named else next(iter(declared.values()), _NAME)
-    # A key with a space belongs in single quotes, which some programs leave out.
-    return [keys] if keys in present else [key.strip("'") for key in _KEY.findall(keys)]
+def _symbols(
+    events: list[_Element], classifier: list[str], source: Source
+) -> tuple[list[str], list[str]]:
+    """Each event's symbol, and a warning if one lacks a part. OpenXES too leaves that empty."""
+    parts = [[event.attributes.get(key, "") for event in events] for key in classifier]
+    symbols = list(map("+".join, zip(*parts, strict=True)))
+    warnings = []
+    for key, values in zip(classifier, parts, strict=True):
+        if all(values):
+            continue
+        row = values.index("")
+        if not any(values) or "+" * (len(parts) - 1) in symbols:
+            raise _lack(events, key, "event", source)
+        cause = (
+            f"the event lacks the attribute {key!r}, so its symbol is {shorten(symbols[row])} "
+            f"({values.count(''):,} of {len(events):,} events lack it)."
+        )
+        warnings.append(str(source.error(events[row].line, cause)))
+    return symbols, warnings
+
+
+def _disorder_warning(events: list[_Element], cases: list[list[int]], source: Source) -> list[str]:
+    """Only a warning, since the standard says that the order of the file holds."""
+    times = [event.attributes.get(_TIMESTAMP, "") for event in events]
+    if not (found := contradiction(cases, [(_TIMESTAMP, times)], source.layout)):
+        return []
+    cause = (
+        f"by its time, this event came before the one on line {events[found.previous_row].line}. "
+        "The order of the file is kept; to sort by time, set "
+        f"{source.layout.setting('order_column', _TIMESTAMP)}."
+    )
+    return [str(source.error(events[found.row].line, cause))]
 
 
 def _case_key(traces: list[_Element], name: str) -> str:
@@ -149,14 +186,20 @@ def _parse(source: Source) -> tuple[list[_Element], dict[str, str]]:
 def _values(elements: list[_Element], key: str, role: str, source: Source) -> list[str]:
     """An attribute that all these must have. `role` is the word before `_column` in its flag."""
     values = [element.attributes.get(key, "") for element in elements]
-    if all(values):
-        return values
+    if not all(values):
+        raise _lack(elements, key, role, source)
+    return values
+
+
+def _lack(elements: list[_Element], key: str, role: str, source: Source) -> InputError:
+    """The error for an attribute that some or all of these lack."""
+    values = [element.attributes.get(key, "") for element in elements]
     lacking, option = elements[values.index("")], source.layout.option(f"{role}_column")
     line, kind = lacking.line, lacking.kind
     if any(values):
         remedy = f"Add it, remove the {kind}, or name another with {option}."
-        raise source.error(line, f"the {kind} lacks the attribute {key!r}. {remedy}")
+        return source.error(line, f"the {kind} lacks the attribute {key!r}. {remedy}")
     present = {name for element in elements for name in element.attributes}
     hint = suggestion(key, sorted(present)[:40]) if present else ""
     remedy = f"Name the right one with {option}. {hint}"
-    raise source.error(line, f"no {kind} has the attribute {key!r}. {remedy}".strip())
+    return source.error(line, f"no {kind} has the attribute {key!r}. {remedy}".strip())

@@ -55,7 +55,7 @@ def read(source: Source) -> Records:
             sheet, about_sheets = _choose(book.worksheets, source)
             notes += about_sheets
             _restore_escapes(sheet, source)
-            text = "".join(_lines(sheet, source, flaws))
+            text = "".join(_lines(sheet, source, flaws, notes))
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file.
@@ -135,10 +135,10 @@ def _restore_escapes(sheet: Any, source: Source) -> None:
         set_shared_strings(sheet, [Text.from_tree(item).content for item in items])
 
 
-def _lines(sheet: Any, source: Source, flaws: dict[int, Flaw]) -> Iterator[str]:
+def _lines(sheet: Any, source: Source, flaws: dict[int, Flaw], notes: list[str]) -> Iterator[str]:
     """The sheet as CSV. Each column's first rounded number is noted in `flaws`."""
     size = 0
-    for number, row in enumerate(_unmerged_rows(sheet, source), 1):
+    for number, row in enumerate(_unmerged_rows(sheet, source, notes), 1):
         for index, cell in enumerate(row):
             if type(cell.value) in (int, float) and abs(cell.value) >= _LEAST_ROUNDED:
                 cause = (
@@ -152,27 +152,54 @@ def _lines(sheet: Any, source: Source, flaws: dict[int, Flaw]) -> Iterator[str]:
         yield line
 
 
-def _unmerged_rows(sheet: Any, source: Source) -> Iterator[Sequence[Any]]:
-    """A merged cell holds its value in each of its rows, and for each step that it spans."""
+def _unmerged_rows(sheet: Any, source: Source, notes: list[str]) -> Iterator[Sequence[Any]]:
+    """A merged cell holds its value in each row and column that it spans.
+
+    A row with no value of its own is only the lower part of a tall one, and comes out empty.
+    """
     from openpyxl.cell.read_only import EMPTY_CELL
+
+    starting = _merged_ranges(sheet)
+    has_steps = any(each and each.step_columns for each in (source.layout, source.learned_from))
+    held: dict[int, tuple[Any, int]] = {}
+    used_columns, columns_above, doubtful_rows = set[int](), set[int](), []
+    for number, row in enumerate(_rows(sheet), 1):
+        own = {index for index, cell in enumerate(row) if cell.value is not None}
+        held = {index: entry for index, entry in held.items() if entry[1] >= number}
+        for start, end, bottom in starting.get(number, ()):
+            if start in own:
+                # A title fills no columns, and a wide cell none that are there only for width.
+                is_title = len(own) == 1 and not held
+                filled = set() if is_title else used_columns
+                spanned = [i for i in range(start, end) if has_steps or i == start or i in filled]
+                held |= dict.fromkeys(spanned, (row[start], bottom))
+        if not own:
+            if held and not columns_above <= held.keys():
+                doubtful_rows.append(number)
+            yield ()
+            continue
+        used_columns |= own
+        columns_above = own
+        cells = [*row, *[EMPTY_CELL] * (max(held, default=-1) + 1 - len(row))]
+        for index, (cell, _) in held.items():
+            cells[index] = cell
+        yield cells
+    if doubtful_rows:
+        notes.append(
+            f"Row {doubtful_rows[0]} has only cells that are merged with those above, so it is "
+            "read as part of that row. If it is a record, unmerge them."
+        )
+
+
+def _merged_ranges(sheet: Any) -> dict[int, list[tuple[int, int, int]]]:
+    """By their top row: the first column's index, the index after the last, and the bottom row."""
     from openpyxl.utils import range_boundaries
 
     starting = defaultdict(list)
     for reference in _MERGED.findall(xml_of(sheet)):
         left, top, right, bottom = range_boundaries(reference.decode())
         starting[top].append((left - 1, right, bottom))
-    has_steps = any(each and each.step_columns for each in (source.layout, source.learned_from))
-    held: dict[int, tuple[Any, int]] = {}
-    for number, row in enumerate(_rows(sheet), 1):
-        held = {index: entry for index, entry in held.items() if entry[1] >= number}
-        for start, end, bottom in starting.get(number, ()):
-            if start < len(row):
-                spanned = range(start, end) if has_steps else [start]
-                held |= dict.fromkeys(spanned, (row[start], bottom))
-        cells = [*row, *[EMPTY_CELL] * (max(held, default=-1) + 1 - len(row))]
-        for index, (cell, _) in held.items():
-            cells[index] = cell
-        yield cells
+    return starting
 
 
 def _is_blank(row: Sequence[Any]) -> bool:

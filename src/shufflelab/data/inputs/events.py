@@ -6,9 +6,11 @@ from unicodedata import normalize
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import Sheet, shorten
+from shufflelab.data.inputs.chronology import contradiction
 from shufflelab.data.inputs.columns import cells_of, filled_column, locate, sheet_for, times_of
 from shufflelab.data.inputs.labels import is_no_value, spell
 from shufflelab.data.inputs.layout import Layout
+from shufflelab.data.inputs.lifecycle import TRANSITION, chosen_events, repetition_warning
 from shufflelab.data.inputs.order import in_order
 from shufflelab.data.inputs.records import Records
 from shufflelab.data.inputs.source import Source
@@ -35,22 +37,52 @@ def read_events(source: Source, layout: Layout) -> Records:
         cells = cells_of(sheet, index)
         columns.append((label_name, [max(cells[row] for row in rows) for rows in cases]))
     has_decimal_comma, group_name = sheet.separator == ";", layout.group_column
-    if order_names:
-        keys = [filled_column(sheet, name, layout, "order") for name in order_names]
+    # A case's rows tie in the case column, so to sort by it is to keep the order of the file.
+    sorting = [name for name in order_names if name.casefold() != layout.case_column.casefold()]
+    if sorting:
+        keys = [filled_column(sheet, name, layout, "order") for name in sorting]
         cases = in_order(cases, keys, source.row_error(sheet.lines), layout, has_decimal_comma)
+    warnings, kept = list(sheet.warnings), cases
+    if (index := sheet.find(TRANSITION)) is not None:
+        kept = chosen_events(cases, cells_of(sheet, index), source)
+        warnings += repetition_warning(cells_of(sheet, index), source)
+    elif source.layout.lifecycle:
+        sheet.column(TRANSITION, f"Rename the right one, or remove {layout.option('lifecycle')}.")
+    if not order_names:
+        _refuse_disorder(sheet, kept, layout.case_column, layout)
     times = times_of(sheet, layout)
     return Records(
         source.path,
-        [[events[row] for row in rows] for rows in cases],
+        [[events[row] for row in rows] for rows in kept],
         first_lines,
         labels,
         columns,
-        list(sheet.warnings),
+        warnings,
         format="events",
         groups=_of_cases(sheet, "group", group_name, rows_by_case, layout) if group_name else [],
         times=[[times[row] for row in rows] for rows in cases] if times else [],
         has_decimal_comma=has_decimal_comma,
     )
+
+
+def _refuse_disorder(
+    sheet: Sheet, cases: list[list[int]], case_column: str, layout: Layout
+) -> None:
+    """Rows that are not in the order of their times could be meant in either order."""
+    names = sheet.header.cells if sheet.header else map(str, range(1, len(sheet.columns) + 1))
+    columns = [
+        (name.strip() or str(number), list(map(str.strip, cells)))
+        for number, (name, cells) in enumerate(zip(names, sheet.columns, strict=True), 1)
+    ]
+    if found := contradiction(cases, columns, layout):
+        raise sheet.error(
+            sheet.row(found.row),
+            f"by the column {shorten(found.column)}, this event came before the one on line "
+            f"{sheet.lines[found.previous_row]}. To sort each case by its times, set "
+            f"{layout.setting('order_column', found.column)}, with both columns if the day and "
+            f"the clock stand apart. To keep the order of the file, set "
+            f"{layout.setting('order_column', case_column)}.",
+        )
 
 
 def _of_cases(

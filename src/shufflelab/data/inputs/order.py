@@ -103,10 +103,15 @@ def _kinds(
 ) -> Iterator[list[SortKeys]]:
     if not decimal_comma:
         yield [_numbers(cells, ".", " ")]
-    yield [_numbers(cells, ".", ","), _numbers(cells, ",", ".")]
+    yield number_readings(cells)
     from shufflelab.data.inputs.times import time_readings  # pandas takes long to load.
 
     yield from time_readings(cells, date_order)
+
+
+def number_readings(cells: list[str]) -> list[SortKeys]:
+    """With a decimal point, and with a decimal comma."""
+    return [_numbers(cells, ".", ","), _numbers(cells, ",", ".")]
 
 
 def _numbers(cells: list[str], point: str, thousands: str) -> SortKeys:

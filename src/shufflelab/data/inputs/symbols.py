@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from shufflelab.common.limits import MAX_STRING_LENGTH
@@ -15,6 +17,8 @@ from shufflelab.data.inputs.records import Records, Symbols
 
 LIKELY_SEPARATORS = {" ": "space", ",": ",", ";": ";", "|": "|", "\t": "tab"}
 _HINTED_FROM = 1000
+_FEWEST_MEASUREMENTS = 8
+_NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+[1-9]\d+")
 
 
@@ -108,6 +112,21 @@ def case_hint(files: Sequence[Records], layout: Layout) -> list[str]:
                 f"{shorten(other)} and {shorten(symbol)} are two symbols; {switch} merges them."
             ]
     return []
+
+
+def binning_hint(files: Sequence[Records]) -> list[str]:
+    """A warning if the tokens are measurements, of which nearly each is a symbol of its own."""
+    strings = [string for file in files for string in file.strings if not isinstance(string, str)]
+    counts = Counter(chain.from_iterable(strings))
+    single = [symbol for symbol, count in counts.items() if count == 1]
+    numbers = list(filter(_NUMBER.fullmatch, single))
+    if len(numbers) < _FEWEST_MEASUREMENTS or 2 * len(numbers) <= counts.total():
+        return []
+    return [
+        f"{files[0].path}: hardly any symbol recurs. Each number, such as {shorten(numbers[0])}, "
+        f"is a symbol of its own, and {len(numbers):,} of {counts.total():,} occur only once. "
+        "Numbers need binning first, as into low, middle and high."
+    ]
 
 
 def _are_lists(texts: list[str]) -> bool | None:
