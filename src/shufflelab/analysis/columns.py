@@ -7,7 +7,7 @@ that declaration, and read nothing into a column's name.
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
-from typing import Self
+from typing import Literal, Self
 
 from shufflelab.entries.metrics import Direction, Metric, direction_by_ending
 
@@ -19,6 +19,8 @@ PARAMETER_PREFIX = "param_"
 """Starts the name of each parameter that a learner's own grid sweeps."""
 STUDY = "study"
 """The column that names each run's folder, where several are read as one."""
+
+Basis = Literal["strings", "classes", "positives", "predicted positives"]
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,10 @@ class Measure(Column):
     """Whether it is taken on the test strings, and so depends on which those are."""
     counts_mistakes: bool = False
     """Whether it is just the share of test strings that are labelled wrongly, or rightly."""
+    rests_on: Basis | None = None
+    """For a score that counts strings: what it is a share of. `classes` is a mean over them."""
+    is_of_unseen: bool = False
+    """Whether it leaves out the test strings that training held too."""
     is_minor: bool = False
     """Whether it tells so little about one run that a page's table of runs leaves it out."""
 
@@ -65,6 +71,20 @@ ERROR = Measure(better="lower", limits=SHARE)
 SCORE = Measure(better="higher", limits=SHARE)
 TIME = Measure(better="lower", limits=(0.0, inf), is_time=True)
 TEST_ERROR = replace(ERROR, is_of_test_strings=True, counts_mistakes=True)
+
+_OF_POSITIVES = ("f1", "jaccard", "recall", "average_precision")
+_AVERAGED = ("f1", "jaccard", "precision", "recall")
+# The scorers of scikit-learn that go from 0 to 1.
+_BASES: dict[str, Basis] = {
+    "precision": "predicted positives",
+    **dict.fromkeys(_OF_POSITIVES, "positives"),
+    **dict.fromkeys(["balanced_accuracy", "roc_auc", "roc_auc_ovo", "roc_auc_ovr"], "classes"),
+    **{f"{name}_macro": "classes" for name in _AVERAGED},
+    **{f"{name}_micro": "strings" for name in _AVERAGED},
+    **{f"{name}_weighted": "strings" for name in (*_AVERAGED, "roc_auc_ovo", "roc_auc_ovr")},
+    **dict.fromkeys(["accuracy", "top_k_accuracy"], "strings"),
+}
+_CORRELATION = "matthews_corrcoef"
 
 
 @dataclass(frozen=True)
@@ -87,11 +107,21 @@ class Kind:
     """Whether it downloads data files that the study does not name."""
 
     def with_metrics(self, metrics: Iterable[Metric]) -> Self:
-        """The declaration with the columns that a study's `metrics` add."""
+        """The declaration with the columns that a study's `metrics` add, and their unseen twins."""
         measures = dict(self.measures)
         for metric in metrics:
             known = measures.get(metric.column, Measure(is_of_test_strings=True))
+            if metric.name in _BASES:
+                known = replace(known, limits=SHARE, rests_on=_BASES[metric.name])
+            elif metric.name == _CORRELATION:
+                known = replace(known, limits=(-1.0, 1.0), rests_on="classes")
             measures[metric.column] = replace(known, better=metric.direction)
+        for column, measure in list(measures.items()):
+            if measure.is_of_test_strings:
+                twin = unseen_column(column)
+                measures[twin] = replace(
+                    measure, words=self.words(twin), label="", is_of_unseen=True
+                )
         return replace(self, measures=measures)
 
     def axis(self, column: str) -> AxisColumn:
@@ -125,6 +155,15 @@ class Kind:
 def is_of_learner(column: str) -> bool:
     """Whether an axis tells a learner's variants apart, and has no bearing on their data."""
     return column.startswith(PARAMETER_PREFIX) or column == STUDY
+
+
+def unseen_column(column: str) -> str:
+    """The column that has this measure on the test strings which training did not hold.
+
+    >>> unseen_column("test_error"), unseen_column("recall")
+    ('unseen_error', 'unseen_recall')
+    """
+    return f"unseen_{column.removeprefix('test_')}"
 
 
 def no_direction(column: str) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import nan
+from math import inf, nan
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from shufflelab.analysis import estimates
+from shufflelab.analysis.columns import Measure, unseen_column
 from shufflelab.analysis.estimates import Estimate
 from shufflelab.analysis.held_out import Contrast, HeldOut, Sides, estimate_held_out
 from shufflelab.analysis.provenance import StoredCorpus
@@ -23,6 +24,7 @@ _UNITS = {
     "group": "The unit is a group of test strings; repeats only average out the learner's seed.",
     "data set": "The unit is a data set.",
 }
+_OF_A_SPLIT = ["test_strings", "train_strings", "train_available", "takes_seed", "rival_takes_seed"]
 
 
 def log_ratio(first: Any, second: Any) -> Any:
@@ -33,6 +35,28 @@ def log_ratio(first: Any, second: Any) -> Any:
 def values_of(runs: pd.DataFrame, metric: str) -> pd.Series:
     """Each run's value, and NaN for a run that failed."""
     return runs[metric].astype(float).where(runs["status"] == "ok")
+
+
+def judged_values(results: Results, runs: pd.DataFrame, metric: str) -> pd.Series:
+    """The values that stars and verdicts rest on: without the test strings that training held."""
+    values, twin = values_of(runs, metric), unseen_column(metric)
+    if twin not in runs:
+        return values
+    return values.mask(_has_seen_strings(results, runs), values_of(runs, twin))
+
+
+def unseen_note(results: Results, runs: pd.DataFrame) -> str:
+    """For the caption of a table that compares these runs. Empty if no test string was seen."""
+    if not _has_seen_strings(results, runs).any():
+        return ""
+    return "Comparisons leave out the test strings that are in the training set too."
+
+
+def rests_on_unseen(results: Results, runs: pd.DataFrame, metric: str) -> bool:
+    """Whether stars and verdicts on this measure must leave out some test strings."""
+    measure = results.measure(metric)
+    is_of_all = measure.is_of_test_strings and not measure.is_of_unseen
+    return is_of_all and bool(_has_seen_strings(results, runs).any())
 
 
 def unit_note(units: Sequence[str]) -> str:
@@ -77,25 +101,21 @@ def estimate(
 ) -> Estimate:
     """The mean of the column `value`, with the test that fits how these runs' data were drawn.
 
-    `runs` are one learner's, or pairs as `pairing.pair` makes them by this `contrast`. Where a
-    value is missing, the estimate rests on the others and has no test: those that are missing may
-    be the hard ones.
+    `runs` are one learner's with their `judged_values`, or pairs as `pairing.pair` makes them by
+    this `contrast`. Where a value is missing, the estimate rests on the others and has no test:
+    those that are missing may be the hard ones.
     """
-    missing = int(runs["value"].isna().sum())
-    present = runs.dropna(subset="value") if 0 < missing < len(runs) else runs
-    found = _of_design(results, present, metric, draws, contrast)
-    if missing:
-        return replace(found, test=None, obstacle=f"{missing} of {len(runs)} values are missing")
-    if contrast is not np.subtract:
-        return found
-    least, most = results.measure(metric).limits
-    is_paired = "rival_id" in runs
-    return replace(found, limits=(least - most, most - least) if is_paired else (least, most))
+    if not rests_on_unseen(results, runs, metric):
+        return _estimate(results, runs, metric, draws, contrast)
+    if (twin := unseen_column(metric)) in runs:
+        return _estimate(results, runs, twin, draws, contrast)
+    obstacle = f"some test strings were seen in training, and {metric} was not kept without them"
+    return _untested(_estimate(results, runs, metric, draws, contrast), obstacle)
 
 
 def estimate_of(results: Results, runs: pd.DataFrame, metric: str) -> Estimate:
-    """The mean of a measure over one learner's runs."""
-    return estimate(results, runs.assign(value=values_of(runs, metric)), metric)
+    """The mean of a measure over one learner's runs, just as their column has it."""
+    return _estimate(results, runs.assign(value=values_of(runs, metric)), metric, None, np.subtract)
 
 
 def units_of(results: Results, runs: pd.DataFrame, keys: list[str], metric: str) -> list[str]:
@@ -106,6 +126,30 @@ def units_of(results: Results, runs: pd.DataFrame, keys: list[str], metric: str)
     return units
 
 
+def _estimate(
+    results: Results,
+    runs: pd.DataFrame,
+    metric: str,
+    draws: Sequence[str] | None,
+    contrast: Contrast,
+) -> Estimate:
+    missing = int(runs["value"].isna().sum())
+    present = runs.dropna(subset="value") if 0 < missing < len(runs) else runs
+    found = _of_design(results, present, metric, draws, contrast)
+    if missing:
+        obstacle = f"{missing} of {len(runs)} values are missing, and a test needs them all"
+        return _untested(found, obstacle)
+    if contrast is not np.subtract:
+        return found
+    least, most = results.measure(metric).limits
+    is_paired = "rival_id" in runs
+    return replace(found, limits=(least - most, most - least) if is_paired else (least, most))
+
+
+def _untested(found: Estimate, obstacle: str) -> Estimate:
+    return replace(found, test=None, obstacle=obstacle, least_repeats=0)
+
+
 def _of_design(
     results: Results,
     runs: pd.DataFrame,
@@ -113,29 +157,81 @@ def _of_design(
     draws: Sequence[str] | None,
     contrast: Contrast,
 ) -> Estimate:
-    values = independent_values(results, runs, draws)
+    values, measure = independent_values(results, runs, draws), results.measure(metric)
     if not is_labelled(results, runs):
-        return estimates.of_repeats(values)
+        return _of_fresh_draws(values, runs, measure)
     corpus, *others = _corpora(results, runs)
     if others:
         return estimates.of_data_sets(values)
-    sizes = runs.reindex(columns=["test_strings", "train_strings"])
+    facts = runs.reindex(columns=_OF_A_SPLIT).astype(float)
+    predictions = [] if values.hasnans else _predictions(results, runs, measure)
     scores = HeldOut(
-        values.to_numpy(float),
+        runs["value"].groupby(runs["repeat"]).mean().to_numpy(float),
+        predictions,
         corpus.has_fixed_test_set,
-        test_strings=int(sizes["test_strings"].fillna(0).max()),
-        test_per_training=(sizes["test_strings"] / sizes["train_strings"]).mean(),
-        predictions=lambda: _predictions(results, runs),
+        test_strings=int(facts["test_strings"].fillna(0).max()),
+        test_per_training=_test_per_training(facts, corpus, predictions),
+        periods=(corpus.folds or 0) if corpus.time_column and not measure.is_time else 0,
+        takes_seed=bool((facts[["takes_seed", "rival_takes_seed"]] > 0).any(axis=None)),
     )
-    return estimate_held_out(scores, metric, results.measure(metric), contrast)
+    return estimate_held_out(scores, metric, measure, contrast)
 
 
-def _predictions(results: Results, runs: pd.DataFrame) -> list[Sides]:
-    """Those of each run and of its rival; none unless the folder holds them all."""
+def _of_fresh_draws(values: pd.Series, runs: pd.DataFrame, measure: Measure) -> Estimate:
+    overlap = _text_overlap(runs) if measure.is_of_test_strings else 0.0
+    if overlap == inf:
+        obstacle = "each repeat tests on the whole text; lower test_size, or add text"
+        found = _untested(estimates.of_repeats(values), obstacle)
+    else:
+        found = estimates.of_repeats(values, overlap)
+    return replace(found, repeats=runs["repeat"].nunique())
+
+
+def _text_overlap(runs: pd.DataFrame) -> float:
+    """The strings of a test text that a repeat takes, over those that it leaves.
+
+    It matters only for a given target. One that is drawn anew makes new examples of old strings.
+    """
+    if not {"target_kind", "test_strings", "test_available"} <= {*runs}:
+        return 0.0
+    given = runs[(runs["target_kind"] == "given") & runs["test_available"].notna()]
+    taken, available = (given[name].astype(float) for name in ("test_strings", "test_available"))
+    return float((taken / (available - taken)).sum()) / max(len(runs), 1)
+
+
+def _test_per_training(
+    facts: pd.DataFrame, corpus: StoredCorpus, predictions: list[list[Sides]]
+) -> float:
+    """A small sample of a large file shares few strings with the next, so the whole file counts."""
+    available = facts["train_available"].fillna(facts["train_strings"])
+    if facts["train_available"].isna().all() and predictions and not corpus.time_column:
+        # Older runs do not say, but the file has at least the strings that some repeat tested on.
+        rows = np.concatenate([np.asarray(runs[0][0].rows) for runs in predictions])
+        available = available.clip(lower=len(np.unique(rows)) - facts["test_strings"])
+    return float((facts["test_strings"] / available).mean())
+
+
+def _predictions(results: Results, runs: pd.DataFrame, measure: Measure) -> list[list[Sides]]:
+    """For each repeat, those of its runs and their rivals; none unless the folder holds them all.
+
+    A time needs none, as it is measured anew even where a split is made again.
+    """
     ids = runs.filter(["run_id", "rival_id"]).to_numpy().tolist()
-    if not all(run_id in results.predicted_runs for row in ids for run_id in row):
+    if measure.is_time or not all(run in results.predicted_runs for row in ids for run in row):
         return []
-    return [list(map(results.predictions_of, row)) for row in ids]
+    by_repeat: dict[int, list[Sides]] = {repeat: [] for repeat in sorted(set(runs["repeat"]))}
+    for repeat, row in zip(runs["repeat"], ids, strict=True):
+        sides = [results.predictions_of(run_id) for run_id in row]
+        by_repeat[repeat].append([side.unseen for side in sides] if measure.is_of_unseen else sides)
+    return list(by_repeat.values())
+
+
+def _has_seen_strings(results: Results, runs: pd.DataFrame) -> pd.Series:
+    """Whether each run was tested on strings that it trained on, and that are no real draws."""
+    if "seen_strings" not in runs or not (entries := results.corpus_entries):
+        return pd.Series(False, runs.index)
+    are_draws = [entries[number].split_copies for number in _corpus_numbers(results, runs)]
+    return (runs["seen_strings"].astype(float) > 0) & ~np.array(are_draws, bool)
 
 
 def _corpora(results: Results, runs: pd.DataFrame) -> list[StoredCorpus]:

@@ -4,19 +4,25 @@ Each gives an `Estimate`. Its interval is the set of values that its test does n
 interval and a p-value cannot disagree.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
-from math import copysign, inf, nan, sqrt
+from math import inf, nan, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from shufflelab.analysis.grouped import GroupedValues
 
 ALPHA = 0.05
 # Values are rounded, so that 0.3 - 0.2 equals 0.2 - 0.1.
 DECIMALS = 12
 LEAST_GAP = 10.0**-DECIMALS
 MIN_REPEATS = 5
+MIN_GROUPS = 3
+# Past this many splits, the corrected t grows surer than a learner that is unstable allows.
+MOST_SPLITS = 20
 
 Floats = NDArray[np.float64]
 
@@ -26,6 +32,8 @@ _MAX_RESAMPLED = 2000
 _MAX_EXACT_RANKS = 200
 _FURTHEST = 1e9
 _BISECTIONS = 75
+# An interval that runs to a limit this many standard errors away has not found an end.
+_OPEN_END = 10
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,12 @@ class Estimate:
         Why there is no test.
     limits : tuple of float
         The least and the most that the true value can be.
+    lean : callable or None
+        Positive if the test points above a supposed value. None if `value` tells that.
+    repeats, least_repeats, most_repeats : number
+        Those that were run, if not `count`; that a test needs, if it lacks them; and that can help.
+    lasting_error : float
+        The standard error that would be left after any number of repeats.
     """
 
     value: float
@@ -55,6 +69,15 @@ class Estimate:
     test: Callable[[float], float] | None = None
     obstacle: str = ""
     limits: tuple[float, float] = (-inf, inf)
+    lean: Callable[[float], float] | None = None
+    repeats: int = 0
+    least_repeats: int = 0
+    most_repeats: float = inf
+    lasting_error: float = 0.0
+
+    def is_above(self, supposed: float) -> bool:
+        """Whether the test points to a true value above the supposed one."""
+        return self.lean(supposed) > 0 if self.lean else self.value > supposed
 
     def p_value(self, supposed: float = 0.0) -> float:
         """How likely so large a gap from the `supposed` true value is. NaN if there is no test."""
@@ -71,6 +94,19 @@ class Estimate:
         low, high = (float(self._end(alpha, limit)) for limit in self.limits)
         return low, high
 
+    def shown_interval(self, alpha: float = ALPHA) -> tuple[float, float]:
+        """The interval as it is printed, with NaN for an end that says nothing.
+
+        Such an end is a limit of the measure that the test was too weak to move away from.
+        """
+        low, high = self.interval(alpha)
+        is_empty = high - low < 3 * LEAST_GAP and self.p_value(self.value) < alpha
+        if is_empty or (low, high) == self.limits:
+            return nan, nan
+        far = _OPEN_END * self.standard_error if self.standard_error > 0 else inf
+        is_open = [end in self.limits and abs(end - self.value) >= far for end in (low, high)]
+        return nan if is_open[0] else low, nan if is_open[1] else high
+
     def _end(self, alpha: float, limit: float) -> float:
         scale = self.standard_error if self.standard_error > 0 else 1 / self.count
         inside = self.value
@@ -86,14 +122,36 @@ class Estimate:
                 outside = middle
         if abs(end := round(inside, DECIMALS)) > LEAST_GAP:
             return end
-        return 0.0 if self.p_value(0) >= alpha else copysign(LEAST_GAP, self.value)
+        if self.p_value(0) >= alpha:
+            return 0.0
+        return LEAST_GAP if self.is_above(0) else -LEAST_GAP
 
 
-def of_repeats(values: ArrayLike) -> Estimate:
+class Seeds(NamedTuple):
+    """The variance that the learner's seed adds to a mean of this many repeats."""
+
+    variance: float = 0.0
+    repeats: int = 1
+
+    def joint_freedom(self, variance: float, freedom: float) -> float:
+        """Satterthwaite's degrees of freedom for the sum of this variance and another."""
+        if not self.variance:
+            return freedom
+        parts = variance**2 / freedom + self.variance**2 / (self.repeats - 1)
+        return (variance + self.variance) ** 2 / parts
+
+
+NO_SEEDS = Seeds()
+
+
+def of_repeats(values: ArrayLike, overlap: float = 0.0) -> Estimate:
     """The mean of independent values, which may be skewed.
 
     A value is rejected only if both Student's t and the bootstrap-t reject it. Student's t alone
     misses far too often on the side of a long tail, which test errors have.
+
+    Where all repeats draw their test strings from one text, `overlap` is the number that each takes
+    over the number that it leaves. It widens the error as in `of_splits`.
 
     >>> estimate = of_repeats([0.1, 0.3, 0.2, 0.25, 0.15, 0.2])
     >>> [round(end, 2) for end in estimate.interval()], estimate.p_value() < 0.05
@@ -104,40 +162,66 @@ def of_repeats(values: ArrayLike) -> Estimate:
         obstacle = f"{missing} of {len(data)} values are missing" if missing else "there are none"
         return Estimate(nan, nan, len(data), "repeat", obstacle=obstacle)
     size, mean, error = len(data), float(data.mean()), _standard_error(data)
+    lasting = error * sqrt(size * overlap)
+    error = sqrt(error**2 + lasting**2)
     if size < MIN_REPEATS:
         obstacle = f"an interval needs {MIN_REPEATS} repeats, and there are only {size}"
-        return Estimate(mean, error, size, "repeat", obstacle=obstacle)
+        return Estimate(mean, error, size, "repeat", obstacle=obstacle, least_repeats=MIN_REPEATS)
     if not error:
         return _without_spread(mean, size, "repeat")
     resampled = cache(lambda: _resampled_t(data - mean))
 
     def test(supposed: float) -> float:
         t = (mean - supposed) / error
-        student = _two_tails(t, size - 1)
+        student = two_tails(t, size - 1)
         if size > _MAX_RESAMPLED:
             return student
         below = int(np.searchsorted(resampled(), t, "left" if t > 0 else "right"))
         return max(student, 2 * (_RESAMPLES - below if t > 0 else below) / _RESAMPLES)
 
-    return Estimate(mean, error, size, "repeat", test)
+    return Estimate(mean, error, size, "repeat", test, lasting_error=lasting)
 
 
-def of_splits(values: ArrayLike, test_per_training: float) -> Estimate:
+def of_splits(
+    values: ArrayLike,
+    test_per_training: float,
+    splits: Sequence[int] | None = None,
+    freedom: float = inf,
+) -> Estimate:
     """The mean over splits of one set of strings, by the corrected t of Nadeau and Bengio (2003).
 
     The splits share strings, so the variance of a mean of J of them is not s²/J, but about
-    s²(1/J + r), where r is the number of test strings per training string.
+    s²(1/J + r), where r is the number of test strings per training string. Values with the same
+    number in `splits` are of one split, and count once. `freedom` is the most that groups allow.
     """
     data = _rounded(values)
-    size, mean = len(data), float(data.mean())
-    if size < 2:
-        return Estimate(mean, nan, size, "split", obstacle="an interval needs 2 splits")
-    error = _standard_error(data) * sqrt(1 + size * test_per_training)
-    return _by_student(mean, error, size, "split", size - 1)
+    numbers = np.arange(len(data)) if splits is None else np.asarray(splits)
+    copies, mean = np.bincount(numbers), float(data.mean())
+    count = len(copies)
+    if len(data) < 2:
+        obstacle = "an interval needs 2 splits"
+        return Estimate(mean, nan, 1, "split", obstacle=obstacle, least_repeats=MIN_REPEATS)
+    if count < 2:
+        obstacle = "all repeats test on the same strings, and an interval needs more groups"
+        return Estimate(mean, nan, 1, "split", obstacle=obstacle)
+    spread = _standard_error(_rounded(np.bincount(numbers, data) / copies)) * sqrt(count)
+    effective = min(len(data) ** 2 / float(copies @ copies), MOST_SPLITS)
+    error = spread * sqrt(1 / effective + test_per_training)
+    found = _by_student(mean, error, count, "split", min(count - 1, MOST_SPLITS - 1, freedom))
+    return replace(
+        found,
+        repeats=len(data),
+        most_repeats=MOST_SPLITS if count == len(data) else count,
+        lasting_error=spread * sqrt(test_per_training),
+    )
 
 
 def of_mistakes(
-    per_string: ArrayLike, groups: ArrayLike, is_paired: bool, seed_variance: float = 0.0
+    per_string: ArrayLike,
+    groups: ArrayLike,
+    is_paired: bool,
+    seeds: Seeds = NO_SEEDS,
+    weights: ArrayLike | None = None,
 ) -> Estimate:
     """An error on fixed test strings, or the difference of two learners' errors on them.
 
@@ -145,23 +229,25 @@ def of_mistakes(
     averaged over the repeats. The test of a difference is Tango's (1998) score test, which at 0 is
     McNemar's. That of one error is Wilson's. Both are corrected for continuity.
 
-    Strings of one group may err together, and a learner's seed adds `seed_variance`. The counts
+    Strings of one group may err together, and a learner's `seeds` add variance. The counts
     are divided by the factor by which these raise the variance (Rao and Scott, 1992).
 
     >>> estimate = of_mistakes([1] * 15 + [-1] * 5 + [0] * 80, range(100), is_paired=True)
     >>> estimate.value, round(estimate.p_value(), 4)
     (0.1, 0.0442)
     """
-    data, members = _rounded(per_string), np.unique(np.asarray(groups), return_inverse=True)[1]
-    size, count, mean = len(data), int(members.max()) + 1, float(data.mean())
-    unit, freedom = ("group", count - 1) if count < size else ("test string", inf)
-    if count < 2:
-        return Estimate(mean, nan, count, unit, obstacle=f"an interval needs 2 {unit}s")
-    more, fewer = float(data.clip(min=0).mean()), float(-data.clip(max=0).mean())
-    sums = np.bincount(members, data - mean)
-    variance = float(sums @ sums) / size**2 * (1 + 1 / freedom) + seed_variance
-    if_independent = (more + fewer - mean**2) / size
-    effective = size / max(1, variance / if_independent) if if_independent > 0 else count
+    strings = GroupedValues.of(_rounded(per_string), groups, weights)
+    mean = round(strings.mean, DECIMALS)
+    if obstacle := lack_of_groups(strings):
+        return Estimate(mean, nan, strings.count, strings.unit, obstacle=obstacle)
+    more = float(strings.weights @ strings.values.clip(min=0))
+    fewer = float(strings.weights @ -strings.values.clip(max=0))
+    variance = strings.variance + seeds.variance
+    freedom = seeds.joint_freedom(strings.variance, strings.freedom)
+    if_independent = round(more + fewer - mean**2, DECIMALS) / strings.size
+    effective = strings.effective_groups
+    if if_independent > 0:
+        effective = strings.size / max(1, variance / if_independent)
 
     def test(supposed: float) -> float:
         if is_paired:
@@ -173,27 +259,82 @@ def of_mistakes(
             spread, step = supposed * (1 - supposed), 0.5
         if (gap := abs(mean - supposed) - step / effective) <= 0:
             return 1.0
-        return _two_tails(gap / sqrt(spread / effective), freedom) if spread > 0 else 0.0
+        return two_tails(gap / sqrt(spread / effective), freedom) if spread > 0 else 0.0
 
-    limits = (-1.0 if is_paired else 0.0, 1.0)
-    return Estimate(mean, sqrt(variance), count, unit, test, limits=limits)
+    return Estimate(
+        mean,
+        round(sqrt(variance), DECIMALS),
+        strings.count,
+        strings.unit,
+        test,
+        limits=(-1.0 if is_paired else 0.0, 1.0),
+        repeats=seeds.repeats,
+        lasting_error=sqrt(strings.variance),
+    )
+
+
+def lack_of_groups(strings: GroupedValues) -> str:
+    """Why these test strings can bear no test. Empty if they can."""
+    if strings.count >= MIN_GROUPS:
+        return ""
+    return f"an interval needs at least {MIN_GROUPS} {strings.unit}s and not {strings.count}"
 
 
 def of_resamples(
-    value: float, resampled: ArrayLike, count: int, unit: str, seed_variance: float = 0.0
+    value: float,
+    resampled: ArrayLike,
+    count: int,
+    unit: str,
+    seeds: Seeds = NO_SEEDS,
+    freedom: float = inf,
 ) -> Estimate:
     """A score on fixed test strings, with the standard error of a bootstrap of `count` units.
 
     For a difference, both learners must have been scored on the same resamples. A resample on
-    which the score is undefined, as for want of a class, is left out.
+    which the score is undefined, as for want of a class, is left out. `freedom` is the most that
+    groups allow.
     """
     data = _rounded(resampled)
     defined = data[np.isfinite(data)]
     if count < 2 or len(defined) < 0.9 * len(data):
         obstacle = f"there are too few {unit}s of some class for an interval"
         return Estimate(value, nan, count, unit, obstacle=obstacle)
-    error = sqrt(defined.var(ddof=1) * count / (count - 1) + seed_variance)
-    return _by_student(value, round(error, DECIMALS), count, unit, min(count, len(defined)) - 1)
+    variance = float(defined.var(ddof=1)) * (1 + 1 / min(count - 1, freedom))
+    freedom = min(count - 1, len(defined) - 1, freedom)
+    error = round(sqrt(variance + seeds.variance), DECIMALS)
+    found = _by_student(value, error, count, unit, seeds.joint_freedom(variance, freedom))
+    return replace(found, repeats=seeds.repeats, lasting_error=sqrt(variance))
+
+
+def by_both(first: Estimate, second: Estimate) -> Estimate:
+    """The first estimate, where a value is rejected only if the second's test rejects it too."""
+
+    def test(supposed: float) -> float:
+        return max(first.p_value(supposed), second.p_value(supposed))
+
+    return replace(
+        first,
+        test=test,
+        standard_error=max(first.standard_error, second.standard_error),
+        lasting_error=max(first.lasting_error, second.lasting_error),
+        limits=second.limits,
+    )
+
+
+def with_step(found: Estimate, step: float) -> Estimate:
+    """The estimate of a score that one more mistake can move by `step`.
+
+    A count's variance grows with its mean. So, as in Wilson's interval, a supposed value is judged
+    by the variance that it would bring, and a class with no mistake still leaves some doubt.
+    """
+
+    def test(supposed: float) -> float:
+        if not (gap := abs(found.value - supposed)):
+            return 1.0
+        p_value = two_tails(gap / sqrt(found.standard_error**2 + step * gap), inf)
+        return max(p_value, found.p_value(supposed)) if found.test else p_value
+
+    return replace(found, test=test, obstacle="")
 
 
 def of_data_sets(values: ArrayLike) -> Estimate:
@@ -211,9 +352,14 @@ def of_data_sets(values: ArrayLike) -> Estimate:
     def test(supposed: float) -> float:
         return signed_rank_test(data - supposed)
 
+    def lean(supposed: float) -> float:
+        # Where most values are equal, the typical one is theirs, whatever the others say.
+        gaps = _rounded(data - supposed)
+        return float(_doubled_ranks(gaps) @ np.sign(gaps))
+
     if np.ptp(data) == 0:
         return _without_spread(typical, len(data), "data set")
-    return Estimate(typical, _standard_error(data), len(data), "data set", test)
+    return Estimate(typical, _standard_error(data), len(data), "data set", test, lean=lean)
 
 
 def signed_rank_test(differences: ArrayLike) -> float:
@@ -221,14 +367,12 @@ def signed_rank_test(differences: ArrayLike) -> float:
 
     Dropping the zeros first would let a value be rejected while both its neighbours are accepted.
     """
-    from scipy import stats
-
     data = _rounded(differences)
-    ranks = (2 * stats.rankdata(np.abs(data))).astype(int)
+    ranks = _doubled_ranks(data)
     smaller = min(ranks[data > 0].sum(), ranks[data < 0].sum())
     ranks = ranks[data != 0]
     if len(ranks) > _MAX_EXACT_RANKS:
-        return _two_tails((ranks.sum() - 2 * smaller) / sqrt(ranks @ ranks), inf)
+        return two_tails((ranks.sum() - 2 * smaller) / sqrt(ranks @ ranks), inf)
     chances = np.zeros(smaller + 1)
     chances[0] = 1
     for rank in ranks:
@@ -267,14 +411,23 @@ def holm(p_values: ArrayLike) -> Floats:
     return corrected
 
 
-def _by_student(value: float, error: float, count: int, unit: str, freedom: int) -> Estimate:
+def _doubled_ranks(data: Floats) -> NDArray[np.int64]:
+    """The ranks of the absolute values, doubled so that shared ranks are whole numbers too."""
+    from scipy import stats
+
+    return (2 * stats.rankdata(np.abs(data))).astype(int)
+
+
+def _by_student(value: float, error: float, count: int, unit: str, freedom: float) -> Estimate:
     if not error:
         return _without_spread(value, count, unit)
-    return Estimate(value, error, count, unit, lambda at: _two_tails((value - at) / error, freedom))
+    return Estimate(value, error, count, unit, lambda at: two_tails((value - at) / error, freedom))
 
 
 def _without_spread(value: float, count: int, unit: str) -> Estimate:
     obstacle = f"all {count:,} {unit}s agree, which gives no interval"
+    if unit in ("repeat", "data set"):
+        obstacle += "; a claim of a share needs none"
     return Estimate(value, 0.0, count, unit, obstacle=obstacle)
 
 
@@ -288,7 +441,7 @@ def _standard_error(data: Floats) -> float:
     return float(data.std(ddof=1)) / sqrt(len(data)) if np.ptp(data) else 0.0
 
 
-def _two_tails(t: float, freedom: float) -> float:
+def two_tails(t: float, freedom: float) -> float:
     from scipy.special import stdtr
 
     return 2 * float(stdtr(freedom, -abs(t)))

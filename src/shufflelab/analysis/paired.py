@@ -45,7 +45,7 @@ def summarise(results: Results, pairs: pd.DataFrame, metric: str) -> PairedSumma
     records = {"lower": (below, above), "higher": (above, below), None: (None, None)}
     wins, losses = records[results.measure(metric).better]
     ties, missing = len(values) - below - above, int(pairs["value"].isna().sum())
-    low, high = found.interval()
+    low, high = found.shown_interval()
     return PairedSummary(
         len(values),
         found.value,

@@ -5,13 +5,18 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from shufflelab.analysis.columns import is_of_learner
-from shufflelab.analysis.designs import values_of
+from shufflelab.analysis.columns import is_of_learner, unseen_column
+from shufflelab.analysis.designs import judged_values
 from shufflelab.analysis.held_out import Contrast
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import series_labels
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.entries.claims import Filters
+
+_ACCURACIES = {
+    "test_error": "test_accuracy",
+    unseen_column("test_error"): unseen_column("test_accuracy"),
+}
 
 
 def parameter_columns(runs: pd.DataFrame) -> list[str]:
@@ -35,9 +40,10 @@ def planned_runs(results: Results) -> pd.DataFrame:
 
 def with_accuracy(runs: pd.DataFrame) -> pd.DataFrame:
     """The runs with `test_accuracy`, which follows from the error without being a listed metric."""
-    if "test_error" not in runs or "test_accuracy" in runs:
-        return runs
-    return runs.assign(test_accuracy=1 - runs["test_error"])
+    for error, accuracy in _ACCURACIES.items():
+        if error in runs and accuracy not in runs:
+            runs = runs.assign(**{accuracy: 1 - runs[error]})
+    return runs
 
 
 def usual_baseline(results: Results) -> str:
@@ -80,14 +86,18 @@ def pair(
 ) -> pd.DataFrame:
     """Each of the `own` runs that the `rival` has a run for on the same data.
 
-    The added columns are `rival_id`, and `value`: the contrast of the two runs' values, own first.
+    The added columns are `rival_id`, and `value`: the contrast of their `judged_values`, own first.
     """
     # An axis that one side lacks, such as the steps of a toric chain, does not change its data.
     axes = [c for c in data_columns(results) if own[c].notna().any() and rival[c].notna().any()]
     keys = [*axes, "repeat"]
-    theirs = rival[keys].assign(rival_id=rival["run_id"], rival_value=values_of(rival, metric))
+    theirs = rival[keys].assign(
+        rival_id=rival["run_id"],
+        rival_value=judged_values(results, rival, metric),
+        rival_takes_seed=rival.get("takes_seed", 0),
+    )
     pairs = own.merge(theirs, on=keys)
-    return pairs.assign(value=contrast(values_of(pairs, metric), pairs["rival_value"]))
+    return pairs.assign(value=contrast(judged_values(results, pairs, metric), pairs["rival_value"]))
 
 
 def filtered(runs: pd.DataFrame, at: Filters) -> pd.DataFrame:

@@ -79,6 +79,11 @@ class Predictions:
         return float(self.mistakes.mean())
 
     @property
+    def unseen(self) -> Self:
+        """Those of the strings that training did not hold."""
+        return self if self.seen is None else self.take(~self.seen)
+
+    @property
     def unseen_error(self) -> float | None:
         """The error on the strings that training did not hold."""
         return _share(self.mistakes if self.seen is None else self.mistakes[~self.seen])

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from shufflelab.analysis.columns import no_direction
-from shufflelab.analysis.designs import values_of
+from shufflelab.analysis.designs import judged_values
 from shufflelab.analysis.estimates import ALPHA, DECIMALS, friedman_test, holm, signed_rank_test
 from shufflelab.analysis.pairing import (
     check_measure,
@@ -202,7 +202,8 @@ def ranking(
     is_known = baseline or named in {*runs["learner"], *runs["series"]}
     reference = series_of(runs, [named], "baseline")[0] if is_known else ""
     runs = runs[runs["series"].isin(shown)]
-    cells = values_of(runs, metric).groupby([runs["corpus"], runs["series"]], sort=False)
+    judged = judged_values(results, runs, metric)
+    cells = judged.groupby([runs["corpus"], runs["series"]], sort=False)
     # With `up_to`, a learner may lack points of the grid, and its mean would be of easier ones.
     is_whole = cells.count() == cells.size().groupby(level="corpus").transform("max")
     values = cells.mean().where(is_whole).unstack()

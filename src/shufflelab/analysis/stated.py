@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import log
+from math import inf, log
 
 import numpy as np
 import pandas as pd
@@ -12,20 +12,20 @@ from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.designs import (
     estimate,
     independent_values,
+    judged_values,
     log_ratio,
-    values_of,
+    rests_on_unseen,
 )
 from shufflelab.analysis.estimates import DECIMALS, Estimate
 from shufflelab.analysis.exponents import POINTS, exponents, largest_sizes
 from shufflelab.analysis.held_out import Contrast
 from shufflelab.analysis.pairing import (
-    data_columns,
     filtered,
     pair,
-    parameter_columns,
     planned_runs,
     with_accuracy,
 )
+from shufflelab.analysis.pooling import pooled_axes
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import axis_text
 from shufflelab.analysis.verdicts import (
@@ -39,7 +39,7 @@ from shufflelab.analysis.verdicts import (
     within,
 )
 from shufflelab.common.errors import InputError, suggestion
-from shufflelab.common.words import counted, in_a_row, number
+from shufflelab.common.words import counted, number
 from shufflelab.entries.claims import StatedClaim
 
 # The units that are independent, so that a share of them can be judged, and what each is called.
@@ -155,7 +155,10 @@ def _weakest(findings: Sequence[Finding], samples: Sequence[_Sample]) -> Finding
     measurement = f"{worst.measurement}; {note}" if note else worst.measurement
     if len(findings) > 1:
         measurement = f"holds in {held} of {len(findings)} cases; the weakest is {measurement}"
-    return replace(worst, measurement=measurement)
+    # The claim needs every case, so it is settled when the slowest of them is.
+    open_cases = [finding.advice for finding in findings if finding.verdict == worst.verdict]
+    advice = max(open_cases, key=lambda advice: advice.repeats or inf)
+    return replace(worst, measurement=measurement, advice=advice)
 
 
 def _judge(sample: _Sample, share: float | None) -> Judge:
@@ -164,8 +167,9 @@ def _judge(sample: _Sample, share: float | None) -> Judge:
         return within(sample.estimate, sample.what, sample.relation, sample.bound, sample.shown)
     if unit in _INDEPENDENT_UNITS:
         missing = int(values.isna().sum())
-        what, unit = _condition(sample), _INDEPENDENT_UNITS[unit]
-        return share_at_least(sample.met, len(values), share, what, missing, unit)
+        what, name = _condition(sample), _INDEPENDENT_UNITS[unit]
+        repeats = sample.estimate.repeats
+        return share_at_least(sample.met, len(values), share, what, missing, name, repeats)
     measured = f"{_condition(sample)}: {sample.met} of {counted(len(values), 'repeat')}"
     return lambda _: Finding("undecided", f"{measured}, but they share strings; claim a mean")
 
@@ -208,10 +212,10 @@ def _bounded(claim: StatedClaim, runs: pd.DataFrame, results: Results, prefix: s
         own = own.reset_index(drop=True).assign(value=exponents(table).to_numpy())
         what = f"{prefix}exponent of {what} over {span}"
         return _Sample(own["value"], estimate(results, own, "exponent"), what, relation, bound)
-    own = own.assign(value=values_of(own, claim.metric))
+    own = own.assign(value=judged_values(results, own, claim.metric))
     found = estimate(results, own, claim.metric, claim.draws)
     values = _independent(results, own, claim, relation)
-    what = f"{prefix}{what}{_pooled(own, results)}"
+    what = f"{prefix}{what}{_scope(claim, own, results)}"
     return _Sample(values, found, what, relation, bound, note=constant_note(own))
 
 
@@ -239,7 +243,9 @@ def _margins(
     found = estimate(results, pairs, claim.metric, claim.draws, contrast)
     values, both = _independent(results, pairs, claim, relation), pd.concat([smaller, larger])
     note = "" if measure.is_time else constant_note(both)
-    return _Sample(values, found, what + _pooled(pairs, results), relation, bound, shown, note)
+    compared = both[both["run_id"].isin({*pairs["run_id"], *pairs["rival_id"]})]
+    what += _scope(claim, compared, results)
+    return _Sample(values, found, what, relation, bound, shown, note)
 
 
 def _independent(
@@ -283,11 +289,13 @@ def _narrowed(claim: StatedClaim, point: dict[str, object]) -> StatedClaim:
     return claim.model_copy(update={"at": claim.at | chosen})
 
 
-def _pooled(runs: pd.DataFrame, results: Results) -> str:
-    axes = [*data_columns(results), *parameter_columns(runs)]
-    varying = [axis for axis in axes if runs[axis].nunique() > 1]
-    varying = [axis for axis in varying if not results.kind.axis(axis).is_implied] or varying
-    return f", pooled over {in_a_row(varying)}" if varying else ""
+def _scope(claim: StatedClaim, runs: pd.DataFrame, results: Results) -> str:
+    """Which strings and which points of the grid a measurement is of, where that needs saying."""
+    has_twin = columns.unseen_column(claim.metric) in runs
+    is_unseen = has_twin and rests_on_unseen(results, runs, claim.metric)
+    strings = " on unseen strings" if is_unseen else ""
+    pooled = pooled_axes(results, runs)
+    return f"{strings}, pooled over {pooled}" if pooled else strings
 
 
 def _place(point: dict) -> str:

@@ -1,13 +1,14 @@
 """Claims, and the rules that turn measurements into verdicts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite, isnan, nan
 from operator import ge, gt, le, lt
 from typing import Literal, NamedTuple
 
 from shufflelab.analysis.estimates import ALPHA, LEAST_GAP, Estimate
-from shufflelab.common.words import counted, number
+from shufflelab.analysis.settling import Advice, to_settle, to_settle_share
+from shufflelab.common.words import counted, number, sentences
 from shufflelab.entries.claims import Group, StatedClaim
 
 Verdict = Literal["holds", "fails", "undecided", "not tested"]
@@ -19,6 +20,7 @@ GROUPS: dict[Group, str] = {
     "corrected": "with our corrections or baselines",
     "ours": "ours",
 }
+_NO_ADVICE = Advice()
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,15 @@ class Numbers:
 
     @property
     def interval(self) -> str:
-        return "[{low}, {high}]".format(**self.texts())
+        """In brackets or, if it has only one end, in words. Empty if it has none."""
+        ends = self.texts()
+        if "low" in ends and "high" in ends:
+            return f"[{ends['low']}, {ends['high']}]"
+        if "low" in ends:
+            return f"({'above' if self.excludes_low else 'at least'} {number(self.low)})"
+        if "high" in ends:
+            return f"({'below' if self.excludes_high else 'at most'} {number(self.high)})"
+        return ""
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,8 @@ class Finding:
     verdict: Verdict
     measurement: str
     numbers: Numbers | None = None
+    advice: Advice = _NO_ADVICE
+    """What would settle it, if it is undecided."""
 
 
 Judge = Callable[[float], Finding]
@@ -82,8 +94,20 @@ class Judged(NamedTuple):
 
 def decide(claims: Sequence[Claim]) -> list[Judged]:
     """Each claim with its finding. The statistical ones share ALPHA equally (Bonferroni)."""
-    alpha = ALPHA / max(1, sum(callable(claim.evidence) for claim in claims))
-    return [Judged(c, c.evidence(alpha) if callable(c.evidence) else c.evidence) for c in claims]
+    family = sum(callable(claim.evidence) for claim in claims)
+    return [Judged(claim, _finding(claim.evidence, family)) for claim in claims]
+
+
+def _finding(evidence: Finding | Judge, family: int) -> Finding:
+    """With a measurement that ends in what it was corrected over, and what would settle it."""
+    found = evidence(ALPHA / family) if callable(evidence) else evidence
+    parts = [found.measurement]
+    is_tested = found.verdict != "undecided" or (found.numbers and found.numbers.interval)
+    if callable(evidence) and family > 1 and is_tested:
+        parts.append(f"corrected over the study's {family} tested claims")
+    if found.verdict == "undecided" and found.advice.words:
+        parts.append(found.advice.words)
+    return replace(found, measurement="; ".join(parts))
 
 
 def within(
@@ -103,10 +127,13 @@ def within(
         value = float(shown(estimate.value))
         measured = f"{what}: {number(value)}" if isfinite(value) else what
         if not estimate.test:
-            return Finding("undecided", f"{measured}, but {estimate.obstacle}", Numbers(value))
+            advice = to_settle(estimate, bound, alpha)
+            return Finding(
+                "undecided", f"{measured}, but {estimate.obstacle}", Numbers(value), advice
+            )
         is_clear = estimate.p_value(bound) < alpha
-        is_met = RELATIONS[relation](estimate.value, bound)
-        low, high = estimate.interval(alpha)
+        is_met = estimate.is_above(bound) == (relation in ("above", "at_least"))
+        low, high = estimate.shown_interval(alpha)
         excludes_low = is_clear and abs(low - bound) < 2 * LEAST_GAP
         excludes_high = is_clear and abs(high - bound) < 2 * LEAST_GAP
         low, high = bound if excludes_low else low, bound if excludes_high else high
@@ -114,27 +141,42 @@ def within(
         basis = counted(estimate.count, estimate.unit)
         if estimate.unit == "data set":
             basis += ", as their Hodges-Lehmann median"
-        verdict = _verdict(is_clear and is_met, is_clear and not is_met)
-        return Finding(verdict, f"{measured} {numbers.interval}, from {basis}", numbers)
+        if isnan(low) or isnan(high):
+            lacking = "the other end of an interval" if numbers.interval else "an interval"
+            basis += f", too few of which differ for {lacking}"
+        measured = f"{sentences(measured, numbers.interval)}, from {basis}"
+        if is_clear:
+            return Finding(_verdict(is_met, not is_met), measured, numbers)
+        return Finding("undecided", measured, numbers, to_settle(estimate, bound, alpha))
 
     return judge
 
 
 def share_at_least(
-    met: int, tried: int, share: float, what: str, missing: int = 0, unit: str = "target"
+    met: int,
+    tried: int,
+    share: float,
+    what: str,
+    missing: int = 0,
+    unit: str = "target",
+    repeats: int = 0,
 ) -> Judge:
     """The claim that something is true of at least a share of independent targets.
 
     The interval is Clopper and Pearson's exact one. `missing` of those tried have no result.
+    `repeats` is the number that gave the targets, and 0 where more would give no new ones.
     """
 
     def judge(alpha: float) -> Finding:
         measured = f"{what}: {met} of {counted(tried, unit)}"
         if missing:
-            return Finding("undecided", f"{measured}; {missing} are missing")
+            return Finding("undecided", f"{measured}; {missing} are missing, and must be run")
         found = _exact_share(met, tried, alpha)
         verdict = _verdict(found.low >= share, found.high < share)
-        return Finding(verdict, f"{measured}, share {found.interval}", found)
+        finding = Finding(verdict, f"{measured}, share {found.interval}", found)
+        if verdict != "undecided":
+            return finding
+        return replace(finding, advice=to_settle_share(met, tried, share, repeats, alpha))
 
     return judge
 

@@ -63,7 +63,7 @@ def deal_folds(
 
     Strings that are all independent are dealt as by scikit-learn's shuffled `StratifiedKFold`. With
     times, the strings are cut into `count` + 1 periods, and each but the first is tested on after
-    training on all before.
+    training on all before, less the strings whose group is in that training set.
     """
     members = grouping.members(len(labels))
     if grouping.times is not None:
@@ -92,7 +92,8 @@ def hold_out(
 ) -> Fold:
     """One split that tests on `size` strings, or a few more where a group or a time is shared.
 
-    They are drawn with the classes in proportion or, with times, are the latest.
+    They are drawn with the classes in proportion or, with times, are the latest, less those
+    whose group is in the training set.
     """
     members = grouping.members(len(labels))
     if grouping.times is not None:
@@ -105,6 +106,12 @@ def hold_out(
     places = np.argsort(order)[members]
     test = np.argsort(places, kind="stable")[: np.count_nonzero(places < taken)]
     return Fold(np.flatnonzero(places >= taken), test)
+
+
+def left_out_counts(folds: Sequence[Fold], total: int) -> list[int]:
+    """For splits by time of `total` strings: how many of each period's are not tested on."""
+    ends = [*(len(fold.train) for fold in folds[1:]), total]
+    return [end - len(fold.train) - len(fold.test) for fold, end in zip(folds, ends, strict=True)]
 
 
 def seen_in_training(
@@ -129,15 +136,14 @@ def stratified_order(labels: NDArray[Any], rng: np.random.Generator) -> Rows:
 
 
 def _period(members: Rows, times: Rows, first: int, last: int) -> Fold:
-    """Test on the strings from place `first` to `last`, in the order in which their groups begin.
+    """Test on the strings from place `first` to `last` in time, and train on those before.
 
-    Training has the strings from before that. The later strings of its groups are on neither side.
+    Time alone makes the cut. A test string whose group began before it is then left out.
     """
-    beginnings = np.full(members.max() + 1, times.max())
-    np.minimum.at(beginnings, members, times)
-    begins = beginnings[members]
-    start, end = np.append(np.sort(begins), times.max() + 1)[[first, last]]
-    return Fold(np.flatnonzero(times < start), np.flatnonzero((start <= begins) & (begins < end)))
+    start, end = np.append(np.sort(times), times.max() + 1)[[first, last]]
+    is_earlier = times < start
+    is_new = ~np.isin(members, members[is_earlier])
+    return Fold(np.flatnonzero(is_earlier), np.flatnonzero(is_new & (times < end)))
 
 
 def _dealt_by_scikit_learn(codes: Rows, count: int, seed: int) -> Rows:
@@ -155,13 +161,20 @@ def _dealt_by_group(codes: Rows, members: Rows, count: int, rng: np.random.Gener
 
     `StratifiedGroupKFold` does much the same, but takes seconds on 20,000 groups.
     """
-    shares = np.zeros((members.max() + 1, codes.max() + 1))
-    np.add.at(shares, (members, codes), 1 / np.bincount(codes)[codes])
-    order = rng.permutation(len(shares))
+    classes, groups = int(codes.max()) + 1, int(members.max()) + 1
+    # A cell is one class of one group. Most groups have a single cell.
+    cells, cell_of_row = np.unique(members * classes + codes, return_inverse=True)
+    cell_shares = np.bincount(cell_of_row, 1 / np.bincount(codes)[codes])
+    cell_classes = cells % classes
+    starts = np.searchsorted(cells // classes, np.arange(groups + 1)).tolist()
+    order = rng.permutation(groups)
     order = order[np.argsort(-np.bincount(members)[order], kind="stable")]
-    held, dealt = np.zeros((count, shares.shape[1])), np.empty(len(shares), np.intp)
+    held, dealt = np.zeros((count, classes)), np.empty(groups, np.intp)
     for group in order.tolist():
+        own = slice(starts[group], starts[group + 1])
+        shares = np.zeros(classes)
+        shares[cell_classes[own]] = cell_shares[own]
         # Of folds that lack its classes alike, the emptiest takes it.
-        dealt[group] = fold = (held @ (shares[group] + 1e-12)).argmin()
-        held[fold] += shares[group]
+        dealt[group] = fold = (held @ (shares + 1e-12)).argmin()
+        held[fold] += shares
     return dealt[members]

@@ -4,16 +4,23 @@ The folds, the fits in them and the tests are those of a study with one corpus a
 """
 
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import nan
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from shufflelab.analysis import estimates
+from shufflelab.analysis.association import association_p_value
 from shufflelab.analysis.columns import TEST_ERROR, Measure
 from shufflelab.analysis.estimates import Floats
-from shufflelab.analysis.held_out import HeldOut, Sides, estimate_held_out, with_bootstrap
+from shufflelab.analysis.held_out import (
+    HeldOut,
+    Sides,
+    estimate_held_out,
+    mistakes_of,
+    with_bootstrap,
+)
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.errors import InputError
 from shufflelab.data.grouping import grouping_of, refuse_few_groups
@@ -26,6 +33,7 @@ from shufflelab.learners.folds import (
     Rows,
     deal_folds,
     hold_out,
+    left_out_counts,
     most_folds,
     seen_in_training,
 )
@@ -33,7 +41,7 @@ from shufflelab.models.chosen_learner import ChosenLearner
 
 _USUAL_FOLDS = 5
 _SCORE = "the score"
-_BALANCED_ERROR = replace(TEST_ERROR, counts_mistakes=False)
+_BALANCED_ERROR = replace(TEST_ERROR, counts_mistakes=False, rests_on="classes")
 # A smaller lead in accuracy is not worth changing the learner for, however sure it is.
 _WORTHWHILE_LEAD = 0.01
 
@@ -58,6 +66,7 @@ class Evaluation:
     grouping: Grouping
     """Of the scored strings."""
     folds: list[Fold]
+    split_copies: bool = False
 
     @classmethod
     def plan(
@@ -71,7 +80,7 @@ class Evaluation:
         """Without a number of `folds` there are five or, in order of time, one split."""
         grouping = grouping_of(test or train, split_copies)
         dealt = [] if test or folds == 0 else _deal(train, grouping, folds, seed)
-        return cls(train, test, grouping, dealt)
+        return cls(train, test, grouping, dealt, split_copies)
 
     @property
     def scored(self) -> LabelledStrings:
@@ -84,6 +93,13 @@ class Evaluation:
     @property
     def is_held_out(self) -> bool:
         return bool(self.test or self.folds)
+
+    @property
+    def left_out(self) -> int:
+        """How many later strings the splits by time do not test on, as training held them."""
+        if self.grouping.times is None or not self.folds:
+            return 0
+        return sum(left_out_counts(self.folds, len(self.train.codes)))
 
     def fits(self, learner: ChosenLearner, fitted: object = None) -> list[FoldFit]:
         """A model for each fold or, without folds, one for all the scored strings.
@@ -114,47 +130,73 @@ class Evaluation:
         groups = self.grouping.members(len(scored.labels))[rows]
         return replace(found, rows=rows, groups=groups, seen=seen)
 
+    def leaves_out_seen(self, labels: Predictions) -> bool:
+        """Whether verdicts leave out some of these strings, since training held them too."""
+        return not self.split_copies and labels.seen is not None and bool(labels.seen.any())
+
+    def unseen(self, labels: Predictions) -> Predictions:
+        """The predictions that a verdict may rest on."""
+        return labels.unseen if self.leaves_out_seen(labels) else labels
+
     def error(self, own: Predictions, rival: Predictions | None = None) -> estimates.Estimate:
-        """A learner's error, less the rival's if there is one, by the test that fits the data."""
-        sides = [own, rival] if rival else [own]
-        return self._estimate(_mistakes(own, rival), TEST_ERROR, lambda: [sides])
+        """A learner's error, by the test that fits the data.
+
+        With a rival it is the difference of their errors, on the `unseen` strings.
+        """
+        sides = self._sides(own, rival)
+        return self._estimate(mistakes_of(*sides), TEST_ERROR, sides)
 
     def balanced_error(
         self, own: Predictions, rival: Predictions | None = None
     ) -> estimates.Estimate:
         """Like `error`, where each class counts equally, whatever its size."""
-        sizes = np.bincount(own.truth)
-        weights = len(own.truth) / np.count_nonzero(sizes) / sizes[own.truth]
-
-        def resampled() -> list[Sides]:
+        sides = self._sides(own, rival)
+        truth = sides[0].truth
+        sizes = np.bincount(truth)
+        weights = len(truth) / max(np.count_nonzero(sizes), 1) / sizes[truth]
+        if len(self.folds) < 2 and len(truth):
             scores = {_SCORE: lambda each: 1 - each.balanced_accuracy}
-            return [[with_bootstrap(side, scores) for side in (own, rival) if side]]
+            sides = [with_bootstrap(side, scores) for side in sides]
+        return self._estimate(weights * mistakes_of(*sides), _BALANCED_ERROR, sides)
 
-        return self._estimate(weights * _mistakes(own, rival), _BALANCED_ERROR, resampled)
+    def beats_chance(self, own: Predictions) -> bool:
+        """Whether the labels of held-out, unseen strings clearly go with their classes."""
+        labels = self.unseen(own)
+        # Classes may grow and shrink with time, and to follow that is to learn nothing of strings.
+        strata = self._by_fold(labels) if self.grouping.times is not None else [labels]
+        p_value = association_p_value(strata, is_cross_validated=len(self.folds) > 1)
+        return self.is_held_out and p_value < estimates.ALPHA
 
-    def _estimate(
-        self, by_string: Floats, measure: Measure, predictions: Callable[[], list[Sides]]
-    ) -> estimates.Estimate:
-        ends = np.cumsum([len(fold.test) for fold in self.folds[:-1]], dtype=int)
+    def _sides(self, own: Predictions, rival: Predictions | None) -> Sides:
+        return [self.unseen(own), self.unseen(rival)] if rival else [own]
+
+    def _by_fold(self, labels: Predictions) -> list[Predictions]:
+        return [labels.take(part) for part in np.split(np.arange(len(labels.truth)), self._ends)]
+
+    @property
+    def _ends(self) -> Rows:
+        """Where each fold but the last ends among the predictions."""
+        return np.cumsum([len(fold.test) for fold in self.folds[:-1]], dtype=np.intp)
+
+    def _estimate(self, by_string: Floats, measure: Measure, sides: Sides) -> estimates.Estimate:
+        if not len(by_string):
+            obstacle = "every test string is in the training set too"
+            return estimates.Estimate(nan, nan, 0, "test string", obstacle=obstacle)
         ratios = [len(fold.test) / len(fold.train) for fold in self.folds]
         scores = HeldOut(
-            np.array([part.mean() for part in np.split(by_string, ends)]),
+            np.array([part.mean() for part in np.split(by_string, self._ends)]),
+            [[fold] for fold in zip(*map(self._by_fold, sides), strict=True)],
             has_fixed_test_set=len(self.folds) < 2,
             test_strings=len(by_string),
             test_per_training=float(np.mean(ratios or [0])),
-            predictions=predictions,
         )
-        return estimate_held_out(scores, _SCORE, measure)
+        found = estimate_held_out(scores, _SCORE, measure)
+        return replace(found, limits=(-1.0 if sides[1:] else 0.0, 1.0))
 
     def is_clearly_better(self, first: Predictions, second: Predictions) -> bool:
         lead = self.error(second, first)
         is_sure = self.is_held_out and lead.p_value() < estimates.ALPHA
         return is_sure and lead.value > _WORTHWHILE_LEAD
-
-
-def _mistakes(own: Predictions, rival: Predictions | None) -> Floats:
-    """For each string: whether the learner erred, less whether its rival did."""
-    return own.mistakes.astype(float) - (rival.mistakes if rival else 0)
 
 
 def _deal(sample: LabelledStrings, grouping: Grouping, asked: int | None, seed: int) -> list[Fold]:
@@ -171,6 +213,13 @@ def _deal(sample: LabelledStrings, grouping: Grouping, asked: int | None, seed: 
     else:
         size = max(1, round(TEST_SHARE * len(codes)))
         folds = [hold_out(codes, size, np.random.default_rng(seed), grouping)]
+    for fold, left_out in zip(folds, left_out_counts(folds, len(codes)), strict=True):
+        if left_out and not len(fold.test):
+            raise InputError(
+                f"--time-column: all {left_out:,} strings of a later period, or their groups, "
+                "occur earlier too, so none is left to test on. If copies are real draws, set "
+                "--split-copies. Otherwise use longer periods or finer groups."
+            )
     if not all(len(fold.test) and len(set(codes[fold.train])) > 1 for fold in folds):
         raise InputError(
             "--time-column: no time parts the strings into earlier ones of two classes and later "

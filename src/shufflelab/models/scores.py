@@ -52,9 +52,17 @@ class Scores:
     def own(self) -> Predictions:
         return self.predictions[self.learner]
 
+    @property
+    def beats_chance(self) -> bool:
+        """Whether the learner is clearly better than chance on strings that it has not seen."""
+        return self.trial.beats_chance(self.own)
+
     def notes(self) -> Iterator[str]:
         if copies := _copies(self.trial, self.own):
             yield copies
+        if count := self.trial.left_out:
+            what = "their text or group is" if self.trial.train.groups else "they are"
+            yield f"Later strings left out of the test, as {what} in training too: {count:,}."
         ngrams = self.predictions.get(NGRAMS)
         if ngrams is None and self.learner != "ngram-logistic":
             yield "The n-gram baseline is left out at this size; --learner ngram-logistic runs it."
@@ -71,7 +79,9 @@ def title(trial: Evaluation) -> str:
         return "On the training strings themselves, which flatters the learner"
     title = f"Cross-validated in {count} folds"
     if layout.time_column:
-        later = f"the last {len(trial.folds[0].test):,} strings"
+        tested = len(trial.folds[0].test)
+        later = f"the last {tested + trial.left_out:,} strings"
+        later = f"{tested:,} of {later}" if trial.left_out else later
         later = later if count == 1 else f"each of {count} periods"
         title = f"Tested on {later} by {layout.time_column}, after training on the earlier ones"
     return f"{title}, with each {layout.group_column} on one side" if layout.group_column else title
@@ -95,6 +105,8 @@ def _copies(trial: Evaluation, own: Predictions) -> str:
     if own.seen is not None:
         what = "whose text or group is" if trial.train.groups else "that are"
         said = f"Test strings {what} in the training set too: {own.seen.sum():,}."
+        if trial.leaves_out_seen(own):
+            return f"{said} Comparisons with chance and between learners leave them out."
         return said if own.seen.any() else ""
     strings = list(map(hashable, trial.train.strings))
     if not (count := len(strings) - len(set(strings))):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from shufflelab.analysis.columns import unseen_column
 from shufflelab.analysis.held_out import Score, with_bootstrap
 from shufflelab.analysis.predictions import CELL, Predictions
 from shufflelab.common.records import Row
@@ -33,12 +34,25 @@ class Scoring:
         kept = Predictions.unpacked(str(packed)) if packed else Predictions.of_counts(row)
         key = packed or kept.confusion.tobytes(), has_fixed_test_set
         if key not in self._known:
+            if kept.seen is not None and kept.seen.any():
+                measures |= self._of_unseen(row)
             self._known[key] = {column: measure(kept) for column, measure in measures.items()}
             if has_fixed_test_set:
                 own = {column: measure for column, measure in _BUILT_IN.items() if column in row}
                 wanted: dict[str, Score] = {**own, **measures}
                 self._known[key][CELL] = with_bootstrap(kept, wanted).packed()
         return row | self._known[key]
+
+    def _of_unseen(self, row: Row) -> dict[str, Score]:
+        """The scores without the test strings that training held. The run has the error's."""
+        scores = {column: _BUILT_IN[column] for column in ("precision", "recall") if column in row}
+        scores |= {m.column: partial(_score, m.name) for m in self._metrics if m.column not in row}
+        return {unseen_column(name): partial(_on_unseen, score) for name, score in scores.items()}
+
+
+def _on_unseen(score: Score, predictions: Predictions) -> float | None:
+    unseen = predictions.unseen
+    return score(unseen) if len(unseen.truth) else None
 
 
 def _score(name: str, predictions: Predictions) -> float | None:

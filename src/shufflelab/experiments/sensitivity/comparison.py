@@ -58,6 +58,7 @@ def by_reading(results: Results) -> pd.DataFrame:
     return frame.assign(
         speed=np.where(is_possible, speed, IMPOSSIBLE),
         times_faster=np.exp(-time["mean_difference"]),
+        p_speed=time["p_value"],
     )
 
 

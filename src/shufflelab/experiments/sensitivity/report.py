@@ -7,6 +7,7 @@ import pandas as pd
 
 from shufflelab.analysis.estimates import ALPHA, of_repeats
 from shufflelab.analysis.results import Results
+from shufflelab.analysis.settling import Advice, to_settle_test
 from shufflelab.analysis.verdicts import Claim, Finding, Judge, within
 from shufflelab.entries.figures import PlotOptions
 from shufflelab.experiments.sensitivity import tables as table
@@ -105,10 +106,14 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
 def claims(results: Results) -> Iterator[Claim]:
     readings = by_reading(results)
     possible = readings[readings["accuracy"] != IMPOSSIBLE]
-    accuracy = _in_every(possible["accuracy"], "more accurate")
+    lengths = ", ".join(map(str, results.runs["n"].unique()))
+    pooled, repeats = f"pooled over n ({lengths})", results.study.repeats
+    accuracy = _in_every(
+        possible["accuracy"], possible["p_value"], f"{pooled}, more accurate", repeats
+    )
     average = within(
         replace(of_repeats(drawn_differences(readings)["mean_difference"]), unit="reading"),
-        "greedy's test error less the kernel machine's",
+        f"greedy's test error less the kernel machine's, {pooled}",
         "below",
     )
 
@@ -119,21 +124,26 @@ def claims(results: Results) -> Iterator[Claim]:
 
     yield claim("more accurate", "on average over the drawn readings", average, "figures/curve")
     yield claim("more accurate", "in every reading", accuracy, "figures/curve")
-    speed = _in_every(possible["speed"], "faster")
+    speed = _in_every(possible["speed"], possible["p_speed"], f"{pooled}, faster", repeats)
     yield claim("faster", "in every reading", speed, "tables/readings")
 
 
-def _in_every(verdicts: pd.Series, what: str) -> Finding:
+def _in_every(verdicts: pd.Series, p_values: pd.Series, what: str, repeats: int) -> Finding:
     if verdicts.empty:
         return Finding("not tested", "no reading is possible")
     better, worse = (verdicts == BETTER).sum(), (verdicts == WORSE).sum()
     measurement = (
         f"{what} in {better} of {len(verdicts)} readings, and the opposite in {worse}, "
-        "after Holm's correction"
+        "after Holm's correction over the readings"
     )
-    return Finding(
-        "fails" if worse else "holds" if better == len(verdicts) else "undecided", measurement
-    )
+    if worse or better == len(verdicts):
+        return Finding("fails" if worse else "holds", measurement)
+    # Holm's method leaves the last undecided readings a share of alpha each.
+    undecided = p_values[verdicts == UNDECIDED]
+    advice = to_settle_test(undecided.max(skipna=False), repeats, ALPHA / len(undecided))
+    if not advice.words:
+        advice = Advice("some readings have too few pairs that differ; add repeats")
+    return Finding("undecided", measurement, advice=advice)
 
 
 def _accuracy_in_words(readings: pd.DataFrame) -> str:

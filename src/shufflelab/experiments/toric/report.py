@@ -1,6 +1,7 @@
 """Verdicts, figures and tables for a toric study."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -70,7 +71,10 @@ def claims(results: Results) -> Iterator[Claim]:
         paired = distance[distance.index.isin(sources, level="source")]
         if len(paired) and chain in paired:
             what = f"{rival}'s total variation minus {chain}'s, {_SIZE:,} sentences"
-            evidence = within(of_repeats(paired[rival] - paired[chain]), what)
+            if len(ran := paired.index.unique("source")) > 1:
+                what += f", pooled over source ({', '.join(ran)})"
+            gaps = of_repeats(paired[rival] - paired[chain])
+            evidence = within(replace(gaps, repeats=len(paired.index.unique("repeat"))), what)
             statement = f"The toric estimate with {words}, {_WHERE[sources]}."
             yield Claim(statement, "ours", results.name, evidence, see="tables/total-variation")
 

@@ -9,7 +9,7 @@ from shufflelab.analysis.stated import stated_claims
 from shufflelab.analysis.verdicts import GROUPS, Judged, decide
 from shufflelab.reporting.contents import Reporter, Table
 
-COLUMNS = ("claim", "source", "measurement", "verdict", "study", "group", "see")
+COLUMNS = ("claim", "source", "measurement", "verdict", "study", "group", "see", "repeats_needed")
 
 
 def study_claims(results: Results, reporter: Reporter) -> list[Judged]:
@@ -26,9 +26,13 @@ def claims_table(claims: Sequence[Judged]) -> Table:
         (c.statement, c.source, found.measurement, found.verdict, c.study, GROUPS[c.group], c.see)
         for c, found in claims
     ]
-    frame = pd.DataFrame(rows, columns=list(COLUMNS))
+    frame = pd.DataFrame(rows, columns=list(COLUMNS[:-1]))
+    frame["repeats_needed"] = pd.array([found.advice.repeats for _, found in claims], "Int64")
     caption = (
-        "Brackets are 95% intervals. Those that decide a verdict are widened to hold jointly "
-        "within a study. A claim is undecided if its interval spans the bound, or runs are missing."
+        "Brackets are 95% intervals. Those that decide a verdict are widened to hold jointly over "
+        "the tested claims of their study, by Bonferroni's correction. A table's stars are "
+        "corrected over that table, and so may differ. A claim is undecided if its interval spans "
+        "the bound, or there is none. What would decide it assumes that the effect is as measured."
     )
-    return Table("claims", "Claims", caption, frame, headings={"see": "shown in"})
+    headings = {"see": "shown in", "repeats_needed": "repeats needed"}
+    return Table("claims", "Claims", caption, frame, headings=headings)

@@ -51,6 +51,8 @@ def _of_claims(claims: Sequence[Judged]) -> Iterator[tuple[list[str], str]]:
         parts = {"verdict": finding.verdict, "measurement": finding.measurement}
         if finding.numbers:
             parts |= finding.numbers.texts()
+        if finding.advice.repeats:
+            parts["repeats_needed"] = f"{finding.advice.repeats:,}"
         yield from (([claim.statement, part], text) for part, text in parts.items() if text)
 
 

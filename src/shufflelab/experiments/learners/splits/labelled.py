@@ -22,6 +22,7 @@ from shufflelab.learners.folds import (
     Grouping,
     deal_folds,
     hold_out,
+    left_out_counts,
     most_folds,
     seen_in_training,
     stratified_order,
@@ -55,10 +56,16 @@ def check(point: Point, corpus: dict[str, Part]) -> None:
             f"{most:,}. Lower it, or remove it."
         )
     if point.train_size or grouping.times is not None:
-        _check_sides(point, labels, _fold(point, corpus))
+        _check_sides(point, labels, *_fold(point, corpus))
 
 
-def _check_sides(point: Point, labels: NDArray[Any], fold: Fold) -> None:
+def _check_sides(point: Point, labels: NDArray[Any], fold: Fold, left_out: int) -> None:
+    if left_out and not len(fold.test):
+        raise InputError(
+            f"corpus.time_column: all {left_out:,} strings of a later period, or their groups, "
+            "occur earlier too, so none is left to test on. If copies are real draws, set "
+            "corpus.split_copies. Otherwise use longer periods or finer groups."
+        )
     if not len(fold.test) or len(np.unique(labels[fold.train])) < 2:
         raise InputError(
             "corpus.time_column: no time parts the strings into earlier ones of two classes and "
@@ -73,11 +80,16 @@ def _check_sides(point: Point, labels: NDArray[Any], fold: Fold) -> None:
 
 
 def split(point: Point, corpus: dict[str, Part]) -> Split:
-    pool, classes, fold = _pool(corpus), class_count(corpus), _fold(point, corpus)
+    pool, classes = _pool(corpus), class_count(corpus)
+    fold, left_out = _fold(point, corpus)
     test_pool, labels = corpus.get("test", pool), _labels(pool)
     order = training_order(labels[fold.train], point.seed, point.repeat)
     rows = fold.train[order[: training_count(point, len(fold.train))]]
     columns: Row = {"train_strings": len(rows), "test_strings": len(fold.test)}
+    if point.train_size:
+        columns["train_available"] = len(fold.train)
+    if "times" in pool and "test" not in corpus:
+        columns["left_out_strings"] = left_out
     if folds := _folds(point):
         columns["fold"] = point.repeat % folds
     if classes == 2:
@@ -107,18 +119,23 @@ def class_count(corpus: dict[str, Part]) -> int:
     return max(_pool(corpus).get("classes", [1])) + 1
 
 
-def _fold(point: Point, corpus: dict[str, Part]) -> Fold:
-    """The rows that this repeat may train on, and those of its test strings."""
+def _fold(point: Point, corpus: dict[str, Part]) -> tuple[Fold, int]:
+    """The rows that this repeat may train and test on, and how many are on neither side."""
     labels, grouping = _labels(_pool(corpus)), _grouping(_pool(corpus))
-    if folds := _folds(point):
-        shuffle, fold = divmod(point.repeat, folds)
+    if "test" in corpus:
+        order = stratified_order(_labels(corpus["test"]), point_generator(point, "test"))
+        return Fold(np.arange(len(labels)), order[: _test_size(point, corpus)]), 0
+    if count := _folds(point):
+        shuffle, place = divmod(point.repeat, count)
         # The first shuffle takes the study's own seed, so that other programs can repeat it.
         seed = derive_seed(point.seed, "folds", shuffle=shuffle) if shuffle else point.seed
-        return deal_folds(labels, folds, seed, grouping)[fold]
-    size, rng = _test_size(point, corpus), point_generator(point, "test")
-    if "test" in corpus:
-        return Fold(np.arange(len(labels)), stratified_order(_labels(corpus["test"]), rng)[:size])
-    return hold_out(labels, size, rng, grouping)
+        folds = deal_folds(labels, count, seed, grouping)
+    else:
+        rng, place = point_generator(point, "test"), 0
+        folds = [hold_out(labels, _test_size(point, corpus), rng, grouping)]
+    if grouping.times is None:
+        return folds[place], 0
+    return folds[place], left_out_counts(folds, len(labels))[place]
 
 
 def _pool(corpus: dict[str, Part]) -> Part:
