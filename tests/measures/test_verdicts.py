@@ -56,7 +56,7 @@ def test_a_comparison_is_judged_at_each_point_pooled_or_at_every_point(judged):
     assert each["verdict"].tolist() == ["holds", "fails", "undecided"]
     pooled = judged(table, better="a", than="b")
     assert pooled.verdict == "holds"
-    assert "pooled over n: 0.03 " in pooled.measurement
+    assert "pooled over n (16, 24, 32): 0.03 " in pooled.measurement
     every = judged(table, better="a", than="b", every="n")
     assert every.verdict == "fails"
     assert every.measurement.startswith("holds in 1 of 3 cases; the weakest is at n = 24")
@@ -88,7 +88,7 @@ def test_runs_that_share_a_target_count_once(judged):
     found = judged(table, ("n", "noise"), better="a", than="b")
     assert found.verdict == "undecided"
     assert (
-        "pooled over noise: 0.1, but an interval needs 5 repeats, and there are only 4"
+        "noise (0, 0.1, 0.2): 0.1, but an interval needs 5 repeats, and there are only 4"
         in found.measurement
     )
 

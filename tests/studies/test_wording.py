@@ -15,7 +15,7 @@ ALPHA = r"$5 at \(\alpha_1 = 2\)"
 
 def test_a_claim_in_accuracy_is_measured_in_accuracy(finished, labelled):
     claim = {"text": "So.", "metric": "test_accuracy", "learner": "majority", "at_least": 0.4}
-    corpus = labelled(classes=("no", "no", "yes"), test_file="d.csv")
+    corpus = labelled(classes=("no", "no", "yes"), test_file="d.csv", split_copies=True)
     results = finished(corpus=corpus, learners="majority", claims=[claim])
     [(measurement, verdict)] = (
         claims_table(study_claims(results, report)).frame[["measurement", "verdict"]].to_numpy()

@@ -12,6 +12,7 @@ from shufflelab.analysis import estimates
 from shufflelab.analysis.columns import Measure, unseen_column
 from shufflelab.analysis.estimates import Estimate
 from shufflelab.analysis.held_out import Contrast, HeldOut, Sides, estimate_held_out
+from shufflelab.analysis.predictions import Predictions
 from shufflelab.analysis.provenance import StoredCorpus
 from shufflelab.analysis.results import Results, corpus_cells
 from shufflelab.common.words import sentences
@@ -107,9 +108,12 @@ def estimate(
     """
     if not rests_on_unseen(results, runs, metric):
         return _estimate(results, runs, metric, draws, contrast)
-    if (twin := unseen_column(metric)) in runs:
+    if "test_strings" in runs and runs["seen_strings"].eq(runs["test_strings"]).all():
+        obstacle = "training holds every test string; if they are real draws, set split_copies"
+    elif (twin := unseen_column(metric)) in runs:
         return _estimate(results, runs, twin, draws, contrast)
-    obstacle = f"some test strings were seen in training, and {metric} was not kept without them"
+    else:
+        obstacle = f"training holds some test strings, and {metric} was not kept without them"
     return _untested(_estimate(results, runs, metric, draws, contrast), obstacle)
 
 
@@ -164,7 +168,7 @@ def _of_design(
     if others:
         return estimates.of_data_sets(values)
     facts = runs.reindex(columns=_OF_A_SPLIT).astype(float)
-    predictions = [] if values.hasnans else _predictions(results, runs, measure)
+    predictions = [] if runs["value"].hasnans else _predictions(results, runs, measure)
     scores = HeldOut(
         runs["value"].groupby(runs["repeat"]).mean().to_numpy(float),
         predictions,
@@ -192,10 +196,10 @@ def _text_overlap(runs: pd.DataFrame) -> float:
 
     It matters only for a given target. One that is drawn anew makes new examples of old strings.
     """
-    if not {"target_kind", "test_strings", "test_available"} <= {*runs}:
+    if not {"target_kind", "test_size", "test_available"} <= {*runs}:
         return 0.0
     given = runs[(runs["target_kind"] == "given") & runs["test_available"].notna()]
-    taken, available = (given[name].astype(float) for name in ("test_strings", "test_available"))
+    taken, available = (given[name].astype(float) for name in ("test_size", "test_available"))
     return float((taken / (available - taken)).sum()) / max(len(runs), 1)
 
 
@@ -222,8 +226,16 @@ def _predictions(results: Results, runs: pd.DataFrame, measure: Measure) -> list
     by_repeat: dict[int, list[Sides]] = {repeat: [] for repeat in sorted(set(runs["repeat"]))}
     for repeat, row in zip(runs["repeat"], ids, strict=True):
         sides = [results.predictions_of(run_id) for run_id in row]
-        by_repeat[repeat].append([side.unseen for side in sides] if measure.is_of_unseen else sides)
+        by_repeat[repeat].append(list(map(_unseen, sides)) if measure.is_of_unseen else sides)
     return list(by_repeat.values())
+
+
+def _unseen(kept: Predictions) -> Predictions:
+    """Where training held no test string, each score is its own twin."""
+    if kept.seen is not None and kept.seen.any():
+        return kept.unseen
+    twins = {unseen_column(column): values for column, values in kept.resampled.items()}
+    return replace(kept, resampled=kept.resampled | twins)
 
 
 def _has_seen_strings(results: Results, runs: pd.DataFrame) -> pd.Series:

@@ -321,17 +321,21 @@ def by_both(first: Estimate, second: Estimate) -> Estimate:
     )
 
 
-def with_step(found: Estimate, step: float) -> Estimate:
+def with_step(found: Estimate, step: float, is_paired: bool) -> Estimate:
     """The estimate of a score that one more mistake can move by `step`.
 
     A count's variance grows with its mean. So, as in Wilson's interval, a supposed value is judged
     by the variance that it would bring, and a class with no mistake still leaves some doubt.
+    A difference of two scores brings more variance only where it is supposed to be larger.
     """
 
     def test(supposed: float) -> float:
         if not (gap := abs(found.value - supposed)):
             return 1.0
-        p_value = two_tails(gap / sqrt(found.standard_error**2 + step * gap), inf)
+        unobserved = gap
+        if is_paired and found.test:
+            unobserved = max(abs(supposed) - abs(found.value), 0)
+        p_value = two_tails(gap / sqrt(found.standard_error**2 + step * unobserved), inf)
         return max(p_value, found.p_value(supposed)) if found.test else p_value
 
     return replace(found, test=test, obstacle="")

@@ -45,6 +45,10 @@ class HeldOut:
         return [sides for repeat in self.predictions for sides in repeat]
 
     @property
+    def is_paired(self) -> bool:
+        return len(self.runs[0]) == 2
+
+    @property
     def splits(self) -> list[int]:
         """For each repeat, a number that is the same for those which test on the same strings."""
         if not self.predictions:
@@ -169,7 +173,7 @@ def _seeds(scores: HeldOut) -> Seeds:
 
 
 def _of_mistakes(scores: HeldOut, measure: Measure, seeds: Seeds) -> Estimate:
-    strings, is_paired = scores.mistakes, len(scores.runs[0]) == 2
+    strings, is_paired = scores.mistakes, scores.is_paired
     values = strings.values
     if measure.better == "higher":
         values = -values if is_paired else 1 - values
@@ -195,4 +199,4 @@ def _with_few_strings(
         else:
             rarest = strings.take(truth == classes[sizes.argmin()])
             deciding = min(deciding, len(classes) * rarest.effective_size)
-    return estimates.with_step(found, 1 / max(deciding, 1))
+    return estimates.with_step(found, 1 / max(deciding, 1), scores.is_paired)

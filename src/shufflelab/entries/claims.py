@@ -33,7 +33,7 @@ class StatedClaim(Section):
     learner: str | None = None
     at_most: float | None = None
     at_least: float | None = None
-    growth_in: Literal["n", "train_size", "alphabet"] | None = None
+    growth_in: Literal["n", "train_size", "alphabet", "alphabet_size"] | None = None
     """Bound the exponent with which the metric grows along this axis, and not the metric."""
 
     not_tested: str | None = None
