@@ -1,0 +1,1 @@
+"""How often each statistical test errs, on simulated data whose truth is known."""
