@@ -15,6 +15,7 @@ from shufflelab.analysis.estimates import ALPHA, Estimate
 MOST_FALSE_ALARMS = 0.075
 LEAST_COVERAGE = 0.92
 
+Beta = tuple[float, float]
 Trial = Callable[[Generator], tuple[Estimate, Estimate, Estimate]]
 """One learner's score; its difference from an equal; and a difference that is real."""
 
@@ -32,11 +33,12 @@ class Rates(NamedTuple):
         return self.false_alarms > MOST_FALSE_ALARMS or self.coverage < LEAST_COVERAGE
 
 
-def planted(repeats: int, first: float, second: float) -> Trial:
-    """Errors over the targets follow a beta law. The real gap is 0.1."""
+def planted(own_law: Beta, rival_law: Beta, repeats: int = 10) -> Trial:
+    """Two learners' errors over the targets follow laws with one mean. The real gap is 0.1."""
 
     def trial(rng: Generator) -> tuple[Estimate, Estimate, Estimate]:
-        own, equal, other = rng.beta(first, second, (3, repeats))
+        own, other = rng.beta(*own_law, (2, repeats))
+        equal = rng.beta(*rival_law, repeats)
         of_repeats = estimates.of_repeats
         return of_repeats(own), of_repeats(own - equal), of_repeats(other + 0.1 - equal)
 
@@ -77,8 +79,8 @@ _FIXED, _HOLD_OUTS, _FOLDS = File(None), File(hold_outs), File(folds(5, 2))
 _RARE = replace(_FIXED, positives=0.05, skill=1.6, other_skill=0.5)
 
 CELLS: dict[str, Trial] = {
-    "planted targets, 10 repeats": planted(10, 4, 16),
-    "the same with skewed errors": planted(10, 0.3, 5.7),
+    "planted targets, 10 repeats": planted((4, 16), (4, 16)),
+    "the same, skewed errors against steady ones": planted((0.3, 5.7), (20, 380)),
     "a given target, a text of 1,500 test strings": small_text(1500),
     "10 hold-outs": _HOLD_OUTS.trial,
     "10 hold-outs, 3 groups": replace(_HOLD_OUTS, group_sizes=(134, 133, 133)).trial,

@@ -7,7 +7,7 @@ grid:
   n: [16, 24, 32, 40, 48, 56]
   train_size: [1024]
 test_size: 1024
-repeats: 10
+repeats: 40
 learners: [greedy, kernel, majority]
 claims:
   - text: On other text too, greedy is more accurate than the kernel machine, pooled over n.

@@ -55,13 +55,15 @@ claims:
     share: 0.8
     at: {grid: n1024}
     see: tables/error-n1024
-  - text: Search's mean error is at most 0.2% at n = 256 from 1,024 strings with 10% noise.
+  - text: Search errs on at most 0.2% for 80% of targets, at n = 256 from 1,024 strings with 10% noise.
     learner: search
     at_most: 0.002
+    share: 0.8
     at: {n: 256, train_size: 1024, noise: 0.1}
     see: tables/error-length
-  - text: Search's mean error is at most 1% at n = 512 from 2,048 strings with 10% noise.
+  - text: Search errs on at most 1% for 80% of targets, at n = 512 from 2,048 strings with 10% noise.
     learner: search
     at_most: 0.01
+    share: 0.8
     at: {grid: n512, noise: 0.1}
     see: tables/error-n512

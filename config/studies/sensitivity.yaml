@@ -5,7 +5,7 @@ kind: sensitivity
 seed: 2014
 n: [16, 24, 32, 40, 48, 56]
 test_size: 1024
-repeats: 3
+repeats: 10
 # The first option of each choice is that of the study `paper`.
 choices:
   alphabet: [abcdefgh, aeit, abcdefghijklmnopqrstuvwxyz]  # a, e, i and t are the commonest letters
