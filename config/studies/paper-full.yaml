@@ -1,7 +1,9 @@
 description: >-
   The experiment of section 5 of Chen (2014) on one page: the error and the time of both learners as
   the strings grow, and as the sample grows. The paper varies only the length; the sizes are ours.
-  The runs are those of the studies paper and sample-size.
+  The target pattern grows with the strings: it has n/8 symbols, so longer strings are a harder task.
+  The kernel machine stops at 4,096 strings, as it compares every pair of them: its time and memory
+  grow with the square of their number. The runs are those of the studies paper and sample-size.
 seed: 2014
 corpus: {kind: nsf, train_years: [1993], test_years: [1992], alphabet: abcdefgh}
 grids:
@@ -15,3 +17,6 @@ learners:
   - greedy
   - {name: kernel, up_to: {train_size: 4096}}
   - majority
+figures:
+  custom:
+    difference: {kind: difference, x: n, at: {grid: length}, learners: [greedy], baseline: kernel}

@@ -173,6 +173,26 @@ class StudyResults(Results):
         results, name, given = by_measure(self, name, options)
         return draw_figure(results, EXPERIMENTS[self.study.kind].reporter(), name, **given)
 
+    def table(self, name: str | None = None, **options: Any) -> pd.DataFrame:
+        """Make a table of one measure, as an entry of a study's `tables` does.
+
+        Parameters
+        ----------
+        name : str, default=None
+            An entry of the study's `tables`, to which the options are added.
+        **options
+            The keys of such an entry, such as `metric`, `pool`, `rows` and `columns`.
+
+        Returns
+        -------
+        DataFrame
+            The entries as they are printed. Its `attrs` hold the `caption`, and the table with
+            its bold entries and stars as `markdown` and as `latex`.
+        """
+        from shufflelab.experiments.learners.asked_table import asked_table
+
+        return asked_table(self, name, options)
+
     def predictions(self, run_id: str) -> pd.DataFrame:
         """What a run on labelled strings answered for each of its test strings.
 

@@ -1,13 +1,13 @@
 """A grid of a study of learners: which axes vary, and averages over repeats."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from shufflelab.analysis.columns import is_of_learner
-from shufflelab.analysis.designs import estimate_of, labelled_parts
+from shufflelab.analysis.designs import estimate_of, independent_values, labelled_parts, values_of
 from shufflelab.analysis.results import Results, corpus_cells
 
 _ROUNDING = 1e-9
@@ -21,6 +21,10 @@ class Sweep:
     """The grid's axes with more than one value."""
     parameters: list[str]
     """The `param_` columns, which apply to some learners only, and `study` if there are several."""
+    pooled: Sequence[str] = ()
+    """The axes and parameters that are averaged over, and so are in neither list."""
+    note: str = ""
+    """What was pooled, and what was left out for it, in words."""
 
     @property
     def grid(self) -> str:
@@ -101,6 +105,34 @@ def averages(
         }
     arrays = {name: column.to_numpy() for name, column in columns.items()}
     return pd.DataFrame(arrays, columns["runs"].index).reset_index()
+
+
+def pooled_averages(
+    results: Results, runs: pd.DataFrame, keys: list[str], measure: str
+) -> pd.DataFrame:
+    """As `averages`, where the runs of a row differ in more than their repeat.
+
+    The mean and its standard error count the independent values that a claim counts. Over data
+    sets, each has one vote in every statistic, and `data_sets` says how many there are.
+    """
+    rows = []
+    for _, part in runs.groupby(keys, sort=False, dropna=False):
+        present = part.assign(value=values_of(part, measure)).dropna(subset="value")
+        if present.empty:
+            rows.append({})
+            continue
+        found, units = estimate_of(results, part, measure), independent_values(results, present)
+        is_over_data_sets = found.unit == "data set"
+        values = units if is_over_data_sets else present["value"]
+        row = {
+            f"{measure}_median": values.median(),
+            f"{measure}_q1": values.quantile(0.25),
+            f"{measure}_q3": values.quantile(0.75),
+            f"{measure}_mean": units.mean(),
+            f"{measure}_sem": found.standard_error,
+        }
+        rows.append(row | ({"data_sets": len(units)} if is_over_data_sets else {}))
+    return averages(results, runs, keys, [measure]).assign(**pd.DataFrame(rows))
 
 
 def sample_complexity(

@@ -2,35 +2,43 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from math import ceil, inf
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.sections import Axis, Encoding, Section, existing_file
 
-KINDS = ("line", "points", "bars", "heatmap", "sample-complexity")
+KINDS = ("line", "points", "bars", "difference", "heatmap", "sample-complexity")
 BANDS = ("auto", "quartiles", "ci", "se", "none")
 STYLES = ("paper", "talk")
 FORMATS = ("pdf", "png", "svg")
 ONE_PANEL = "none"
 """The value of `facet` that asks for no panels."""
+MAX_PANELS = 36
 APPEARANCE = ("width", "height", "font_size", "style", "footer", "labels", "formats")
 """The options that suit every figure of every kind of study."""
 
+# Its width, in heights of a line of type.
+_SHORTEST_FOOTER = 20
 _OF_SOME_KINDS = {
     "value": ("heatmap",),
     "error": ("sample-complexity",),
     "share": ("sample-complexity",),
     "band": ("line", "bars"),
-    "error_bars": ("line",),
+    "along": ("line",),
+    "baseline": ("difference",),
+    "pool": ("line", "points", "bars", "difference", "heatmap"),
+    "error_bars": ("line", "difference"),
     "average": ("line", "points", "bars", "heatmap"),
-    "majority": ("line", "points", "bars"),
-    "log_x": ("line", "points", "sample-complexity"),
+    "majority": ("line", "points", "bars", "difference"),
+    "log_x": ("line", "points", "difference", "sample-complexity"),
+    "log_y": ("line", "points", "bars", "sample-complexity"),
     **dict.fromkeys(
-        ("log_y", "x_limits", "y_limits", "colors"),
-        ("line", "points", "bars", "sample-complexity"),
+        ("x_limits", "y_limits", "colors"),
+        ("line", "points", "bars", "difference", "sample-complexity"),
     ),
 }
 
@@ -68,6 +76,7 @@ def _colour(text: str) -> str:
     return text
 
 
+Options = TypeVar("Options", bound=Section)
 Inches = Annotated[float, Field(ge=1, le=40)]
 Limits = Annotated[list[float | None], BeforeValidator(_ascending)]
 
@@ -82,10 +91,13 @@ class PlotOptions(Section):
     x: str | None = None
     y: Axis[str] | None = None
     value: str | None = None
+    along: str | None = None
     facet: str | None = None
+    pool: Axis[str] | None = None
     columns: Annotated[int, Field(ge=1, le=12)] | None = None
     at: dict[str, Axis[bool | int | float | str]] = {}
     learners: Axis[str] | None = None
+    baseline: str | None = None
     majority: bool = True
     average: Annotated[str, _one_of("median", "mean")] | None = None
     # In Python, band=None can only mean no band.
@@ -127,8 +139,13 @@ class PlotOptions(Section):
         for name in self.model_dump(exclude_defaults=True):
             if self.kind not in (kinds := _OF_SOME_KINDS.get(name, KINDS)):
                 raise ValueError(f"{name}: not for kind {self.kind}; it suits {', '.join(kinds)}")
-        if self.kind in ("heatmap", "sample-complexity") and len(self.y or ()) > 1:
+        if self.kind in ("difference", "heatmap", "sample-complexity") and len(self.y or ()) > 1:
             raise ValueError(f"y: kind {self.kind} takes one name")
+        if self.along and (not self.x or len(self.y or ()) > 1):
+            raise ValueError("along: give one measure as x, such as fit_seconds, and one as y")
+        drawn = [self.x, self.along, self.facet, *(self.y or ())]
+        if twice := [name for name in self.pool or () if name in drawn]:
+            raise ValueError(f"pool: {twice[0]!r} is drawn, so it cannot be averaged over")
         if (self.band, self.average) == ("se", "median"):
             raise ValueError("band: se is the standard error of a mean; use quartiles or ci")
         return self
@@ -136,15 +153,19 @@ class PlotOptions(Section):
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
         """The options, or a one-line `InputError` that names the first bad one."""
-        try:
-            return cls.model_validate(dict(given))
-        except ValidationError as error:
-            problem: Any = error.errors()[0]
-        if problem["type"] == "value_error":
-            message = str(problem["ctx"]["error"])
-        else:
-            message = f"{problem['msg'].removeprefix('Input ')}, not {problem['input']!r}"
-        raise InputError(": ".join([*map(str, problem["loc"][:1]), message.rstrip(".") + "."]))
+        return parse_options(cls, given)
+
+    def is_too_small(self, panels: int) -> bool:
+        """Whether even the least text that so many panels carry would fill the figure."""
+        if self.style not in STYLES and not self.font_size:
+            return False
+        line = (self.font_size or (14 if self.style == "talk" else 9)) / 72
+        columns = min(self.columns or panels, panels)
+        # Each row has the labels of its ticks and of its axis.
+        lines = 2.5 * ceil(panels / columns) + (self.kind != "heatmap")
+        if self.footer and self.width:
+            lines += ceil(_SHORTEST_FOOTER * line / self.width)
+        return lines * line >= (self.height or inf) or 2.5 * line >= (self.width or inf)
 
     def check_learners(self, known: Iterable[str]) -> None:
         """Refuse a name in `learners`, `order` or `colors` that is not among `known`."""
@@ -153,6 +174,19 @@ class PlotOptions(Section):
             for name in getattr(self, option) or ():
                 if name not in known:
                     raise InputError(f"{option}: {no_such(name, known)}")
+
+
+def parse_options(model: type[Options], given: Mapping[str, Any]) -> Options:
+    """The options of a figure or table, as they are given in Python or as flags."""
+    try:
+        return model.model_validate(_plain(dict(given)))
+    except ValidationError as error:
+        problem: Any = error.errors()[0]
+    if problem["type"] == "value_error":
+        message = str(problem["ctx"]["error"])
+    else:
+        message = f"{problem['msg'].removeprefix('Input ')}, not {problem['input']!r}"
+    raise InputError(": ".join([*map(str, problem["loc"][:1]), message.rstrip(".") + "."]))
 
 
 def _plain(value: Any) -> Any:
@@ -169,7 +203,8 @@ class Figures(Section):
     """A study's figures. None of these keys affects a run."""
 
     x: str | None = None
-    average: Literal["median", "mean"] = "median"
+    average: Literal["median", "mean"] | None = None
+    """Of figures and tables. By default the median, but the mean in the user's own tables."""
     time: Literal["line", "bars"] | None = None
     """How the figure `main` draws the time to fit. By default as a line."""
     overlay: str | None = None

@@ -1,15 +1,17 @@
 """The entries of a study's `tables` key."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from shufflelab.common.sections import Axis, Section
 from shufflelab.entries.claims import Filters
 from shufflelab.entries.metrics import Direction
 
 _TAKEN_NAMES = ("claims", "constant", "corpus", "failed", "growth", "index", "paired", "patterns")
+LEARNER = "learner"
+"""Stands for the learners under `rows` or `columns`."""
 MATHEMATICS = re.compile(r"\\\((.+?)\\\)", re.DOTALL)
 """How a label marks LaTeX mathematics. Dollar signs would not do, as they are often just text."""
 
@@ -26,7 +28,7 @@ def _closed(label: str) -> str:
 
 
 class TableOptions(Section):
-    """A table of one metric: a row for each point of the grid, and a column for each learner."""
+    """A table of one metric, by default with a row for each point and a column for each learner."""
 
     kind: Literal["values", "ranks"] | None = None
     """`ranks` ranks the learners over the corpora, and draws a figure of the same name too."""
@@ -34,13 +36,19 @@ class TableOptions(Section):
     learners: Axis[str] | None = None
     """Which to show, in order. By default all."""
     at: Filters = {}
-    average: Literal["mean", "median"] = "mean"
+    pool: Axis[str] | None = None
+    """The axes to average over."""
+    rows: Axis[str] | None = None
+    columns: Axis[str] | None = None
+    """The axes, or `learner`, whose values run down the table and across it."""
+    average: Literal["mean", "median"] | None = None
+    """By default the study's `figures.average`, or else the mean."""
     spread: bool = True
     """Show the standard error of a mean, or the quartiles of a median."""
     digits: Annotated[int, Field(ge=0, le=12)] | None = None
     """Decimal places. By default 3, and for times three significant digits."""
     bold: bool = True
-    """Set the best entry of each row in bold."""
+    """Set the best entry at each point in bold."""
     stars: bool = True
     """Star the entries that differ significantly from the baseline's."""
     baseline: str | None = None
@@ -49,6 +57,17 @@ class TableOptions(Section):
     """Which values are better, where the metric does not say."""
     labels: dict[str, Annotated[str, AfterValidator(_closed)]] = {}
     r"""Headings for learners and axes, in which \( and \) enclose LaTeX mathematics."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        placed = [*(self.pool or ()), *(self.rows or ()), *(self.columns or ())]
+        if placed and self.kind == "ranks":
+            raise ValueError("a table of ranks takes no pool, rows or columns")
+        if LEARNER in (self.pool or ()):
+            raise ValueError("pool: learners are not averaged; choose some with learners")
+        if twice := [name for name in placed if placed.count(name) > 1]:
+            raise ValueError(f"{twice[0]!r} is in two of pool, rows and columns; keep it in one")
+        return self
 
 
 def _file_name(name: str) -> str:

@@ -1,6 +1,6 @@
 """The figures and tables that a kind of study reports."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -11,6 +11,7 @@ from shufflelab.entries.figures import PlotOptions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Plot:
     """The plotted values, written beside the figure."""
     alt: str = ""
     """What it shows, for a reader who cannot see it. If empty, it is read off the panels."""
+    averaged: Sequence[tuple["Text", str]] = ()
+    """The labels of axes that show averages, each with which. Without a footer, they say so."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Table:
     """How many of the last rows sum up the others, and so stay last when a reader sorts them."""
     values: Mapping[tuple[int, int], str] = field(default_factory=dict)
     """For each position whose entry has a spread or an interval, its value alone."""
+    footer: str = ""
+    """What its entries are, in a few words. LaTeX prints this, but no title or caption."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ from shufflelab.experiments.learners.entries import LearnerEntry
 
 Keys = dict[str, Any]
 
+_SHOWN = ("metric", "x", "y", "value", "facet", "along")
+
 
 def with_learners(study: Keys, before: Sequence[LearnerEntry], typed: Any) -> Keys:
     """The keys to change in a valid study. The `id` of one of its entries stands for that entry."""
@@ -25,13 +27,27 @@ def with_learners(study: Keys, before: Sequence[LearnerEntry], typed: Any) -> Ke
         kept = {name for e in listed if isinstance(e.get(key), dict) for name in e[key]}
         gone |= {prefix + name for e in left_out for name in getattr(e, key).keys() - kept}
     figures = study.get("figures", {})
+    # A difference from another learner would be another figure.
+    usual = study.get("baseline") or before[0].label
+    custom = {
+        name: keys
+        for name, keys in (figures.get("custom") or {}).items()
+        if keys.get("kind") != "difference" or _has_rivals(keys, usual, labels, gone)
+    }
     return {
         "learners": entries,
         "baseline": None if study.get("baseline") in gone else study.get("baseline"),
         "claims": [_claim(claim, gone, before[0].label) for claim in study.get("claims", ())],
         "tables": _views(study.get("tables", {}), gone),
-        "figures": figures | {"custom": _views(figures.get("custom") or {}, gone) or None},
+        "figures": figures | {"custom": _views(custom, gone) or None},
     }
+
+
+def _has_rivals(figure: Keys, usual: str, labels: list[Any], gone: set[str]) -> bool:
+    """Whether a figure of differences still has its baseline, and a learner to set against it."""
+    baseline = figure.get("baseline") or usual
+    rivals = set(figure.get("learners") or labels) - gone - {baseline}
+    return baseline not in gone and bool(rivals)
 
 
 def _claim(keys: Keys, gone: set[str], first: str) -> Keys:
@@ -61,9 +77,11 @@ def _views(entries: dict[str, Keys], gone: set[str]) -> dict[str, Keys]:
         for key in ("learners", "order"):
             if view.get(key):
                 view[key] = [learner for learner in view[key] if learner not in gone] or None
-        shown = [
-            v for key in ("metric", "x", "y", "value", "facet") for v in as_list(view.get(key))
-        ]
+        for key in ("pool", "rows", "columns"):
+            # A figure's `columns` is a number.
+            if isinstance(view.get(key), list):
+                view[key] = [axis for axis in view[key] if axis not in axes] or None
+        shown = [v for key in _SHOWN for v in as_list(view.get(key))]
         if axes.isdisjoint(shown) and (view.get("learners") or not keys.get("learners")):
             views[name] = view
     return views

@@ -8,40 +8,47 @@ import numpy as np
 import pandas as pd
 
 from shufflelab.analysis.columns import CONFUSION_COUNTS
-from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.exponents import exponents, largest_sizes
-from shufflelab.analysis.pairing import each_filtered, varying_axes, with_accuracy, with_series
+from shufflelab.analysis.pairing import varying_axes, with_series
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import (
     Sweep,
     averages,
-    axis_text,
     describe_data,
     series_labels,
     sweeps,
 )
 from shufflelab.common.words import sentences
 from shufflelab.entries.figures import PlotOptions
-from shufflelab.entries.tables import TableOptions
+from shufflelab.experiments.learners import introduction as opening
 from shufflelab.experiments.learners import tasks_report
 from shufflelab.experiments.learners.columns import KIND
-from shufflelab.experiments.learners.introduction import introduction as introduction
-from shufflelab.reporting.contents import Plot, Table, timing_warning
-from shufflelab.reporting.rankings import rank_entries
+from shufflelab.experiments.learners.measure_tables import (
+    lopsided_note,
+    metric_columns,
+    own_tables,
+    standard_tables,
+)
+from shufflelab.reporting.contents import Introduction, Plot, Table
 from shufflelab.reporting.tables.comparisons import (
     constant_table,
-    learner_table,
     paired_table,
     variants_table,
 )
 from shufflelab.reporting.tables.ranks import rank_tables
 
-_MEASURES = ("test_error", "exact_error", "train_error", "fit_seconds", "predict_seconds")
+_MEASURES = ("test_error", "exact_error", "train_error")
+_TIMES = ("fit_seconds", "fit_cpu_seconds", "predict_seconds")
 _LABELLED = ("precision", "recall", "seen_strings", "unseen_error")
 _LONGEST_HYPOTHESIS = 400
-_SYMBOLS = {"train_size": "N", "n": "n", "alphabet": "s"}
+_SYMBOLS = {"train_size": "N", "n": "n", "alphabet": "s", "alphabet_size": "s"}
 _GROWTH_COLUMNS = ["learner", "along", "exponent", "repeats"]
 _FLAGS = ("recovered", "predicts_one_class")
+
+
+def introduction(results: Results) -> Introduction:
+    found = opening.introduction(results)
+    return replace(found, text=sentences(found.text, tasks_report.best_note(results)))
 
 
 def summary(results: Results) -> pd.DataFrame:
@@ -52,7 +59,7 @@ def summary(results: Results) -> pd.DataFrame:
     if "target" in swept:
         runs = runs.assign(target=runs["target"].where(runs["target_kind"] == "given"))
         keys.append("target")
-    measures = [*_MEASURES, *_LABELLED, *_metric_columns(results), *_FLAGS]
+    measures = [*_MEASURES, *_TIMES, *_LABELLED, *metric_columns(results), *_FLAGS]
     return averages(results, runs, keys, [name for name in measures if name in runs])
 
 
@@ -69,18 +76,19 @@ def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:
 
 
 def tables(results: Results) -> Iterator[Table]:
-    own = {table.name: table for table in _own_tables(results)}
+    own = {table.name: table for table in own_tables(results)}
     # An own table takes the place of a standard one of its name.
     for table in (
         *tasks_report.tables(results),
-        *_standard_tables(results),
+        *standard_tables(results),
         *rank_tables(results),
         *variants_table(results),
         *_confusion_table(results),
     ):
         yield own.pop(table.name, table)
     yield from own.values()
-    yield from paired_table(results)
+    for table in paired_table(results):
+        yield replace(table, caption=sentences(table.caption, lopsided_note(results, results.runs)))
     yield from constant_table(results)
     yield from _growth_table(sweeps(results))
     if results.ok["hypothesis"].notna().any():
@@ -96,83 +104,6 @@ def tables(results: Results) -> Iterator[Table]:
         yield Table(
             "corpus", "The corpus", f"Data: {described}.", frame, headings=KIND.headings(frame)
         )
-
-
-def _standard_tables(results: Results) -> Iterator[Table]:
-    """The error, each metric and the time, for every grid."""
-    average = results.study.figures.average
-    digits = 4 if average == "mean" else 3
-    plain = TableOptions(average=average, bold=False, stars=False, digits=digits)
-    for sweep in sweeps(results):
-        caption = "The share of test strings labelled wrongly, over the repeats."
-        seen = _seen_note(sweep.runs)
-        caption = sentences(caption, constant_note(sweep.runs), seen)
-        yield _table(results, sweep, "error", plain, caption)
-        if seen:
-            options = plain.model_copy(update={"metric": "unseen_error"})
-            yield _table(results, sweep, "unseen", options, "Without those that training held.")
-    for sweep in sweeps(results):
-        for column in _metric_columns(results):
-            options = plain.model_copy(update={"metric": column})
-            yield _table(results, sweep, column, options, "On the test strings, over the repeats.")
-    for sweep in sweeps(results):
-        options = TableOptions(metric="fit_seconds", average="median", bold=False, stars=False)
-        caption = f"Taken in the process, after compilation. {timing_warning(sweep.runs)}"
-        yield _table(results, sweep, "time", options, caption)
-
-
-def _seen_note(runs: pd.DataFrame) -> str:
-    """How many strings of a test file the learners were trained on, if any."""
-    if "seen_strings" not in runs or not runs["seen_strings"].fillna(0).any():
-        return ""
-    most = runs.loc[runs["seen_strings"].idxmax()]
-    return (
-        f"{'Up to ' if runs['seen_strings'].nunique() > 1 else ''}{most['seen_strings']:,.0f} of "
-        f"the {most['test_strings']:,.0f} test strings, or their groups, are in the training set "
-        "too. The table of the error on unseen strings leaves them out."
-    )
-
-
-def _own_tables(results: Results) -> Iterator[Table]:
-    """Those under the study's `tables` key, for every grid that has some of their runs."""
-    for name, options in results.study.tables.items():
-        if name in rank_entries(results):
-            continue
-        made = [_own_table(results, sweep, name, options) for sweep in sweeps(results)]
-        yield from filter(None, made)
-        if not any(made):
-            caption = f"No run has a value of {options.metric} for these learners at these points."
-            yield Table(name, name, caption, pd.DataFrame(columns=["learner"]))
-
-
-def _own_table(results: Results, sweep: Sweep, name: str, options: TableOptions) -> Table | None:
-    runs = each_filtered(with_series(with_accuracy(sweep.runs)), options.at)
-    present = {*runs["learner"], *runs["series"]}
-    wanted = options.learners or runs["learner"].unique()
-    shown = [learner for learner in wanted if learner in present]
-    if not shown or options.metric not in runs:
-        return None
-    stars = options.stars and options.baseline in (None, *present)
-    options = options.model_copy(update={"learners": shown, "stars": stars})
-    sweep = replace(sweep, runs=runs.drop(columns="series"))
-    return _table(results, sweep, name, options, constant_note(runs, shown))
-
-
-def _table(results: Results, sweep: Sweep, name: str, options: TableOptions, caption: str) -> Table:
-    runs = sweep.runs
-    options = options.model_copy(update={"labels": sweep.labels | options.labels})
-    fixed = {axis: values[0] for axis, values in options.at.items() if len(values) == 1}
-    axes = [axis for axis in sweep.axes if axis not in fixed] or sweep.axes[:1]
-    axes = axes or [axis for axis in ("n", "train_size", "noise") if axis in runs][:1]
-    table = learner_table(sweep.file_name(name), replace(results, runs=runs), axes, options)
-    unshown = [axis for axis in fixed if axis not in (*axes, "grid")]
-    place = ", ".join(f"{KIND.words(axis)} = {axis_text(fixed[axis])}" for axis in unshown)
-    caption = sentences(place and f"At {place}.", table.caption, caption).strip()
-    return replace(table, title=sweep.title(table.title), caption=caption)
-
-
-def _metric_columns(results: Results) -> list[str]:
-    return [metric.column for metric in results.study.metrics if metric.column in results.runs]
 
 
 def _patterns(results: Results) -> Table:

@@ -8,7 +8,9 @@ import pandas as pd
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, series_labels, sweeps
+from shufflelab.common.words import counted, in_a_row, sentences
 from shufflelab.entries.figures import PlotOptions
+from shufflelab.experiments.learners.measure_tables import lopsided_note
 from shufflelab.reporting.contents import Plot, Table, missing_note
 
 _MEAN = "mean"
@@ -23,11 +25,12 @@ def tables(results: Results) -> Iterator[Table]:
         scores = _scores(sweep)
         caption = (
             "The share of test strings labelled rightly, averaged over the repeats. The last row "
-            f"is the mean over the tasks. {missing_note(sweep.runs)}"
+            "is the mean over the tasks."
         )
+        caption = sentences(caption, lopsided_note(results, sweep.runs), missing_note(sweep.runs))
         frame = _wide(scores, "accuracy", "{:.3f}")
         name, title = sweep.file_name("accuracy"), sweep.title("Accuracy")
-        yield Table(name, title, caption.strip(), frame, closing_rows=1)
+        yield Table(name, title, caption, frame, closing_rows=1, footer="Means.")
         if (sized := scores.dropna(subset="size")).size:
             caption = (
                 "The number of patterns or n-grams in a model, averaged over the repeats. The "
@@ -35,7 +38,8 @@ def tables(results: Results) -> Iterator[Table]:
             )
             frame = _wide(sized, "size", "{:,.0f}")
             name, title = sweep.file_name("size"), sweep.title("Model size")
-            yield Table(name, title, caption, frame, closing_rows=int(sized["is_mean"].any()))
+            closing = int(sized["is_mean"].any())
+            yield Table(name, title, caption, frame, closing_rows=closing, footer="Means.")
 
 
 def mean_accuracies(results: Results) -> pd.Series:
@@ -43,6 +47,24 @@ def mean_accuracies(results: Results) -> pd.Series:
     for sweep in _task_sweeps(results):
         return _scores(sweep).query("is_mean").set_index("learner")["accuracy"].dropna()
     return pd.Series(dtype=float)
+
+
+def best_note(results: Results) -> str:
+    """Which learner is most accurate over the tasks, and which is next. Empty without tasks."""
+    grids, means = _task_sweeps(results), mean_accuracies(results).round(3)
+    if len(means) < 2:
+        return ""
+    tasks = grids[0].title(counted(grids[0].runs["corpus"].nunique(), "task"))
+    places = [
+        f"{in_a_row(means.index[means == value])} ({value:.3f})"
+        for value in means.drop_duplicates().nlargest(2)
+    ]
+    is_partial = len(means) < series_labels(grids[0].runs, grids[0].parameters).nunique()
+    among = " Only learners with a result on every task have a mean." if is_partial else ""
+    return (
+        f"Over the {tasks}, the highest mean accuracy is that of "
+        f"{', followed by '.join(places)}. A higher mean need not be a significant lead.{among}"
+    )
 
 
 def figures(results: Results, options: PlotOptions) -> Iterator[Plot]:

@@ -8,11 +8,18 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep
 from shufflelab.common.errors import InputError
-from shufflelab.common.words import number, sentence_case, sentences
+from shufflelab.common.words import sentence_case, sentences
 from shufflelab.entries.figures import PlotOptions
 from shufflelab.reporting.contents import Plot, timing_warning
 from shufflelab.reporting.figures import marks
-from shufflelab.reporting.figures.facets import Facet, facet_panels, facets_of, finish, within
+from shufflelab.reporting.figures.facets import (
+    Facet,
+    facet_panels,
+    facets_of,
+    finish,
+    ranges,
+    within,
+)
 from shufflelab.reporting.figures.selection import (
     Selection,
     axis_names,
@@ -22,10 +29,11 @@ from shufflelab.reporting.figures.selection import (
     facet_axis,
     measure_names,
     narrowed,
+    pooled,
     select,
     with_majority,
 )
-from shufflelab.reporting.figures.spread import Spread
+from shufflelab.reporting.figures.spread import Spread, explanation
 
 _PANELS_PER_FIGURE = 12
 _MAX_FIGURES = 4
@@ -39,7 +47,7 @@ def curve_plots(results: Results, sweep: Sweep, options: PlotOptions) -> Iterato
     sweep = narrowed(sweep, options)
     if not (sweep.runs["status"] == "ok").any():
         return
-    selection = _select(results, sweep, options, ["test_error"])
+    selection = _select(results, pooled(results, sweep, options), options, ["test_error"])
     if not selection.facets:
         time = results.study.figures.time or "line"
         kinds: dict[str, str] = {"test_error": "line", "fit_seconds": time}
@@ -72,6 +80,11 @@ def _select(
         if options.x in measure_names(results):
             return select(results, sweep, options, options.x)
         column("x", options.x, [*axis_names(sweep), *measure_names(results)])
+    if options.x in measure_names(results):
+        raise InputError(
+            f"x: {options.x} is a measure. Join its averages along an axis, as in along: "
+            f"{choose_axis('along', None, sweep, [])}, or show every run with kind: points."
+        )
     liked = results.study.figures.x
     x = choose_axis("x", options.x, sweep, facet_axis(sweep, options), liked)
     if options.majority and "test_error" in measures and options.kind == "line":
@@ -87,7 +100,7 @@ def _plot(
     options, words, runs = selection.options, selection.words, selection.runs
     overlay = pd.DataFrame(results.record.notes.overlay)
     is_scatter = selection.x in measure_names(results)
-    tables, meanings, averages, notes = [], {}, {}, []
+    tables, meanings, averages, notes, averaged = [], {}, {}, [], []
     for row, (measure, kind) in enumerate(kinds.items()):
         spread = Spread.choose(results, measure, options)
         x = marks.XAxis.of(selection, as_slots=kind != "line" and not is_scatter)
@@ -98,7 +111,7 @@ def _plot(
             dashes = f", and a dash their {spread.average}" if not is_scatter else ""
             meanings[measure] = f"Each point is one run{dashes}."
         else:
-            data = spread.table(results, runs, selection.keys)
+            data = spread.table(results, selection)
             values = data[f"{measure}_{spread.average}"]
             ends = data[f"{measure}_high"].fillna(values)
             band = "bands" if marks.is_shaded(selection, x) else "error bars"
@@ -111,8 +124,7 @@ def _plot(
         if not is_drawn.any() and options.y:
             raise InputError(f"y: none of these runs has a {measure}.")
         y = marks.YAxis.of(selection, measure, values[is_drawn])
-        if y.foot and (values[is_drawn] == 0).any():
-            notes.append(f"Zero is drawn at {y.foot:g}, the foot of the logarithmic axis.")
+        notes.append(y.note(values[is_drawn]))
         draw = {"line": marks.draw_lines, "bars": marks.draw_bars, "points": marks.draw_points}
         # A series with gaps keeps them, so that no line bridges runs that failed.
         drawn = data[data["series"].isin(data.loc[is_drawn, "series"])]
@@ -124,11 +136,16 @@ def _plot(
         for axes in own:
             x.label(axes)
             y.label(axes, ends[is_drawn].max(), x.across)
+            label = getattr(axes, f"{x.across}axis").label
+            if kind == "points" and not is_scatter:
+                averaged.append((label, f"dashes: {spread.average}"))
+            elif kind != "points" and data["runs"].max() > 1:
+                averaged.append((label, spread.average))
         if results.measure(measure).is_time:
             notes.append(timing_warning(runs))
     what = " and ".join(map(words.column, kinds))
     title = sentence_case(f"{what} {'by' if x.has_rows else 'against'} {words.column(selection.x)}")
-    footer = finish(results, selection, figure, [_explanation(meanings, selection), *notes])
+    footer = finish(results, selection, figure, [explanation(meanings, words), *notes])
     has_majority = "test_error" in kinds and (runs["learner"] == "majority").any()
     caption = sentences(f"{title}.", _MAJORITY if has_majority else "", footer)
     data = tables[0]
@@ -136,28 +153,8 @@ def _plot(
         data = data.join(table.drop(columns=data.columns, errors="ignore"))
     first, alt = next(iter(kinds)), ""
     if options.kind == "points":
-        alt = f"{title}, with a point for each run: {_ranges(data, first)}."
+        alt = f"{title}, with a point for each run: {ranges(data, first)}."
     elif x.has_rows:
-        ranges = _ranges(data, f"{first}_{averages[first]}")
-        alt = f"{title}, with a row for each. {sentence_case(words.column(first))}: {ranges}."
-    return Plot("", title, caption, figure, data, alt)
-
-
-def _explanation(meanings: dict[str, str], selection: Selection) -> str:
-    """One sentence if it holds for every measure; otherwise one for each."""
-    merged = {text.replace("bands", "error bars") for text in meanings.values()}
-    if len(set(meanings.values())) == 1:
-        return next(iter(meanings.values()))
-    if len(merged) == 1:
-        return merged.pop().replace("error bars", "bands and error bars")
-    return " ".join(
-        f"{sentence_case(selection.words.column(measure))}: {text[0].lower()}{text[1:]}"
-        for measure, text in meanings.items()
-    )
-
-
-def _ranges(data: pd.DataFrame, name: str) -> str:
-    return "; ".join(
-        f"{label} from {number(values.min())} to {number(values.max())}"
-        for label, values in data.dropna(subset=name).groupby("series")[name]
-    )
+        spans = ranges(data, f"{first}_{averages[first]}")
+        alt = f"{title}, with a row for each. {sentence_case(words.column(first))}: {spans}."
+    return Plot("", title, caption, figure, data, alt, averaged)

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import describe_data
 from shufflelab.common.errors import InputError
-from shufflelab.common.words import sentences
+from shufflelab.common.words import number, sentences
+from shufflelab.entries.figures import MAX_PANELS
 from shufflelab.reporting.figures.selection import Selection
 from shufflelab.reporting.figures.style import footnote, legend_above, panels
 from shufflelab.reporting.figures.words import in_lines
 
-MAX_PANELS = 36
 _LONGEST_SOURCE = 240
 # Inches, for 9-point type: a line of text, a character, a mark, and an axis with its labels.
 _LINE, _CHARACTER, _MARK, _AXIS = 0.16, 0.07, 0.06, 0.7
@@ -116,7 +116,16 @@ def finish(
     runs = selection.runs
     source = f"Data: {describe_data(results, runs)}."
     fixed = selection.words.fixed(runs, [key for key in selection.keys if runs[key].nunique() > 1])
+    explanation = [*explanation, selection.sweep.note]
     has_credits = any(entry.credit for entry in results.corpus_entries)
     is_brief = len(source) <= _LONGEST_SOURCE and not has_credits
     footnote(figure, sentences(*explanation, fixed, source if is_brief else ""))
     return sentences(*explanation, fixed, source)
+
+
+def ranges(data: pd.DataFrame, name: str) -> str:
+    """The least and the most of a column for each series, for an alt text."""
+    return "; ".join(
+        f"{label} from {number(values.min())} to {number(values.max())}"
+        for label, values in data.dropna(subset=name).groupby("series")[name]
+    )

@@ -14,6 +14,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.words import number, sentence_case
 from shufflelab.entries.figures import ONE_PANEL, PlotOptions
 from shufflelab.reporting.contents import Plot
+from shufflelab.reporting.figures.crowding import IN_CELL
 from shufflelab.reporting.figures.facets import facet_panels, facets_of, finish, within
 from shufflelab.reporting.figures.marks import label_slots
 from shufflelab.reporting.figures.selection import (
@@ -45,7 +46,7 @@ def heatmap_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
     y = choose_axis("y", typed or None, sweep, [*taken, x])
     selection = select(results, _relevant(sweep, options, [x, y]), options, x, [y])
     spread = Spread.choose(results, measure, options)
-    data = spread.table(results, selection.runs, selection.keys)
+    data = spread.table(results, selection)
     data = data.drop(columns=[f"{measure}_low", f"{measure}_high"])
     shown = f"{measure}_{spread.average}"
     values = data[shown].dropna()
@@ -77,7 +78,9 @@ def heatmap_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
         f"{label} from {number(part[shown].min())} to {number(part[shown].max())}"
         for label, part in selection.series(data.dropna(subset=shown))
     ]
-    return Plot("", title, caption, figure, data, f"Heat map. {title}: {'; '.join(ranges)}.")
+    averaged = [(key.ax.yaxis.label, spread.average)] if data["runs"].max() > 1 else []
+    alt = f"Heat map. {title}: {'; '.join(ranges)}."
+    return Plot("", title, caption, figure, data, alt, averaged)
 
 
 def _relevant(sweep: Sweep, options: PlotOptions, axes: list[str]) -> Sweep:
@@ -103,7 +106,8 @@ def _draw(axes: Axes, selection: Selection, cells: pd.DataFrame, y: str, scale: 
                 text = f"{value:.2f}" if is_share else number(float(f"{value:.2g}"))
                 text = "<0.01" if value > 0 and text == "0.00" else text
                 colour = "white" if scale(value) > 0.55 else "black"
-                axes.text(place, row, text, ha="center", va="center", size="small", color=colour)
+                look: Any = {"ha": "center", "va": "center", "size": "small", "color": colour}
+                axes.text(place, row, text, gid=IN_CELL, in_layout=False, **look)
     words = selection.words
     label_slots(axes, selection, selection.x)
     axes.set_yticks(range(len(rows)), map(words.category, rows))

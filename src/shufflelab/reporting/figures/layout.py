@@ -13,11 +13,13 @@ from matplotlib.text import Text
 
 from shufflelab.common.errors import InputError
 from shufflelab.entries.tables import MATHEMATICS
+from shufflelab.reporting.contents import Plot
 from shufflelab.reporting.figures.style import footnote, legend_columns, place_legend, type_scale
 
 PHONE_WIDTH = 3.6
 """Inches. On a screen 360 pixels wide, 9-point type is then 12 pixels high."""
 _LEAST_PANEL_WIDTH = 2.2
+_SENTENCE_END = re.compile(r"(?<=\.)\s+")
 _PANEL_ASPECT = 1.5
 _PANEL_HEIGHTS = (1.9, 2.7)
 
@@ -82,6 +84,27 @@ def set_title(figure: Figure, title: str) -> None:
         figure.legends[0].set_title(title)
     else:
         figure.suptitle(title, wrap=True)
+
+
+def footer_text(figure: Figure) -> str:
+    return " ".join(figure.get_supxlabel().split())
+
+
+def drop_footer(figure: Figure, averaged: Iterable[tuple[Text, str]]) -> None:
+    """Remove the small print. The labels of the `averaged` axes then name their average."""
+    if figure.get_supxlabel():
+        figure.supxlabel("").set_in_layout(False)
+    for label, average in averaged:
+        words = label.get_text()
+        if words and average not in re.findall(r"\w+", words.lower()):
+            # A label that ends in a unit has its brackets already.
+            label.set_text(f"{words}, {average}" if words.endswith(")") else f"{words} ({average})")
+
+
+def beyond_footer(plot: Plot) -> str:
+    """The sentences of a caption that neither its title nor the figure's footer says."""
+    said = {f"{plot.title}.", *_SENTENCE_END.split(footer_text(plot.figure))}
+    return " ".join(part for part in _SENTENCE_END.split(plot.caption) if part not in said)
 
 
 def margins(figure: Figure) -> float:

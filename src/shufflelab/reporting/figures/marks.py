@@ -22,6 +22,7 @@ _MOST_TICKS = 8
 # The characters that fit side by side under a panel.
 _LEVEL_TEXT = 28
 _STRIPE = "#F3F4F6"
+_HATCHES = ("", "////", "....", "xxxx", "\\" * 4, "----", "++++", "oo", "||||")
 
 
 @dataclass(frozen=True)
@@ -104,28 +105,42 @@ class YAxis:
     measure: str
     foot: float | None
     """The low end of a logarithmic axis, where zeros are drawn; None on a linear one."""
+    name: str = "y"
+    """What the options call it: x, if it is the first of two measures."""
 
     @classmethod
-    def of(cls, selection: Selection, measure: str, values: pd.Series) -> Self:
-        options, positive = selection.options, values[values > 0]
-        if options.log_y and ((values < 0).any() or positive.empty):
-            raise InputError(f"log_y: {measure} has negative values or only zeros.")
+    def of(cls, selection: Selection, measure: str, values: pd.Series, name: str = "y") -> Self:
+        wants_log, positive = getattr(selection.options, f"log_{name}"), values[values > 0]
+        if wants_log and ((values < 0).any() or positive.empty):
+            raise InputError(f"log_{name}: {measure} has negative values or only zeros.")
         suits_logarithm = selection.measure(measure).is_time and len(positive) > 0
-        is_log = suits_logarithm if options.log_y is None else options.log_y
+        is_log = suits_logarithm if wants_log is None else wants_log
         if not is_log:
-            return cls(selection, measure, None)
+            return cls(selection, measure, None, name)
         # A whole decade, so that even the shortest bar shows and the axis has labels.
         foot = 10 ** np.floor(np.log10(positive.min() / 1.5))
-        return cls(selection, measure, (options.y_limits or [None])[0] or float(foot))
+        limits = getattr(selection.options, f"{name}_limits") or [None]
+        return cls(selection, measure, limits[0] or float(foot), name)
+
+    def note(self, values: pd.Series) -> str:
+        """Where the zeros among these values are, if they have no place of their own."""
+        if self.foot and (values == 0).any():
+            return f"Zero is drawn at {self.foot:g}, the foot of the logarithmic axis."
+        return ""
+
+    def band(self, data: pd.DataFrame, spread: Spread) -> list[np.ndarray]:
+        """The places of the averages, and of the low and the high ends around them."""
+        ends = (spread.average, "low", "high")
+        return [self.placed(data[f"{spread.measure}_{end}"]) for end in ends]
 
     def placed(self, values: pd.Series) -> np.ndarray:
         numbers = values.to_numpy(float)
         return numbers if self.foot is None else np.where(numbers <= 0, self.foot, numbers)
 
-    def label(self, axes: Axes, highest: float, name: str) -> None:
-        """`name` is matplotlib's for this axis."""
+    def label(self, axes: Axes, highest: float, name: str, text: str = "") -> None:
+        """`name` is matplotlib's for this axis. Its `text` is by default the measure's words."""
         axis, meaning = getattr(axes, f"{name}axis"), self.selection.measure(self.measure)
-        axis.set_label_text(self.selection.words.column(self.measure))
+        axis.set_label_text(text or self.selection.words.column(self.measure))
         if name == "x":
             _repeat_on_top(axes)
         if self.foot:
@@ -138,7 +153,8 @@ class YAxis:
             # Zero is the ideal, so the axis shows it.
             axes.update_datalim([(0, 0)], updatex=name == "x", updatey=name == "y")
             axes.autoscale_view(scalex=name == "x", scaley=name == "y")
-        set_limits(axes, name, self.selection.options.y_limits, "y_limits")
+        option = f"{self.name}_limits"
+        set_limits(axes, name, getattr(self.selection.options, option), option)
 
 
 def _label_rows(axes: Axes, labels: list[str]) -> None:
@@ -203,10 +219,11 @@ def draw_lines(axes: Axes, data: pd.DataFrame, spread: Spread, x: XAxis, y: YAxi
     series, shaded = x.selection.series(data), is_shaded(x.selection, x)
     for index, (label, part) in enumerate(series):
         at, part = x.in_order(part)
-        middle, low, high = _values(part, spread, y)
+        middle, low, high = y.band(part, spread)
         style = x.selection.styles[label]
         # The majority is a line to compare with. Its band would only cover the others.
         is_reference = part["learner"].iloc[0] == "majority" and len(series) > 1
+        is_reference &= x.selection.options.kind != "difference"
         if x.has_slots:
             size = 2 * mpl.rcParams["lines.markersize"]
             dash = {"marker": "|" if x.has_rows else "_", "ms": size}
@@ -233,9 +250,14 @@ def draw_bars(axes: Axes, data: pd.DataFrame, spread: Spread, x: XAxis, y: YAxis
     for index, (label, part) in enumerate(series):
         at, part = x.in_order(part)
         at = at + (index - (len(series) - 1) / 2) * width
-        middle, low, high = _values(part, spread, y)
+        middle, low, high = y.band(part, spread)
         bars: Any = axes.barh if x.has_rows else axes.bar
-        bars(at, middle, width, color=x.selection.styles[label]["color"], label=label)
+        colour = x.selection.styles[label]["color"]
+        # Where series share a colour, the later ones are hatched.
+        earlier = [x.selection.styles[name]["color"] for name, _ in series[:index]]
+        hatch = _HATCHES[earlier.count(colour) % len(_HATCHES)]
+        look = {"hatch": hatch, "edgecolor": "white", "linewidth": 0} if hatch else {}
+        bars(at, middle, width, color=colour, label=label, **look)
         x.intervals(axes, at, low, high, color="black", linewidth=0.7)
 
 
@@ -278,7 +300,3 @@ def draw_overlay(axes: Axes, given: pd.DataFrame, x: XAxis, y: YAxis) -> None:
         look: Any = {"color": colour, "markeredgecolor": "black", "markeredgewidth": 0.5}
         label = f"{selection.options.labels.get(learner, learner)}, overlaid"
         axes.plot(*x.point(at, y.placed(part[y.measure])), "*", markersize=10, label=label, **look)
-
-
-def _values(part: pd.DataFrame, spread: Spread, y: YAxis) -> list[np.ndarray]:
-    return [y.placed(part[f"{spread.measure}_{end}"]) for end in (spread.average, "low", "high")]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,15 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from shufflelab.analysis.columns import Measure
+from shufflelab.analysis.pooled_grids import pool
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, axis_text, sweeps
 from shufflelab.common.errors import InputError
 from shufflelab.entries.figures import ONE_PANEL, PlotOptions, no_such
-from shufflelab.reporting.figures.style import learner_styles
+from shufflelab.reporting.figures.style import learner_styles, variant_styles
 from shufflelab.reporting.figures.words import FigureWords
 
-_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (1, 3)))
+_MOST_OF_ONE_COLOUR = 4
 _NOT_MEASURES = ("repeat", "threads", "learner_seed")
 
 
@@ -39,6 +39,8 @@ class Selection:
     options: PlotOptions
     measure: Callable[[str], Measure]
     """What a column of numbers means."""
+    sweep: Sweep
+    """The grid that the runs come from."""
 
     def ticks(self, axis: str) -> list[Any]:
         """The axis's values: numbers in ascending order, and text in the study's."""
@@ -66,7 +68,9 @@ def chosen_sweeps(results: Results, options: PlotOptions) -> list[Sweep]:
 def choose_sweep(results: Results, options: PlotOptions) -> Sweep:
     """The grid that a single figure is about: the one that `at` names, or that varies `x`."""
     found = chosen_sweeps(results, options)
-    first, *others = [sweep for sweep in found if options.x in sweep.axes] or found
+    first, *others = [
+        sweep for sweep in found if (options.along or options.x) in sweep.axes
+    ] or found
     if others:
         raise InputError(
             f"at: this study has several grids ({', '.join(sweep.grid for sweep in found)}). "
@@ -98,6 +102,24 @@ def narrowed(sweep: Sweep, options: PlotOptions) -> Sweep:
     return replace(sweep, runs=runs, axes=axes, parameters=parameters)
 
 
+def pooled_axes(sweep: Sweep, options: PlotOptions) -> list[str]:
+    """The columns that `pool` names. One that `at` has fixed is no mistake."""
+    names = [name for name in options.pool or () if len(options.at.get(name, ())) != 1]
+    return [column("pool", name, axis_names(sweep)) for name in names]
+
+
+def pooled(results: Results, sweep: Sweep, options: PlotOptions) -> Sweep:
+    """The grid without the axes that `pool` averages over."""
+    return with_runs(pool(results.kind, sweep, pooled_axes(sweep, options)))
+
+
+def with_runs(sweep: Sweep) -> Sweep:
+    """Refuse a pooled grid that has no runs left."""
+    if sweep.runs.empty:
+        raise InputError("pool: the learners share no value of these axes. Choose some learners.")
+    return sweep
+
+
 def _sized(sweep: Sweep) -> Sweep:
     """Where a study trains on all of its labelled strings, their number is the training size."""
     sizes = sweep.runs.get("train_strings")
@@ -118,6 +140,7 @@ def axis_names(sweep: Sweep) -> list[str]:
     runs = sweep.runs
     swept = [name for name in (*sweep.axes, *sweep.parameters) if runs[name].notna().any()]
     fixed = [name for name in ("n", "train_size", "noise") if name in runs]
+    fixed = [name for name in fixed if name not in sweep.pooled]
     return list(dict.fromkeys([*swept, *(name for name in fixed if runs[name].notna().all())]))
 
 
@@ -149,6 +172,9 @@ def choose_axis(
         raise InputError(f"{option}: the study has no axis left for it.")
     free = [name for name in free if runs[name].nunique() > 1] or free
     preferred = [name for name in free if name in (liked, f"param_{liked}")]
+    if "test_n" in free and runs["test_n"].nunique() > 1:
+        # A study varies the length of its test strings in order to see it.
+        free = [name for name in free if name not in sweep.parameters]
     return max(preferred or free, key=lambda c: (is_numeric_dtype(runs[c]), runs[c].nunique()))
 
 
@@ -181,9 +207,8 @@ def select(
     words = FigureWords(sweep.labels | options.labels, results.kind)
     labels, styles = _series(results, runs, apart, words, options)
     keys = ["series", *facets, x, *used, "learner", *apart]
-    return Selection(
-        runs.assign(series=labels), x, facets, keys, styles, words, options, results.measure
-    )
+    runs = runs.assign(series=labels)
+    return Selection(runs, x, facets, keys, styles, words, options, results.measure, sweep)
 
 
 def with_majority(sweep: Sweep) -> Sweep:
@@ -191,8 +216,9 @@ def with_majority(sweep: Sweep) -> Sweep:
     runs = sweep.runs
     if "majority" in set(runs["learner"]) or "majority_error" not in runs:
         return sweep
-    finished = runs[runs["status"] == "ok"].drop_duplicates([*sweep.axes, "repeat"])
-    point = [*sweep.axes, *(name for name in axis_names(sweep) if name not in sweep.parameters)]
+    axes = [*sweep.axes, *sweep.pooled]
+    finished = runs[runs["status"] == "ok"].drop_duplicates([*axes, "repeat"])
+    point = [*axes, *(name for name in axis_names(sweep) if name not in sweep.parameters)]
     point += [name for name in ("grid", "corpus") if name in runs]
     added = finished[list(dict.fromkeys([*point, "repeat", "status"]))].assign(
         learner="majority", test_error=finished["majority_error"]
@@ -203,20 +229,28 @@ def with_majority(sweep: Sweep) -> Sweep:
 def _series(
     results: Results, runs: pd.DataFrame, apart: list[str], words: FigureWords, options: PlotOptions
 ) -> tuple[np.ndarray, dict[str, dict[str, Any]]]:
-    """Each run's series, and the look of each: a learner's colour, with dashes for its variants."""
+    """Each run's series, and the look of each: its learner's, or a variant of that."""
     looks = learner_styles([*results.runs["learner"].unique(), "majority"], results.study.learners)
     order = dict.fromkeys([*(options.order or ()), *(options.learners or ()), *looks])
     labels, styles = np.empty(len(runs), object), {}
+    # Marks without a line have no dashes to tell them apart.
+    needs_colours = options.kind in ("points", "bars")
+    taken = {looks[name]["color"] for name in runs["learner"].unique()} | {*options.colors.values()}
     for learner in order:
         own = runs[runs["learner"] == learner]
         variants = list(own.groupby(["learner", *apart], sort=False, dropna=False))
         look = looks[learner] | {"color": options.colors.get(learner, looks[learner]["color"])}
-        for ((_, *values), part), dashes in zip(variants, cycle(_DASHES)):
+        is_recoloured = learner not in options.colors and (
+            needs_colours or len(variants) > _MOST_OF_ONE_COLOUR
+        )
+        own_looks = variant_styles(look, len(variants), taken if is_recoloured else None)
+        taken |= {each["color"] for each in own_looks}
+        for ((_, *values), part), own_look in zip(variants, own_looks, strict=True):
             pairs = zip(apart, values, strict=True)
             settings = ", ".join(words.setting(k, v) for k, v in pairs if pd.notna(v))
             label = options.labels.get(learner, learner) + (f" ({settings})" if settings else "")
             if label in styles:
                 raise InputError(f"labels: two series would both be called {label!r}.")
             labels[part.index] = label
-            styles[label] = look | ({"linestyle": dashes} if len(variants) > 1 else {})
+            styles[label] = own_look
     return labels, styles

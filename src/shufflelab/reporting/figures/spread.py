@@ -6,12 +6,14 @@ from typing import Self
 
 import pandas as pd
 
-from shufflelab.analysis.designs import estimate_of, is_labelled
+from shufflelab.analysis.designs import estimate_of, independent_values, is_labelled
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.sweep import averages
+from shufflelab.analysis.sweep import averages, pooled_averages
 from shufflelab.common.errors import InputError
-from shufflelab.common.words import counted, sentences
+from shufflelab.common.words import counted, sentence_case, sentences
 from shufflelab.entries.figures import PlotOptions
+from shufflelab.reporting.figures.selection import Selection
+from shufflelab.reporting.figures.words import FigureWords
 
 _BANDS = {
     "quartiles": "span the quartiles",
@@ -29,7 +31,7 @@ class Spread:
     @classmethod
     def choose(cls, results: Results, measure: str, options: PlotOptions) -> Self:
         """What the options leave open follows the measure, or else the study's usual average."""
-        usual, meaning = results.study.figures.average, results.measure(measure)
+        usual, meaning = results.study.figures.average or "median", results.measure(measure)
         if options.band in ("ci", "se") or meaning.is_flag:
             usual = "mean"
         elif meaning.is_time:
@@ -38,11 +40,14 @@ class Spread:
         band = {"median": "quartiles", "mean": "se"}[average]
         return cls(measure, average, band if options.band == "auto" else options.band)
 
-    def table(self, results: Results, runs: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    def table(self, results: Results, selection: Selection) -> pd.DataFrame:
         """The statistics of `averages`, with the ends of the band as MEASURE_low and _high."""
-        name = self.measure
-        runs = runs.assign(**{name: runs[name].astype(float)})
-        data = averages(results, runs, keys, [name])
+        name, keys = self.measure, selection.keys
+        runs = selection.runs.astype({name: float})
+        if selection.sweep.pooled:
+            data = pooled_averages(results, runs, keys, name)
+        else:
+            data = averages(results, runs, keys, [name])
         groups = runs.groupby(keys, sort=False, dropna=False)
         middle, error = data[f"{name}_{self.average}"], data[f"{name}_sem"]
         if self.band == "quartiles":
@@ -56,6 +61,8 @@ class Spread:
             low, high = (ends[end].where(ends[end].abs() < inf) for end in ends)
         elif is_labelled(results, runs):
             raise InputError("band: repeats that share strings give no interval for a median.")
+        elif any(_share_draws(results, part) for _, part in groups):
+            raise InputError("band: pooled runs that share data give no interval for a median.")
         else:
             ends = pd.DataFrame([_median_interval(part[name].dropna()) for _, part in groups])
             if ends[0].isna().all():
@@ -69,6 +76,10 @@ class Spread:
         band = f"; {marks} {_BANDS[self.band]}" if self.band in _BANDS and marks else ""
         count = f"{'up to ' if data['runs'].nunique() > 1 else ''}{repeats:,}"
         what = f"{self.average.capitalize()}s of {count} runs{band}."
+        if "data_sets" in data:
+            count = counted(int(data["data_sets"].max()), "data set")
+            band += " for the Hodges–Lehmann estimate" if band and self.band == "ci" else ""
+            what = f"{self.average.capitalize()}s of the means on {count}{band}."
         if repeats == 1:
             what = "" if self.band == "none" else "One run."
         # A learner that never has the measure is not drawn. Failed runs have a note of their own.
@@ -78,6 +89,23 @@ class Spread:
             what,
             f"It is undefined in {counted(undefined, 'run')}, left out here." if undefined else "",
         )
+
+
+def explanation(meanings: dict[str, str], words: FigureWords) -> str:
+    """One sentence if it holds for every measure; otherwise one for each."""
+    merged = {text.replace("bands", "error bars") for text in meanings.values()}
+    if len(set(meanings.values())) == 1:
+        return next(iter(meanings.values()))
+    if len(merged) == 1:
+        return merged.pop().replace("error bars", "bands and error bars")
+    return " ".join(
+        f"{sentence_case(words.column(measure))}: {text[0].lower()}{text[1:]}"
+        for measure, text in meanings.items()
+    )
+
+
+def _share_draws(results: Results, runs: pd.DataFrame) -> bool:
+    return len(independent_values(results, runs.assign(value=0.0))) < len(runs)
 
 
 def _median_interval(values: pd.Series) -> tuple[float, float]:

@@ -2,8 +2,8 @@
 
 import io
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, pairwise
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import count, cycle, islice, pairwise
 from math import ceil
 from typing import Any
 
@@ -30,6 +30,7 @@ _LEARNERS = {
     "scorecard": ("#222255", "d"),
     "ngram-logistic": ("#CC6677", "8"),
     "ngram-forest": ("#663333", "H"),
+    "ngram-lasso": ("#44AA99", "P"),
     "ngram-tuned": ("#117733", "*"),
     "uniform": ("#999933", "v"),
     "iid": ("#882255", "P"),
@@ -42,6 +43,8 @@ _SPARE = (
     *(("#56B4E9", "h"), ("#000000", ">"), ("#E69F00", "D"), ("#117733", "*"), ("#882255", "X")),
     *(("#009E73", "^"), ("#D55E00", "s"), ("#0072B2", "o"), ("#CC79A7", "H")),
 )
+_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (1, 3)))
+_MARKERS = "os^Dv<>PX*hp"
 _POINTS_PER_INCH = 72
 UNLABELLED = ("_child", "_container", "_nolegend")
 """How matplotlib's names for artists without a label begin. A user's may begin with _ too."""
@@ -140,6 +143,26 @@ def learner_styles(
         colour, marker = looks.get(label) or next(spare)
         styles[label] = {"color": colour, "marker": marker, "linestyle": "-" if marker else "--"}
     return styles
+
+
+def variant_styles(
+    look: dict[str, Any], count: int, taken: Collection[str] | None = None
+) -> list[dict[str, Any]]:
+    """A look for each setting of one learner, with dashes and a marker of its own.
+
+    Given the colours that are `taken`, the later ones get new colours too, while there are any.
+    """
+    if count == 1:
+        return [look]
+    markers = dict.fromkeys([look["marker"], *_MARKERS]) if look["marker"] else [""]
+    colours = [look["color"]]
+    if taken is not None:
+        colours += [c for c in dict.fromkeys([*PALETTE, *dict(_SPARE)]) if c not in taken]
+    looks = zip(cycle(colours), cycle(markers), cycle(_DASHES))
+    return [
+        {"color": colour, "marker": marker, "linestyle": dashes}
+        for colour, marker, dashes in islice(looks, count)
+    ]
 
 
 def type_scale() -> float:

@@ -15,25 +15,28 @@ from shufflelab.analysis.estimates import ALPHA
 from shufflelab.analysis.paired import paired
 from shufflelab.analysis.pairing import (
     check_measure,
+    parameter_columns,
     planned_runs,
     series_of,
     varying_axes,
     with_accuracy,
     with_series,
 )
+from shufflelab.analysis.pooled_grids import compare
 from shufflelab.analysis.results import Results
-from shufflelab.analysis.sweep import averages, axis_text
-from shufflelab.common.words import number, sentence_case, sentences
+from shufflelab.analysis.sweep import Sweep, averages, pooled_averages
+from shufflelab.common.words import counted, in_a_row, number, sentence_case, sentences
 from shufflelab.entries.metrics import Direction
 from shufflelab.entries.tables import TableOptions
 from shufflelab.reporting.contents import Table
-from shufflelab.reporting.tables.latex import marked
+from shufflelab.reporting.tables.layouts import by_points, pivoted
 
-_MAX_LEARNER_COLUMNS = 10
+_UNDEFINED = "n/a"
 _OF_WHOLE = ", of those with no missing value"
 _NO_TEST = (
-    "A row has no test if values are missing, if there are too few or they are all equal, or if "
-    "the predictions on a fixed test set were not kept."
+    "A row has no test if values are missing, too few or all equal, if a fixed test set's "
+    "predictions were not kept, or if a learner that depends on its seed has under 5 repeats on "
+    "one. A blank end of an interval is one that the data cannot set."
 )
 
 
@@ -49,7 +52,9 @@ def paired_table(
     frame = paired(results, baseline, metric, by=by)
     caption = (
         f"Each learner's {results.kind.words(metric)} minus the baseline's on the same data, with "
-        "a 95% interval and the p-value of the same test. Holm's correction is over all rows. "
+        "a 95% interval and the p-value of the same test. The interval and p are not corrected; "
+        f"p (Holm) is corrected over the {counted(int(frame['p_value'].count()), 'comparison')} "
+        "of this table alone. "
         f"A win is a pair in which the learner is better. {unit_note(frame['unit'])}"
     )
     if frame.empty:
@@ -88,70 +93,92 @@ def constant_table(results: Results) -> Iterator[Table]:
 
 
 def learner_table(name: str, results: Results, axes: list[str], options: TableOptions) -> Table:
-    """A row for each point of the grid and, where they fit, a column for each learner.
+    """An average for each point of these axes and each learner, laid out as the options say.
 
-    The caller has applied `options.at` to the results.
+    The caller has applied `options.at` to the results, and named each parameter by its column.
     """
-    runs, metric = with_series(with_accuracy(results.runs)), options.metric
+    runs, metric = with_accuracy(results.runs), options.metric
     check_measure(runs, metric)
-    shown = series_of(runs, options.learners or runs["learner"].unique(), f"tables.{name}")
-    runs = runs[runs["series"].isin(shown)].astype({metric: float})
-    data = averages(results, runs, [*axes, "series"], [metric])
     measure = results.measure(metric)
-    cells = [_cell(row, options, measure) for row in data.to_dict("records")]
-    data["text"], data["value"] = [cell.text for cell in cells], [cell.value for cell in cells]
-    data["point"] = data.groupby(axes, sort=False, dropna=False).ngroup()
-
-    title = f"{sentence_case(results.kind.words(metric))}, {options.average}"
+    usual = "mean" if measure.is_flag else results.study.figures.average or "mean"
+    options = options.model_copy(update={"average": options.average or usual})
+    whole = Sweep("", runs.astype({metric: float}), axes, parameter_columns(runs))
+    learners = options.learners or list(runs["learner"].unique())
+    baseline = _baseline(results, learners, options)
+    sweep, runs, shown, baseline = compare(
+        results.kind, whole, learners, baseline, options.pool or ()
+    )
+    statistic = str(options.average)
     if options.spread:
-        title += " ± standard error" if options.average == "mean" else " (quartiles)"
-    notes = []
+        statistic += " ± standard error" if options.average == "mean" else " (quartiles)"
+    title = f"{sentence_case(results.kind.words(metric))}, {statistic}"
+    if runs.empty:
+        return Table(name, title, sweep.note, pd.DataFrame(columns=["learner"]))
+
+    cells = _cells(results, sweep, runs, options)
+    notes = [sweep.note]
+    if (cells["text"] == _UNDEFINED).any():
+        notes.append(f"{_UNDEFINED} means that the runs finished, but have no such measure.")
     better = options.prefer or measure.better
-    data["bold"] = data["starred"] = False
     if options.bold and better and len(shown) > 1:
-        data["bold"] = _is_best(data, options, measure, better)
-        is_whole = not data[f"{metric}_missing"].any()
-        notes.append(f"The best at each point is in bold{'' if is_whole else _OF_WHOLE}.")
-    if options.stars and (len(shown) > 1 or options.baseline):
-        default = results.study.baseline or ""
-        is_shown = default in {*runs["learner"], *shown}
-        baseline = options.baseline or (default if is_shown else shown[0])
-        tests = paired(results, baseline, metric, by=axes, learners=shown)
-        data["starred"] = _differs(data, tests, axes)
+        cells["bold"] = _is_best(cells, options, measure, better)
+        notes.append(_bold_note(cells, sweep.axes, options, results.kind))
+    if baseline and (len(shown) > 1 or options.baseline):
+        tested = replace(results, runs=sweep.runs)
+        tests = paired(tested, baseline, metric, by=sweep.axes, learners=shown)
+        cells["starred"] = _differs(cells, tests, sweep.axes)
         notes.append(
             f"A star marks a difference from {options.labels.get(baseline, baseline)} with "
-            f"p < {ALPHA}, after Holm's correction over the table."
+            f"p < {ALPHA}, after Holm's correction over the "
+            f"{counted(int(tests['p_value'].count()), 'comparison')} of this table alone."
         )
     if options.stars or (options.spread and options.average == "mean"):
-        notes.append(unit_note(units_of(results, runs, [*axes, "series"], metric)))
-    table = Table(name, title, sentences(*notes), data)
-    return _laid_out(table, axes, shown, options, results.kind)
+        notes.append(unit_note(units_of(results, runs, [*sweep.axes, "series"], metric)))
+    table = Table(name, title, sentences(*notes), cells, footer=f"{sentence_case(statistic)}.")
+    layout = pivoted if options.rows or options.columns or not sweep.axes else by_points
+    return layout(table, sweep.axes, shown, options, results.kind)
 
 
-def _laid_out(
-    table: Table, axes: list[str], shown: list[str], options: TableOptions, kind: columns.Kind
-) -> Table:
-    """From a row for each cell to the table as it is printed."""
-    data = table.frame
-    points = data[axes].map(axis_text)
-    headings = kind.headings(axes)
-    if len(shown) <= _MAX_LEARNER_COLUMNS and not set(axes) & set(shown):
-        cells = data.pivot(index="point", columns="series", values="text")[shown]
-        frame = points.groupby(data["point"]).first().join(cells)
-        rows, places = data["point"], data["series"].map(shown.index) + len(axes)
+def _baseline(results: Results, learners: list[str], options: TableOptions) -> str | None:
+    """Whom the stars compare with: by default the study's baseline, if it is shown."""
+    if not options.stars:
+        return None
+    runs = with_series(results.runs)
+    shown = series_of(runs, learners, "learners")
+    names = {*shown, *runs.loc[runs["series"].isin(shown), "learner"]}
+    usual = results.study.baseline
+    return options.baseline or (usual if usual in names else shown[0])
+
+
+def _cells(
+    results: Results, sweep: Sweep, runs: pd.DataFrame, options: TableOptions
+) -> pd.DataFrame:
+    """A row for each point and series, with its statistics and its text."""
+    keys = [*sweep.axes, "series", "learner", *sweep.parameters]
+    if sweep.pooled:
+        data = pooled_averages(results, runs, keys, options.metric)
     else:
-        names = data["series"].replace(options.labels)
-        frame = points.assign(learner=names, **{options.metric: data["text"]})
-        headings[options.metric] = kind.words(options.metric)
-        rows, places = pd.Series(data.index), pd.Series(len(axes) + 1, index=data.index)
+        data = averages(results, runs, keys, [options.metric])
+    measure = results.measure(options.metric)
+    cells = [_cell(row, options, measure) for row in data.to_dict("records")]
+    return data.assign(
+        text=[cell.text for cell in cells],
+        value=[cell.value for cell in cells],
+        point=data.groupby(sweep.axes, sort=False, dropna=False).ngroup() if sweep.axes else 0,
+        bold=False,
+        starred=False,
+    )
 
-    def where(flag: str) -> frozenset[tuple[int, int]]:
-        return frozenset(zip(rows[data[flag]], places[data[flag]], strict=True))
 
-    headings |= marked(options.labels)
-    values = dict(zip(zip(rows, places, strict=True), data["value"], strict=True))
-    bold, starred = where("bold"), where("starred")
-    return replace(table, frame=frame, headings=headings, bold=bold, starred=starred, values=values)
+def _bold_note(
+    cells: pd.DataFrame, axes: list[str], options: TableOptions, kind: columns.Kind
+) -> str:
+    among = " at each point" if axes else ""
+    if options.rows or options.columns:
+        varying = [options.labels.get(a, kind.words(a)) for a in axes if cells[a].nunique() > 1]
+        among = f" for each {in_a_row(varying)}" if varying else " of all entries"
+    is_whole = not cells.loc[cells["text"] != _UNDEFINED, f"{options.metric}_missing"].any()
+    return f"The best{among} is in bold{'' if is_whole else _OF_WHOLE}."
 
 
 def _is_best(
@@ -189,7 +216,7 @@ def _cell(row: dict[str, float], options: TableOptions, measure: columns.Measure
     count, digits = row[f"{options.metric}_missing"], options.digits
     missing = f"{count} of {row['runs']} missing"
     if count == row["runs"]:
-        return _Cell(missing, missing)
+        return _Cell(missing, missing) if row["missing"] else _Cell(_UNDEFINED, _UNDEFINED)
     average, first, third, error = (
         row[f"{options.metric}_{statistic}"] for statistic in (options.average, "q1", "q3", "sem")
     )

@@ -81,7 +81,7 @@ def _character(symbol: str) -> str:
 
 
 def latex_table(table: Table, header: list[str], rows: list[list[str]], note: str) -> str:
-    """The table's cells, given as text. Its caption is a comment, and `note` is printed below."""
+    """The table's cells, given as text. Its caption is a comment, and `note` is printed too."""
     labels = {text for text in table.headings.values() if isinstance(text, _Label)}
 
     def cell(text: str, place: tuple[int, int]) -> str:
@@ -95,6 +95,9 @@ def latex_table(table: Table, header: list[str], rows: list[list[str]], note: st
 
     columns = "".join(_alignment([row[i] for row in rows]) for i in range(len(header)))
     footer = [rf"\multicolumn{{{len(header)}}}{{l}}{{{escape(note)}}} \\"] if note else []
+    if table.footer:
+        small = rf"\footnotesize {escape(table.footer)}"
+        footer.insert(0, rf"\multicolumn{{{len(header)}}}{{@{{}}l}}{{{small}}} \\")
     lines = [
         f"% {escape(table.title)}. Needs the booktabs package.",
         *([f"% {escape(table.caption)}"] if table.caption else []),
