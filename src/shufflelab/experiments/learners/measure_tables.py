@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from shufflelab.analysis.columns import PARAMETER_PREFIX
+from shufflelab.analysis.columns import PARAMETER_PREFIX, unseen_column
 from shufflelab.analysis.constant import constant_note
+from shufflelab.analysis.designs import rests_on_unseen
 from shufflelab.analysis.one_class import one_class_note
 from shufflelab.analysis.pairing import each_filtered, varying_axes, with_accuracy, with_series
 from shufflelab.analysis.results import Results
@@ -82,6 +83,20 @@ def own_tables(results: Results) -> Iterator[Table]:
     for name, options in results.study.tables.items():
         if name not in rank_entries(results):
             yield from shaped_tables(results, name, options)
+            yield from _unseen_twins(results, name, options)
+
+
+def _unseen_twins(results: Results, name: str, options: TableOptions) -> Iterator[Table]:
+    """The same tables with the values that their stars rest on, where those are others."""
+    runs, twin = with_accuracy(results.runs), unseen_column(options.metric)
+    chosen = each_filtered(with_series(runs), options.at)
+    is_taken = f"{name}-unseen" in results.study.tables
+    if twin in runs and not is_taken and rests_on_unseen(results, chosen, options.metric):
+        # Without a test file, no test string is in training.
+        values = runs[twin].mask(runs["seen_strings"].isna(), runs[options.metric])
+        filled = replace(results, runs=runs.assign(**{twin: values}))
+        of_twin = options.model_copy(update={"metric": twin})
+        yield from shaped_tables(filled, f"{name}-unseen", of_twin)
 
 
 def shaped_tables(results: Results, name: str, options: TableOptions) -> list[Table]:

@@ -10,6 +10,7 @@ from shufflelab.common.sheets import Sheet, SheetRow, parse_sheet, read_text, sh
 from shufflelab.evaluation.registry import LEARNERS
 
 _MEASURES = ("test_error", "fit_seconds")
+_COUNTS = ("n", "test_n", "train_size", "target_length", "alphabet_size")
 _TEXT_AXES = ("corpus", "alphabet", "target_kind", "target")
 
 
@@ -44,7 +45,7 @@ def _value(sheet: Sheet, row: SheetRow, name: str, index: int) -> float | str | 
     if name in _TEXT_AXES:
         return cell
     is_share = name == "train_size" and cell.startswith(("0.", "0,"))
-    is_count = name in ("n", "test_n", "train_size", "target_length") and not is_share
+    is_count = name in _COUNTS and not is_share
     if re.fullmatch(r"[1-9]\d{0,2}[.]\d{3}" if is_count else r"[1-9]\d{0,2},\d{3}", cell):
         raise sheet.error(row, f"{name} is {cell}: thousands or decimals? Write 1200 or 1.2.")
     try:

@@ -75,10 +75,12 @@ class Names:
                 self._check_drawn(f"{key}.{option}", name)
         if figure.kind == "difference" and len(self.learners) < 2 and len(self.settings) < 2:
             raise ValueError(f"{key}: a difference needs two learners")
-        _check_size(key, figure, _chosen_grids(key, figure, grids))
+        grids = _chosen_grids(key, figure, grids)
+        _check_values(key, figure, grids)
+        _check_size(key, figure, grids)
 
     def _is_axis(self, name: str) -> bool:
-        return name in self.axes or PARAMETER_PREFIX + name in self.axes or name == "corpus"
+        return name in self.axes or PARAMETER_PREFIX + name in self.axes
 
     def _axis(self, key: str, name: str) -> str:
         """The column that a name stands for. A parameter may go without its prefix."""
@@ -124,6 +126,16 @@ def _chosen_grids(key: str, figure: PlotOptions, grids: Grids) -> Grids:
     return {name: grids[name] for name in varying or wanted}
 
 
+def _check_values(key: str, figure: PlotOptions, grids: Grids) -> None:
+    """The numbers under `at`. Text, such as a target, may be spelt otherwise in the results."""
+    for axis, wanted in figure.at.items():
+        listed = [value for axes in grids.values() for value in axes.get(axis, [None])]
+        if not all(isinstance(value, int | float) for value in (*listed, *wanted)):
+            continue
+        if absent := [value for value in wanted if value not in listed]:
+            raise ValueError(f"{key}.at.{axis}: {no_such(str(absent[0]), map(str, listed))}")
+
+
 def _check_size(key: str, figure: PlotOptions, grids: Grids) -> None:
     """Only what is sure to fail is refused. Drawing finds the rest."""
     panels = min(_least_panels(figure, axes) for axes in grids.values())
@@ -134,7 +146,7 @@ def _check_size(key: str, figure: PlotOptions, grids: Grids) -> None:
         )
     if figure.is_too_small(panels):
         raise ValueError(
-            f"{key}: its width and height leave no room for the data. Raise them, or lower font_size"
+            f"{key}: width and height leave no room for the data. Raise them, or lower font_size"
         )
 
 

@@ -120,7 +120,11 @@ def _patterns(results: Results) -> Table:
     cut_short = frame["hypothesis"].str[:_LONGEST_HYPOTHESIS] + "…"
     frame = frame.assign(hypothesis=frame["hypothesis"].mask(is_long, cut_short))
     caption = "λ is the empty pattern, which accepts every string, and ∅ accepts none."
-    caption += " A hypothesis that is cut short is whole in runs.csv." if is_long.any() else ""
+    if is_long.any():
+        caption += (
+            " A hypothesis that is cut short is whole in the study's report, and from model_of in "
+            "Python."
+        )
     title = "Learned patterns" + (" beside their targets" if "target" in frame else "")
     return Table("patterns", title, caption, frame, headings=KIND.headings(frame))
 

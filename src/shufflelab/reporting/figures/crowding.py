@@ -26,12 +26,13 @@ def relieve(figure: Figure) -> None:
     """Turn, wrap, shrink or hide the labels that overprint."""
     changes = []
     for axes in figure.axes:
-        changes += [_turn_ticks(axes), _thin_ticks(axes.yaxis), _wrap_titles(axes)]
+        changes += [_turn_ticks(axes), _wrap_titles(axes)]
     engine = figure.get_layout_engine()
     if any(changes) and engine:
         engine.execute(figure)
     _fit_cells(figure)
     for axes in figure.axes:
+        _thin_ticks(axes.yaxis)
         _hide_covering(axes)
 
 
@@ -59,27 +60,27 @@ def _chosen_labels(axis: Any) -> list[Text]:
     """The labels of ticks that we placed. matplotlib spaces its own."""
     if not isinstance(axis.get_major_locator(), FixedLocator):
         return []
-    return [tick.label1 for tick in axis.get_major_ticks() if tick.label1.get_visible()]
+    return [label for label in axis.get_majorticklabels() if label.get_text()]
 
 
 def _turn_ticks(axes: Axes) -> bool:
     labels = _chosen_labels(axes.xaxis)
-    if not labels or not _overprint(axes.get_xticklabels()[: len(labels)], _GAP * axes.figure.dpi):
+    is_level = bool(labels) and labels[0].get_rotation() == 0
+    if not (is_level and _overprint(labels, _GAP * axes.figure.dpi)):
         return False
     axes.tick_params(axis="x", labelrotation=90)
     _thin_ticks(axes.xaxis)
     return True
 
 
-def _thin_ticks(axis: Any) -> bool:
+def _thin_ticks(axis: Any) -> None:
     """Label only every second or third number, as needed. Names cannot be guessed, and all stay."""
     labels = _chosen_labels(axis)
-    if len(labels) < 3 or axis.get_inverted() or not _overprint(axis.get_ticklabels()):
-        return False
+    if len(labels) < 3 or axis.get_inverted() or not _overprint(labels):
+        return
     step = next((n for n in range(2, len(labels)) if not _overprint(labels[::n])), len(labels))
     for place, label in enumerate(labels):
         label.set_visible(place % step == 0)
-    return True
 
 
 def _wrap_titles(axes: Axes) -> bool:

@@ -36,6 +36,7 @@ from shufflelab.reporting.figures.selection import (
     with_runs,
 )
 from shufflelab.reporting.figures.spread import Spread
+from shufflelab.reporting.tables.comparisons import seen_caveat
 
 _OF_TESTS = ("pairs", "missing", "mean_difference", "low", "high", "p_value", "unit")
 
@@ -69,6 +70,7 @@ def difference_plot(results: Results, whole: Sweep, options: PlotOptions) -> Plo
         y_axis.label(axes, 0, x_axis.across, what)
     title = sentence_case(f"{what}, {'by' if x_axis.has_rows else 'against'} {words.column(x)}")
     explanation = _explanation(selection, data, measure, rival, marks.is_shaded(selection, x_axis))
+    explanation.append(seen_caveat(results, selection.runs, measure))
     if results.measure(measure).is_time:
         explanation.append(timing_warning(selection.runs))
     footer = finish(results, selection, figure, explanation)

@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 from matplotlib.text import Text
@@ -140,8 +141,9 @@ def resize(
                 _rearrange(figure, grid, columns)
             if before > 1 or len(grid) == 1:
                 least, most = (end * type_scale() for end in _PANEL_HEIGHTS)
-                # Rows of categories need their height at any width.
-                was_tall = panel_height / rows_before > 1.25 * most or grid[0].yaxis_inverted()
+                # Rows of categories or of cells need their height at any width.
+                has_rows = grid[0].yaxis_inverted() or bool(grid[0].findobj(QuadMesh))
+                was_tall = has_rows or panel_height / rows_before > 1.25 * most
                 each = min(max(width / columns / _PANEL_ASPECT, least), most)
                 panel_height = _shape(grid)[0] * (panel_height / rows_before if was_tall else each)
         figure.set_figwidth(width)

@@ -17,6 +17,7 @@ from shufflelab.reporting.figures.layout import typeset
 from shufflelab.reporting.figures.selection import chosen_sweeps, narrowed
 from shufflelab.reporting.figures.style import blank_figure, footnote
 from shufflelab.reporting.rankings import TEST, rankings, what_is_ranked
+from shufflelab.reporting.tables.comparisons import seen_caveat
 
 _LINE_LENGTH = 22
 
@@ -39,7 +40,8 @@ def rank_plots(results: Results, given: PlotOptions) -> Iterator[Plot]:
             "A dotted line says so of its two ends alone." if found.ungrouped else "",
         )
         footnote(figure, sentences(bars, found.shortage))
-        caption = sentences(what_is_ranked(results, found, options.metric), bars, found.note)
+        seen = seen_caveat(results, runs, options.metric)
+        caption = sentences(what_is_ranked(results, found, options.metric), bars, found.note, seen)
         ranks = (f"{labels.get(n, n)} {rank:.2f}" for n, rank in found.mean_ranks.items())
         yield Plot(name, title, caption, figure, found.table, f"{title}: {in_a_row(ranks)}.")
 

@@ -57,7 +57,9 @@ class Spread:
         elif self.band == "se":
             low, high = middle - error, middle + error
         elif self.average == "mean":
-            ends = pd.DataFrame([estimate_of(results, part, name).interval() for _, part in groups])
+            ends = pd.DataFrame(
+                [estimate_of(results, part, name).shown_interval() for _, part in groups]
+            )
             low, high = (ends[end].where(ends[end].abs() < inf) for end in ends)
         elif is_labelled(results, runs):
             raise InputError("band: repeats that share strings give no interval for a median.")

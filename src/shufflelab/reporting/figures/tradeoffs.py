@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator
 
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep
@@ -31,6 +33,8 @@ from shufflelab.reporting.figures.selection import (
     select,
 )
 from shufflelab.reporting.figures.spread import Spread, explanation
+
+_FEW_DECADES = 100
 
 
 def tradeoff_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
@@ -80,6 +84,8 @@ def tradeoff_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
         notes.append(scale.note(drawn[middle]))
         if results.measure(spread.measure).is_time:
             notes.append(timing_warning(runs))
+    if scales[0].foot and not options.x_limits:
+        _narrow(grid[0], np.concatenate(scales[0].band(drawn, spreads[0])))
     joined = f"Each point is labelled with its {words.column(along)}, where there is room."
     title = sentence_case(
         f"{words.column(y)} against {words.column(x)}, along {words.column(along)}"
@@ -91,6 +97,15 @@ def tradeoff_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
         for spread, middle in zip(spreads, middles, strict=True)
     )
     return Plot("", title, caption, figure, data, sentences(f"{title}.", *spans), averaged)
+
+
+def _narrow(axes: Axes, places: np.ndarray) -> None:
+    """Fit a logarithmic x axis to its values, as whole decades would crowd the points."""
+    least, most = np.nanmin(places), np.nanmax(places)
+    margin = max((most / least) ** 0.08, 1.6)
+    axes.set_xlim(least / margin, most * margin)
+    if most / least < _FEW_DECADES:
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if most / least > 5 else (1, 2, 5)))
 
 
 def _draw(

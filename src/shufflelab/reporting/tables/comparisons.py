@@ -10,7 +10,7 @@ import pandas as pd
 
 from shufflelab.analysis import columns
 from shufflelab.analysis.constant import LARGE_SHARE, informative_runs
-from shufflelab.analysis.designs import unit_note, units_of
+from shufflelab.analysis.designs import rests_on_unseen, unit_note, units_of, unseen_note
 from shufflelab.analysis.estimates import ALPHA
 from shufflelab.analysis.paired import paired
 from shufflelab.analysis.pairing import (
@@ -57,6 +57,7 @@ def paired_table(
         "of this table alone. "
         f"A win is a pair in which the learner is better. {unit_note(frame['unit'])}"
     )
+    caption = sentences(caption, seen_caveat(results, results.runs, metric))
     if frame.empty:
         caption = "No other learner ran on the same data as the baseline."
     elif frame["p_value"].isna().any():
@@ -64,6 +65,11 @@ def paired_table(
     headings = {"low": "interval from", "high": "interval to", "p_value": "p", "p_holm": "p (Holm)"}
     headings = results.kind.headings(frame) | headings
     yield Table("paired", "Paired differences from the baseline", caption, frame, headings=headings)
+
+
+def seen_caveat(results: Results, runs: pd.DataFrame, metric: str) -> str:
+    """A sentence if comparisons by this measure leave out some of these runs' test strings."""
+    return unseen_note(results, runs) if rests_on_unseen(results, runs, metric) else ""
 
 
 def variants_table(results: Results) -> Iterator[Table]:
@@ -132,6 +138,7 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
             f"p < {ALPHA}, after Holm's correction over the "
             f"{counted(int(tests['p_value'].count()), 'comparison')} of this table alone."
         )
+        notes.append(seen_caveat(results, runs, metric))
     if options.stars or (options.spread and options.average == "mean"):
         notes.append(unit_note(units_of(results, runs, [*sweep.axes, "series"], metric)))
     table = Table(name, title, sentences(*notes), cells, footer=f"{sentence_case(statistic)}.")

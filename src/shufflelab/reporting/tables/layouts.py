@@ -56,7 +56,11 @@ def pivoted(
     words = _Words(kind, options.labels, unnamed)
     cells = cells.assign(variant=series_labels(cells, unnamed))
     down, across = _sides(cells, axes, options)
-    notes = [] if LEARNER in (*down, *across) else [f"Of {words.value(LEARNER, cells.iloc[0])}."]
+    notes = (
+        []
+        if LEARNER in (*down, *across)
+        else [f"The learner is {words.value(LEARNER, cells.iloc[0])}."]
+    )
     opposite = across if LEARNER in down else down
     for name in parameter_columns(cells[opposite]):
         if cells[name].hasnans:

@@ -13,6 +13,7 @@ from shufflelab.common.words import sentences
 from shufflelab.entries.tables import TableOptions
 from shufflelab.reporting.contents import Table
 from shufflelab.reporting.rankings import TEST, rank_entries, rankings, what_is_ranked
+from shufflelab.reporting.tables.comparisons import seen_caveat
 from shufflelab.reporting.tables.latex import marked
 
 _HEADINGS = {"p_value": "p", "p_holm": "p (Holm)", "p_friedman": "p (Friedman)"}
@@ -24,12 +25,14 @@ def rank_tables(results: Results) -> Iterator[Table]:
     for name, title, found, options in made:
         frame, labels = found.table, options.labels
         baseline = frame["baseline"].iloc[0]
+        seen = seen_caveat(results, results.runs, options.metric)
         caption = sentences(
             what_is_ranked(results, found, options.metric),
             baseline
             and f"Wins, ties and losses are against {labels.get(baseline, baseline)}, and a star "
             f"marks a difference from it with p < {ALPHA} by {TEST}.",
             found.note,
+            seen,
         )
         best = frame.index[frame["mean_rank"] == frame["mean_rank"].min()]
         differing = frame.index[frame["differs"].eq(True)]
@@ -43,6 +46,7 @@ def rank_tables(results: Results) -> Iterator[Table]:
             "Wins, ties and losses count the data sets on which the learner is better than the "
             f"other, equal and worse. The p-values are those of {TEST}.",
             found.note,
+            seen,
         )
         pairs = found.pairs.assign(differ=found.pairs["differ"].map({True: "yes", False: "no"}))
         yield _table(f"{name}-pairs", f"{title}: all pairs", caption, pairs, options, results.kind)
