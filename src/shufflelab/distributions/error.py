@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from shufflelab.distributions.conditional import StateChances
 from shufflelab.distributions.paths import PathCounts
 from shufflelab.distributions.sources import Number, Source
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion
@@ -57,8 +58,30 @@ def balanced_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -
     """The mean of the errors on the target's strings and on the others.
 
     Lengths follow the source, among those at which the label occurs. Within a length and label,
-    strings are uniform.
+    strings follow the source too.
     """
+    is_uniform = (source.steps == source.steps.flat[0]).all()
+    errors = (_counted_errors if is_uniform else _weighted_errors)(source, hypothesis, target)
+    return float(np.mean(errors))
+
+
+def _weighted_errors(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> list[float]:
+    """The error on each label's strings."""
+    moves = source.steps[0].size
+    most = min(MAX_STATES, MAX_UPDATES // (4 * source.n * moves))
+    table, verdicts = joint_automaton(hypothesis, target, source.alphabet, most)
+    said, truth = verdicts.T
+    chances, errors = StateChances(source, table), []
+    for labelled in (~truth, truth):
+        lengths = chances.lengths_into(labelled)
+        wrong = chances.log_chances(labelled & (said != truth), lengths)
+        shares = np.exp(wrong - chances.log_chances(labelled, lengths))
+        errors.append(np.average(shares, weights=source.lengths[lengths]))
+    return errors
+
+
+def _counted_errors(source: Source, hypothesis: Hypothesis, target: Hypothesis) -> list[float]:
+    """The same for uniform strings, where counting is quicker, and alike symbols count as one."""
     groups = alike_symbols(source.alphabet, hypothesis, target)
     most = min(MAX_STATES, MAX_UPDATES // (4 * source.n * len(groups)))
     table, verdicts = joint_automaton(hypothesis, target, tuple(g[0] for g in groups), most)
@@ -69,7 +92,7 @@ def balanced_error(source: Source, hypothesis: Hypothesis, target: Hypothesis) -
         lengths = np.flatnonzero(source.lengths * counts.exists(label))
         shares = counts.ratio(label + 2, label, lengths)
         errors.append(np.average(shares, weights=source.lengths[lengths]))
-    return float(np.mean(errors))
+    return errors
 
 
 def positive_rate(source: Source, target: Hypothesis) -> Number:

@@ -6,17 +6,23 @@ from math import ceil
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.limits import MAX_STRING_LENGTH
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Axis, Count, Section, no_repeats
 from shufflelab.experiments.learners.corpora.automaton import AutomatonCorpus
-from shufflelab.experiments.learners.corpora.base import Alphabet, CorpusSection, PlantedCorpus
+from shufflelab.experiments.learners.corpora.base import (
+    Alphabet,
+    CorpusSection,
+    PlantedCorpus,
+    alphabet_text,
+)
 from shufflelab.experiments.learners.corpora.drawn import DrawnCorpus
 from shufflelab.experiments.learners.corpora.labelled import LabelledCorpus
 from shufflelab.experiments.learners.corpora.text import BuiltinCorpus, NsfCorpus, TextCorpus
+from shufflelab.experiments.learners.targets import RegularTarget
 from shufflelab.language.notation import format_union, parse_union
 from shufflelab.pipeline.study import grid_points
 
@@ -31,6 +37,16 @@ AnyCorpus = Annotated[
 Axes = dict[str, Sequence[Any]]
 PatternText = Annotated[str, AfterValidator(lambda text: format_union(parse_union(text)))]
 Length = Annotated[int, Field(ge=1, le=MAX_STRING_LENGTH)]
+
+
+def _form(target: Any) -> str:
+    return "regular" if isinstance(target, dict | RegularTarget) else "pattern"
+
+
+Target = Annotated[
+    Annotated[PatternText, Tag("pattern")] | Annotated[RegularTarget, Tag("regular")],
+    Discriminator(_form),
+]
 
 
 def _count_or_share(value: Any) -> Any:
@@ -51,6 +67,8 @@ class Grid(Section):
 
     corpus: Axis[AnyCorpus] | None = None
     alphabet: Axis[Alphabet] | None = None
+    alphabet_size: Axis[Count] | None = None
+    """So many of the first symbols of the corpus's alphabet."""
     n: Axis[Length] | None = None
     test_n: Axis[Length] | None = None
     """The length of the test strings, by default n. One fit serves all its values."""
@@ -59,7 +77,8 @@ class Grid(Section):
     noise: Axis[Annotated[float, Field(ge=0, le=0.5)]] | None = None
     target_length: Axis[Count] | None = None
     target_kind: Axis[Literal["principal", "extended"]] | None = None
-    target: Axis[PatternText] | None = None
+    target: Axis[Target] | None = None
+    """Patterns, regular expressions or automaton files, in place of random targets."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -73,6 +92,9 @@ class Grid(Section):
         labels = [corpus.label for corpus in self.corpus or ()]
         if len(set(labels)) < len(labels):
             raise ValueError("two corpora have the same name; give each a name of its own")
+        names = list(map(str, self.target or ()))
+        if len(set(names)) < len(names):
+            raise ValueError("two targets have the same name; rename the file of one")
         no_repeats(["".join(sorted(alphabet)) for alphabet in self.alphabet or ()])
         return self
 
@@ -87,13 +109,14 @@ class GridPoint:
 
     corpus: CorpusSection | None = None
     alphabet: str | None = None
+    alphabet_size: int | None = None
     n: int | None = None
     test_n: Sequence[int] | None = None
     train_size: int | float | None = None
     noise: float = 0.0
     target_length: int | None = None
     target_kind: str | None = None
-    target: str | None = None
+    target: str | RegularTarget | None = None
 
     def columns(self, corpus: CorpusSection, test_size: int, folder: Path) -> Row:
         """The axes but `test_n`, filled in so that an omitted axis equals its default."""
@@ -116,23 +139,42 @@ class GridPoint:
                 f"grid: {longest} with these train_size and test_size is over the limit of "
                 f"{MAX_SYMBOLS_PER_RUN:,} symbols a run. Lower one of them."
             )
-        alphabet = self.alphabet or corpus.own_alphabet(folder)
-        target = corpus.own_target(folder) or self._target(alphabet, n)
-        return {"n": n, "train_size": size, "noise": self.noise, "alphabet": alphabet, **target}
+        alphabet = self.alphabet_on(corpus, folder)
+        columns: Row = {"n": n, "train_size": size, "noise": self.noise}
+        if self.alphabet_size:
+            columns["alphabet_size"] = self.alphabet_size
+        target = self._target(corpus.own_target() or self.target, alphabet, n, folder)
+        return columns | {"alphabet": alphabet} | target
 
-    def _target(self, alphabet: str, n: int) -> Row:
-        if self.target is None:
+    def alphabet_on(self, corpus: PlantedCorpus, folder: Path) -> str:
+        if self.alphabet and self.alphabet_size:
+            raise InputError("grid: alphabet and alphabet_size each set the alphabet; remove one.")
+        symbols = self.alphabet or corpus.own_symbols(folder)
+        if (self.alphabet_size or 0) > len(symbols):
+            raise InputError(
+                f"grid.alphabet_size: {self.alphabet_size} is more than the {len(symbols)} symbols "
+                f"of {alphabet_text(symbols)!r}. Lower it, or give the corpus a longer alphabet."
+            )
+        return alphabet_text(symbols[: self.alphabet_size])
+
+    def _target(
+        self, target: str | RegularTarget | None, alphabet: str, n: int, folder: Path
+    ) -> Row:
+        if isinstance(target, RegularTarget):
+            target.read(alphabet, folder)  # To refuse it now, and not in each run.
+            return {"target_kind": "given", "target": str(target)}
+        if target is None:
             length = self.target_length or ceil(n / len(alphabet))
             kind = self.target_kind or "principal"
         else:
-            length, kind = _measure_target(self.target, alphabet), "given"
+            length, kind = _measure_target(target, alphabet), "given"
         if length > n:
-            key = "target_length" if self.target is None else "target"
+            key = "target_length" if target is None else "target"
             raise InputError(
                 f"grid.{key}: a target of length {length} fits in no string of length n = {n}. "
                 "Shorten it or raise n."
             )
-        return {"target_length": length, "target_kind": kind, "target": self.target}
+        return {"target_length": length, "target_kind": kind, "target": target}
 
 
 def points_of(axes: Axes) -> Iterator[GridPoint]:

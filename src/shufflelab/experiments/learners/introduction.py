@@ -1,12 +1,15 @@
 """What a newcomer is told at the top of a report on a study of learners."""
 
+from typing import Any
+
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import describe_data, sweeps
-from shufflelab.common.words import counted, in_a_row
+from shufflelab.common.words import counted, in_a_row, printable, sentences
 from shufflelab.experiments.learners.columns import KIND
 from shufflelab.reporting.contents import Introduction
 
 _CORPORA_NAMED = 3
+_SYMBOLS_SHOWN = 40
 _LEARNERS = {
     "greedy": "The paper's learner. It builds a pattern one symbol at a time, by a reward.",
     "greedy-prefix": "Greedy, cut back to the prefix of its pattern that is best in training.",
@@ -33,6 +36,10 @@ _PLANTED = {
     "target": "The hidden pattern. A string is positive if it contains the target.",
     "n": "The length of each string.",
 }
+_ANY_TARGET = (
+    "What labels the strings. A string is positive if it contains the pattern, if the expression "
+    "between slashes matches all of it, or if the automaton accepts it."
+)
 _GENERAL = {
     "repeat": "A new draw or split of the data. All learners in a repeat see the same strings.",
     "test error": "The share of test strings that a learner labels wrongly.",
@@ -56,7 +63,11 @@ def introduction(results: Results) -> Introduction:
         data = f"{runs['corpus'].nunique()} data sets, which the figures' captions name"
     axes = dict.fromkeys(KIND.words(axis) for sweep in sweeps(results) for axis in sweep.axes)
     labels, terms = "The strings come with their labels.", {}
-    if "target_length" in runs:
+    regular = results.record.notes.other("targets") or []
+    if "target_length" in runs and regular:
+        labels = "A hidden pattern or automaton, the target, labels the strings."
+        terms = _PLANTED | {"target": _ANY_TARGET}
+    elif "target_length" in runs:
         labels, terms = "A hidden pattern, the target, labels the strings.", _PLANTED
     elif "target_kind" in runs:
         labels, terms = "A hidden automaton, the target, labels the strings.", {"n": _PLANTED["n"]}
@@ -77,4 +88,29 @@ def introduction(results: Results) -> Introduction:
             given += [f"{name} tuned by cross-validation" for name in entry.tune]
             settings = f" Here with {in_a_row(given)}." if given else ""
             glossary[entry.label] = definition + settings
-    return Introduction(text, glossary)
+    return Introduction(sentences(text, *map(_how_read, regular)), glossary)
+
+
+def _how_read(target: dict[str, Any]) -> str:
+    """An expression's or automaton's symbols and shortest strings, which show a misreading."""
+    alphabet = target["alphabet"]
+    separator = "" if all(len(symbol) == 1 for symbol in alphabet) else " "
+
+    def quoted(strings: list[list[str]]) -> str:
+        return in_a_row(_quoted(string, separator) for string in strings) or "none"
+
+    symbols = [_quoted([symbol], "") for symbol in alphabet[:_SYMBOLS_SHOWN]]
+    if len(alphabet) > _SYMBOLS_SHOWN:
+        symbols.append(f"{len(alphabet) - _SYMBOLS_SHOWN:,} more")
+    return (
+        f"The target {target['name']} has the alphabet {in_a_row(symbols)}. "
+        f"The shortest strings that it accepts are {quoted(target['accepted'])}; "
+        f"the shortest that it rejects are {quoted(target['rejected'])}."
+    )
+
+
+def _quoted(string: list[str], separator: str) -> str:
+    if not string:
+        return "the empty string"
+    text = printable(separator.join(string[:_SYMBOLS_SHOWN]))
+    return f"“{text}”" if len(string) <= _SYMBOLS_SHOWN else f"“{text}…” ({len(string):,} symbols)"

@@ -27,7 +27,7 @@ from shufflelab.evaluation.fitting import (
     with_scores,
 )
 from shufflelab.experiments.learners.recovery import judgement
-from shufflelab.experiments.learners.settings import LearnerSettings
+from shufflelab.experiments.learners.settings import LearnerSettings, Point
 from shufflelab.experiments.learners.splits.base import Split
 from shufflelab.language.models import PatternModel
 
@@ -35,6 +35,7 @@ SETTINGS = LearnerSettings
 
 Made = TypeVar("Made")
 _latest: dict[type, tuple[str, Any, Any]] = {}
+_checked: tuple[Any, set[str]] = None, set()
 
 
 def splitter_of(name: str) -> Any:
@@ -62,15 +63,27 @@ def splitter_of(name: str) -> Any:
 
 def check(settings: LearnerSettings, corpus: Any) -> None:
     check_learner(settings)
-    if corpus is None:
+    point = settings.point
+    is_built = settings.splitter != "drawn" or point.target_in_corpus
+    if corpus is None and is_built:
         return
     splitter = splitter_of(settings.splitter)
     try:
-        splitter.check(settings.point, corpus)
+        _check_once(splitter, point, corpus)
         if settings.splitter == "labelled":
             check_class_count(settings, splitter.class_count(corpus))
     except InputError as error:
         raise InputError(f"{error} This is in the corpus {settings.corpus_name!r}.") from None
+
+
+def _check_once(splitter: Any, point: Point, corpus: Any) -> None:
+    """All learners at a point have the same data, whose check may have to label a whole text."""
+    global _checked
+    if _checked[0] is not corpus:
+        _checked = corpus, set()
+    if repr(point) not in _checked[1]:
+        splitter.check(point, corpus)
+        _checked[1].add(repr(point))
 
 
 def warm_up(settings: LearnerSettings, corpus: Any) -> None:
@@ -127,7 +140,7 @@ def execute(settings: LearnerSettings, corpus: Any) -> Row:
     if split.target is not None:
         row |= judgement(fit.model, split.target, split.alphabet, errs=test.error > 0)
     if split.about_test:
-        row |= _of_own_strings(test)
+        row |= _of_own_strings(test) | {"takes_seed": int(_takes_seed(settings, fit, split))}
     times = fit.time_columns | {"predict_seconds": predict_seconds}
     return row | test.columns() | fit.columns | _as_named(fit.model, split) | times
 
@@ -155,6 +168,14 @@ def _of_own_strings(test: Predictions) -> Row:
     if test.seen is not None:
         row |= {"seen_strings": int(test.seen.sum()), "unseen_error": test.unseen_error}
     return row
+
+
+def _takes_seed(settings: LearnerSettings, fit: Fit, split: Split) -> bool:
+    """Whether another repeat might learn something else from the same file."""
+    parameters = fit.model.get_params() if hasattr(fit.model, "get_params") else {}
+    seeds = [value for name, value in parameters.items() if name.endswith("random_state")]
+    is_sampled = int(split.columns.get("train_available") or 0) > len(split.train)
+    return bool(fit.seed in seeds or settings.tune or settings.point.noise or is_sampled)
 
 
 def _scores(names: list[str], model: Any, split: Split, test: Predictions) -> Row:

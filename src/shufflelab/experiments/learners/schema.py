@@ -1,5 +1,6 @@
 """Studies that compare learners over a grid of corpora, string lengths and sample sizes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
@@ -32,6 +33,7 @@ from shufflelab.experiments.learners.leaving_out import with_learners
 from shufflelab.experiments.learners.overlay import read_overlay
 from shufflelab.experiments.learners.references import Names
 from shufflelab.experiments.learners.settings import LearnerSettings, Point
+from shufflelab.experiments.learners.targets import RegularTarget
 from shufflelab.pipeline.runs import Run
 from shufflelab.pipeline.study import Study, check_run_count
 from shufflelab.pipeline.user_code import find_code, importing_from
@@ -52,6 +54,8 @@ class LearnersStudy(Study):
     """The repeats on a corpus with a fixed test set, where only the learner's seed changes."""
     positive_rate: Annotated[list[Share], Field(min_length=2, max_length=2)] | None = None
     """Random targets are drawn again until their share of positives is in this range."""
+    balanced: bool | None = None
+    """Give each class of a planted target half of the training strings, and of the test strings."""
     learners: Learners[CorpusLearnerEntry]
     baseline: str | None = None
     """The learner that the others are compared with. By default the first."""
@@ -66,6 +70,12 @@ class LearnersStudy(Study):
             raise ValueError("positive_rate: write [least, most], as in [0.1, 0.9]")
         if not all(self.corpus or "corpus" in axes for axes in self._grids().values()):
             raise ValueError("the key 'corpus' is missing; try corpus: {kind: builtin}")
+        for corpus in self._corpora():
+            if self.balanced and not isinstance(corpus, PlantedCorpus):
+                raise ValueError(
+                    f"balanced: the labelled strings of {corpus.label!r} are used as they are; "
+                    "remove it, and add balanced_accuracy to metrics"
+                )
         return self
 
     @model_validator(mode="after")
@@ -184,12 +194,14 @@ class LearnersStudy(Study):
         }
         notes: dict[str, Any] = {
             "axes": swept,
-            "corpora": {corpus.label: corpus.describe() for corpus in self._corpora()},
+            "corpora": {corpus.label: self._describe(corpus) for corpus in self._corpora()},
             "corpora_by_grid": {
-                name: {corpus.label: corpus.describe() for corpus in corpora}
+                name: {corpus.label: self._describe(corpus) for corpus in corpora}
                 for name, corpora in self._corpora_by_grid().items()
             },
         }
+        if targets := self._examples_of_targets(folder):
+            notes["targets"] = targets
         if self.figures.overlay:
             notes["overlay"] = read_overlay(
                 existing_file(self.figures.overlay, folder),
@@ -198,6 +210,21 @@ class LearnersStudy(Study):
                 [axis for axes in swept.values() for axis in axes],
             )
         return notes | self.figures.report_facts(folder, [entry.label for entry in self.learners])
+
+    def _describe(self, corpus: CorpusSection) -> str:
+        return corpus.describe() + (", with half of each class" if self.balanced else "")
+
+    def _examples_of_targets(self, folder: Path) -> list[dict[str, Any]]:
+        """How each expression and automaton was read. An expression gets its longest alphabet."""
+        alphabets: dict[RegularTarget, list[str]] = defaultdict(list)
+        for axes in self._grids().values():
+            for point in points_of(axes):
+                corpus = point.corpus or self.corpus
+                if isinstance(corpus, PlantedCorpus):
+                    target = corpus.own_target() or point.target
+                    if isinstance(target, RegularTarget):
+                        alphabets[target].append(point.alphabet_on(corpus, folder))
+        return [target.examples(max(used, key=len), folder) for target, used in alphabets.items()]
 
     def plan(self, folder: Path) -> Iterator[Run]:
         points = sum(prod(map(len, axes.values())) for axes in self._grids().values())
@@ -219,14 +246,22 @@ class LearnersStudy(Study):
         test_size = self.test_size or (DEFAULT_SIZE if is_planted else None)
         axes = point.columns(corpus, test_size or 0, folder)
         n, alphabet = point.n or DEFAULT_N, str(axes.get("alphabet", ""))
-        data = axes | {
+        source = corpus.settings(alphabet, n)
+        # A run is told the alphabet itself, so it is the same run however the study chose that.
+        data: dict[str, Any] = {name: axes[name] for name in axes if name != "alphabet_size"}
+        data |= {
             "seed": self.seed,
             "test_size": test_size,
             "positive_rate": self.positive_rate,
-            "source": corpus.settings(alphabet, n),
+            "source": source,
         }
+        if self.balanced and isinstance(corpus, PlantedCorpus):
+            data |= corpus.balanced_settings(source)
         tests = _test_lengths(point, corpus, alphabet)
         recipe = corpus.recipe(alphabet, folder)
+        if isinstance(point.target, RegularTarget):
+            data |= point.target.settings()
+            recipe = point.target.added_to(recipe, alphabet, folder)
         # Planning reads no corpus, so a share or all of one is costed at the default size.
         size = point.train_size if isinstance(point.train_size, int) else DEFAULT_SIZE
         variants = [

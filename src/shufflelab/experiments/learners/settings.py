@@ -30,6 +30,15 @@ class Point(Record):
     target: str | None = None
     test_n: int | None = None
     """The length of the test strings, if the study sets it apart from n."""
+    target_regex: str | None = None
+    """The target, if it is a regular expression. Then `target` only names it."""
+    target_in_corpus: bool = False
+    """Whether the target is an automaton that was built with the corpus, and is only named here."""
+    balanced: bool = False
+
+    @property
+    def has_regular_target(self) -> bool:
+        return self.target_in_corpus or self.target_regex is not None
 
     @property
     def test_length(self) -> int:

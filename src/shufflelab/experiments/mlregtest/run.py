@@ -23,6 +23,7 @@ from shufflelab.evaluation.fitting import Examples, Fit, fit_learner, learner_se
 from shufflelab.experiments.learners.recovery import exact_error_of, is_reversed, judgement
 from shufflelab.experiments.mlregtest.catalogue import COMPLEMENTS
 from shufflelab.experiments.mlregtest.settings import LanguagePoint, LanguageSettings
+from shufflelab.language.models import PatternModel
 from shufflelab.learners.base import PatternLearner
 
 SETTINGS = LanguageSettings
@@ -71,7 +72,7 @@ def execute(settings: LanguageSettings, corpus: Automata) -> Row:
     row["exact_error"] = exact_error_of(
         fit.model, error_of, _MAX_MODEL_SIZE, complement=is_complement
     )
-    if isinstance(fit.model, PatternLearner):
+    if fit.hypothesis is not None and not isinstance(fit.model.hypothesis_, PatternModel):
         row["pattern_label"] = int(not is_reversed(fit.model))
     for name, predictions in tests.items():
         row |= predictions.columns(f"{name}_")

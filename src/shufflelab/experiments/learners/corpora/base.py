@@ -1,14 +1,15 @@
 """What a study of learners needs to know of a corpus."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field, JsonValue
 
 from shufflelab.analysis.provenance import StoredCorpus
-from shufflelab.common.records import Row
 from shufflelab.common.sections import Section
+from shufflelab.experiments.learners.targets import RegularTarget
 from shufflelab.pipeline.runs import Recipe
 
 
@@ -21,6 +22,11 @@ def _distinct_symbols(alphabet: str) -> str:
 
 Alphabet = Annotated[str, Field(min_length=1), AfterValidator(_distinct_symbols)]
 TARGET_AXES = ("target_length", "target_kind", "target")
+
+
+def alphabet_text(symbols: Sequence[str]) -> str:
+    """The column `alphabet`. Only an automaton's symbols can be words."""
+    return ("" if all(len(symbol) == 1 for symbol in symbols) else " ").join(symbols)
 
 
 class CorpusSection(Section):
@@ -48,7 +54,7 @@ class CorpusSection(Section):
 
     def why_not(self, axis: str) -> str:
         """Why a grid on this corpus cannot have the axis. Empty if it can."""
-        is_planted_only = axis in ("n", "test_n", "alphabet", *TARGET_AXES)
+        is_planted_only = axis in ("n", "test_n", "alphabet", "alphabet_size", *TARGET_AXES)
         return "labelled strings are used as they are" if is_planted_only else ""
 
     def recipe(self, alphabet: str, folder: Path) -> Recipe | None:
@@ -68,10 +74,14 @@ class PlantedCorpus(CorpusSection):
     def why_not(self, axis: str) -> str:
         return ""
 
-    def own_alphabet(self, folder: Path) -> str:
-        """That of its strings, unless the grid has the axis `alphabet`."""
+    def own_symbols(self, folder: Path) -> Sequence[str]:
+        """Those of its strings, unless the grid has the axis `alphabet`."""
         return self.alphabet
 
-    def own_target(self, folder: Path) -> Row | None:
-        """The values of `TARGET_AXES`, if the corpus brings its target. Else the grid sets them."""
+    def own_target(self) -> RegularTarget | None:
+        """The target, if the corpus brings one. Else the grid sets it."""
         return None
+
+    def balanced_settings(self, source: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        """The fields of `Point` that ask for half of each class, given those of `settings`."""
+        return {"balanced": True}

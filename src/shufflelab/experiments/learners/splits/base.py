@@ -1,7 +1,7 @@
 """A run's data.
 
-A splitter is a module with `split(point, corpus)`. Where a corpus is built, it also has
-`check(point, corpus)`, which refuses a point that the corpus cannot serve.
+A splitter is a module with `split(point, corpus)`, and with `check(point, corpus)`, which refuses
+a point that the corpus cannot serve.
 Its test strings have the length `point.test_length`, on which nothing else may depend.
 """
 

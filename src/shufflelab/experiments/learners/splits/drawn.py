@@ -1,42 +1,70 @@
 """Strings drawn from a distribution, under which errors can be computed exactly."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from shufflelab.distributions.error import exact_error
+from shufflelab.distributions.error import balanced_error, exact_error
 from shufflelab.distributions.sources import Source
 from shufflelab.experiments.learners.recovery import exact_error_of
 from shufflelab.experiments.learners.settings import Point
 from shufflelab.experiments.learners.splits.base import Split, point_generator
-from shufflelab.experiments.learners.splits.planted import planted_split
+from shufflelab.experiments.learners.splits.classes import Classes, check_classes
+from shufflelab.experiments.learners.splits.planted import (
+    Planted,
+    balanced_labels,
+    plant,
+    planted_split,
+)
 
 # The automaton of a rule list or scorecard with more patterns is seldom small enough to build.
 _MAX_MODEL_SIZE = 12
 
 
-def split(point: Point, corpus: None) -> Split:
-    source, test_source = _source(point, point.n), _source(point, point.test_length)
-    points = np.array([ord(symbol) for symbol in source.alphabet], "<u4")
+def check(point: Point, corpus: dict[str, Any] | None) -> None:
+    if point.balanced or point.has_regular_target:
+        planted = _planted(point, corpus)
+        for n in dict.fromkeys((point.n, point.test_length)):
+            check_classes(point, planted, _source(point, n))
+
+
+def split(point: Point, corpus: dict[str, Any] | None) -> Split:
+    planted = _planted(point, corpus)
+    sources = {"train": _source(point, point.n), "test": _source(point, point.test_length)}
 
     def first(part: str, count: int) -> list[str]:
-        drawn = (test_source if part == "test" else source).sample(
-            count, point_generator(point, part)
-        )
-        text = points[drawn.codes].tobytes().decode("utf-32-le")
-        return [text[start:end] for start, end in pairwise(drawn.offsets.tolist())]
+        if not point.balanced:
+            return _sample(sources[part], count, point_generator(point, part))
+        labels = balanced_labels(point, part, count)
+        return Classes(planted.target, sources[part]).draw(labels, point_generator(point, part))
 
-    test = first("test", point.sizes[1])
-    planted = planted_split(point, lambda count: first("train", count), test)
-    target = planted.target
-    assert target is not None
-    error_of = partial(exact_error, test_source, target=target)
+    drawn = planted_split(point, partial(first, "train"), first("test", point.sizes[1]), planted)
+    error = balanced_error if point.balanced else exact_error
+    error_of = partial(error, sources["test"], target=planted.target)
     return replace(
-        planted, exact_error=lambda model: exact_error_of(model, error_of, _MAX_MODEL_SIZE)
+        drawn, exact_error=lambda model: exact_error_of(model, error_of, _MAX_MODEL_SIZE)
     )
+
+
+def _planted(point: Point, corpus: dict[str, Any] | None) -> Planted:
+    source = _source(point, point.n)
+
+    def first_training(count: int) -> list[str]:
+        return _sample(source, count, point_generator(point, "train"))
+
+    # Balanced strings can be drawn however rare a class is, so long as it is possible.
+    has_both = cache(lambda target: all(map(Classes(target, source).exists, (False, True))))
+    return plant(point, corpus, first_training, has_both if point.balanced else None)
+
+
+def _sample(source: Source, count: int, rng: np.random.Generator) -> list[str]:
+    points = np.array([ord(symbol) for symbol in source.alphabet], "<u4")
+    drawn = source.sample(count, rng)
+    text = points[drawn.codes].tobytes().decode("utf-32-le")
+    return [text[start:end] for start, end in pairwise(drawn.offsets.tolist())]
 
 
 def lengths_of(point: Point, n: int) -> int | list[float]:
