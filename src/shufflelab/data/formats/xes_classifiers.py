@@ -32,9 +32,10 @@ def choose_classifier(
         others = [NAME]
     if not others:
         return keys, []
+    made_of = "" if keys == [first] else f", which is {listed(keys)}"
     return keys, [
-        f"{source.path}: the symbols come from the classifier {first!r:.60}, which is "
-        f"{listed(keys)}. For {listed(others, 'or')}, set {source.layout.option('event_column')}."
+        f"{source.path}: the symbols come from the classifier {first!r:.60}{made_of}. "
+        f"For {listed(others, 'or')}, set {source.layout.option('event_column')}."
     ]
 
 
