@@ -97,7 +97,7 @@ def test_a_missing_move_rejects_in_a_file_and_stays_in_a_patterns_automaton():
         ("0 1 a\n0 0 a\n1", "line 2: state 0 has a second move on 'a'"),
         ("0 1 a\n1 0 <eps>\n1", "line 2: <eps> reads no symbol"),
         ("0 1 a b\n1", "line 1: the move reads 'a' and writes 'b'"),
-        ("0 1 a\n\n0 1\n1", "line 3: expected FROM TO SYMBOL"),
+        ("0 1 a\n\n0 a\n1", "line 3: expected FROM TO SYMBOL"),
         ("from,to,symbol", "line 1: expected FROM TO SYMBOL"),
         ("0 1 a\n1 0 a\n", "line 2: no state accepts"),
         ("".join(f"{n} {n + 1} a\n" for n in range(30)), "line 20: .* limit of 20 states"),
