@@ -7,6 +7,7 @@ from pathlib import Path
 from shufflelab.analysis import predictions
 from shufflelab.common.bundle import shipped_studies
 from shufflelab.common.files import read_json, write_json
+from shufflelab.pipeline import kept_runs
 from shufflelab.pipeline.opening import open_results
 
 RESULTS = Path("results")
@@ -19,6 +20,8 @@ _REDRAWN = (
     "*.phone.webp",
     "runs.log",
     ".written",
+    # Nothing is reused from the reference, which exists to be computed again.
+    kept_runs.FILE,
 )
 # Only the paper's own experiment keeps the forms for print.
 _PAPER_ONLY = ("*.pdf", "*.tex", "patterns.*")

@@ -5,21 +5,20 @@ are most of a small job's time.
 """
 
 import inspect
+import os
 from argparse import ArgumentParser
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args, get_origin
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.messages import note, plain_errors
-from shufflelab.common.outputs import Files
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.pipeline import requests
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.workflow.progress import ProgressFile
 from shufflelab.workflow.settings import unlinked
-from shufflelab.workflow.stamps import Stamp
+from shufflelab.workflow.stamps import Made, Stamp
 from shufflelab.workflow.starter import collect_garbage_seldom
 
 if TYPE_CHECKING:
@@ -27,21 +26,13 @@ if TYPE_CHECKING:
     from shufflelab.reporting.contents import Reporter
 
 
-@dataclass(frozen=True)
-class Made:
-    files: Mapping[Path, str | bytes | None]
-    """The content of each output; None for one that the job has put in place itself."""
-    loaded: requests.Loaded = field(default_factory=requests.Loaded)
-    is_final: bool = True
-    """False if the next start should run the job again."""
-
-
 def download(stamp: Stamp, output: Path) -> Made:
     from shufflelab.data.archive import fetch_members, fetch_part
     from shufflelab.data.download import as_origin, fetch_file
 
     request = requests.FetchRequest.model_validate(stamp.request)
-    origin = as_origin(request.source) if request.source else None
+    source = os.environ[request.variable] if request.variable else request.source
+    origin = as_origin(source) if source else None
     bar = ProgressFile("downloads (MB)", stamp.cache, output)
 
     def progress(done: int, total: int) -> None:
@@ -109,26 +100,31 @@ def collect(
 
     request = requests.CollectRequest.model_validate(stamp.request)
     files, loaded = collect(request, batches, _by_name(corpora), OutputFolder(runs.parent))
-    declared = {runs: files.pop("runs.csv"), provenance: files.pop("provenance.json")}
-    return Made(_in(runs.parent, files) | declared, loaded)
+    if copies := [name for name in files if name.startswith("code/")]:
+        note(
+            f"{runs.parent} holds a copy of these modules of yours, so look through them before "
+            f"you send it on: {', '.join(copies)}"
+        )
+    return Made.within(runs.parent, files, loaded=loaded)
 
 
 def figure(stamp: Stamp, runs: Path, provenance: Path, output: Path) -> Made:
     from shufflelab.reporting.figures.files import render_figures
 
-    return Made(_in(output.parents[1], render_figures(*_read(runs, provenance), only=output.stem)))
+    files = render_figures(*_read(runs, provenance), only=output.stem)
+    return Made.within(output.parents[1], files)
 
 
 def figures(stamp: Stamp, runs: Path, provenance: Path, output: Path) -> Made:
-    from shufflelab.reporting.figures.files import render_figures
+    from shufflelab.workflow import presenting
 
-    return Made(_in(output.parents[1], render_figures(*_read(runs, provenance))))
+    return presenting.figures(_read(runs, provenance)[0], stamp)
 
 
 def table(stamp: Stamp, runs: Path, provenance: Path, output: Path) -> Made:
     from shufflelab.reporting.tables.files import render_tables
 
-    files = _in(output.parents[1], render_tables(*_read(runs, provenance)))
+    files = Made.within(output.parents[1], render_tables(*_read(runs, provenance))).files
     if output not in files:
         names = ", ".join(path.stem for path in files if path.suffix == ".tex")
         raise InputError(f"There is no table {output.stem!r}. Choose from: {names}.")
@@ -136,27 +132,23 @@ def table(stamp: Stamp, runs: Path, provenance: Path, output: Path) -> Made:
 
 
 def tables(stamp: Stamp, runs: Path, provenance: Path, output: Path, summary: Path) -> Made:
-    from shufflelab.reporting.tables.files import render_tables
+    from shufflelab.workflow import presenting
 
-    files = render_tables(*_read(runs, provenance))
-    return Made({summary: files.pop("summary.csv")} | _in(output.parents[1], files))
+    return presenting.tables(_read(runs, provenance)[0], stamp)
 
 
 def report(
     stamp: Stamp, runs: Path, provenance: Path, figures: Path, tables: Path, output: Path
 ) -> Made:
-    from shufflelab.reporting.pages.study import render_report
+    from shufflelab.workflow import presenting
 
-    has_index = requests.ReportRequest.model_validate(stamp.request).has_index
-    return Made({output: render_report(*_read(runs, provenance), figures, tables, has_index)})
+    return presenting.report(_read(runs, provenance)[0], stamp)
 
 
 def index(stamp: Stamp, reports: list[Path], page: Path, claims: Path) -> Made:
     from shufflelab.experiments.claims import index_files
 
-    files = index_files((report.parent for report in reports), page.parent)
-    declared = {page: files.pop("report.html"), claims: files.pop("claims.csv")}
-    return Made(_in(page.parent, files) | declared)
+    return Made.within(page.parent, index_files((report.parent for report in reports), page.parent))
 
 
 def _read(runs: Path, provenance: Path) -> "tuple[Results, Reporter]":
@@ -164,10 +156,6 @@ def _read(runs: Path, provenance: Path) -> "tuple[Results, Reporter]":
 
     results = open_files(runs, provenance)
     return results, EXPERIMENTS[results.study.kind].reporter()
-
-
-def _in(folder: Path, files: Files) -> dict[Path, str | bytes]:
-    return {folder / name: content for name, content in files.items()}
 
 
 def _by_name(corpora: list[Path]) -> dict[str, Path]:
@@ -200,19 +188,7 @@ def main(job: Callable[..., Made], stamp: Path, **files: object) -> None:
     if told.receipt() != receipt:
         raise InputError("A data file changed while the study was running. Run it again.")
     # Everything in the cache is ours, whatever has become of its receipts.
-    folder = OutputFolder(told.folder, told.overwrite or job in _IN_THE_CACHE)
-    outputs = {path.relative_to(told.folder).as_posix(): made.files[path] for path in made.files}
-    if contents := {name: content for name, content in outputs.items() if content is not None}:
-        folder.replace(told.step, contents)
-    changes = {
-        "digest": receipt.digest if made.is_final else "",
-        "inputs": receipt.inputs
-        | {folder.relative(p): d for p, (_, d) in made.loaded.files.items()},
-        "sources": {folder.relative(p): d for p, (_, d) in made.loaded.modules.items()},
-        "packages": made.loaded.packages,
-        "our_modules": made.loaded.our_modules,
-    }
-    folder.sign(told.step, outputs, receipt.model_copy(update=changes))
+    told.deliver(made, receipt, owns_folder=job in _IN_THE_CACHE)
 
 
 if __name__ == "__main__":

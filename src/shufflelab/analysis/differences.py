@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from shufflelab.analysis.kept_models import shortened
 from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.common.words import counted, number
@@ -41,6 +42,7 @@ def differences(first: Results, second: Results) -> list[str]:
         ]
     a, b = a.loc[shared], b.loc[shared]
     a, b = _named_alike(first, a, b), _named_alike(second, b, a)
+    a, b = _cut_alike(a), _cut_alike(b)
     for column in a.columns.intersection(b.columns):
         if column not in _CIRCUMSTANCES and not first.measure(column).is_time:
             found += _column_differences(a, b, column, first)
@@ -49,6 +51,14 @@ def differences(first: Results, second: Results) -> list[str]:
         how_many = counted(len(unlike), "run")
         found.append(f"the predictions differ in {how_many}, such as {unlike[0]}")
     return found
+
+
+def _cut_alike(runs: pd.DataFrame) -> pd.DataFrame:
+    """One side may have a long hypothesis whole, and the other cut short."""
+    if "hypothesis" not in runs or runs["hypothesis"].isna().all():
+        return runs
+    texts = runs["hypothesis"].astype(object)
+    return runs.assign(hypothesis=texts.map(lambda t: shortened(str(t)), na_action="ignore"))
 
 
 def _named_alike(results: Results, own: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:

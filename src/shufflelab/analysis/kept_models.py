@@ -7,6 +7,7 @@ import json
 import lzma
 from collections.abc import Mapping
 from contextlib import suppress
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from shufflelab.common.errors import InputError
@@ -18,6 +19,27 @@ if TYPE_CHECKING:
 FILE = "models.json.xz"
 CELL = "whole_model"
 """The key of a run's row that carries its model to the rule `collect`."""
+_LONGEST_TEXT, _BEGINNING = 1000, 500
+_CUT = f"… [whole in {FILE}; "
+
+
+def cut_short(row: Row) -> Row:
+    """The cell `hypothesis` for `runs.csv`, if it is long and the run's model gives it whole."""
+    text, model = row.get("hypothesis"), row.get(CELL)
+    if not isinstance(text, str) or not isinstance(model, str) or len(text) <= _LONGEST_TEXT:
+        return {}
+    return {"hypothesis": shortened(text)} if str(from_json(json.loads(model))) == text else {}
+
+
+def shortened(text: str) -> str:
+    """The beginning of a long text, and a digest by which unequal models still differ."""
+    if len(text) <= _LONGEST_TEXT:
+        return text
+    return f"{text[:_BEGINNING]}{_CUT}{sha256(text.encode()).hexdigest()[:16]}]"
+
+
+def is_cut(text: object) -> bool:
+    return isinstance(text, str) and text.startswith(_CUT, _BEGINNING)
 
 
 def cell_of(hypothesis: object) -> Row:

@@ -16,7 +16,7 @@ from shufflelab.entries.metrics import Metric
 from shufflelab.entries.tables import TableOptions
 
 FILE = "provenance.json"
-FOLDER_FORMAT = 2
+FOLDER_FORMAT = 3
 """The version of the result folders that this release writes."""
 SHIPPED = "shipped:"
 """Stands before the name of a shipped study, in place of a path to its file."""
@@ -175,6 +175,7 @@ class Provenance(_Stored):
     code: dict[str, str] | None = None
     """None if the release that made the folder kept no copies of the user's modules."""
     files_read: dict[str, str] = {}
+    folders_listed: list[str] = []
     created: str
     machine: Machine
     cache: str | None = None

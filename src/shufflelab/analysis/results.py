@@ -110,7 +110,17 @@ class Results:
             return None
         if run_id in self._models:
             return kept_models.from_json(self._models[run_id])
-        return kept_models.from_text(text)
+        return None if kept_models.is_cut(text) else kept_models.from_text(text)
+
+    def with_whole_hypotheses(self) -> Self:
+        """With the text of each model that `runs.csv` cuts short. Large models take seconds."""
+        if "hypothesis" not in self.runs:
+            return self
+        runs = self.runs.copy()
+        for place in runs.index[runs["hypothesis"].map(kept_models.is_cut).astype(bool)]:
+            if (model := self.model_of(runs["run_id"][place])) is not None:
+                runs.loc[place, "hypothesis"] = str(model)
+        return replace(self, runs=runs)
 
     @cached_property
     def _models(self) -> dict[str, Any]:

@@ -20,7 +20,9 @@ def _flag(text: str, *names: str, metavar: str | None = None) -> Any:
 def plot(
     results: Annotated[
         list[Path],
-        typer.Argument(help="A result folder such as results/paper, several, or results/all."),
+        typer.Argument(
+            help="A result folder such as results/paper, several, results/all, or a study file."
+        ),
     ],
     output: Annotated[
         Path | None, typer.Option(help="The folder to write to; by default RESULTS, or A-vs-B.")
@@ -51,6 +53,9 @@ def plot(
     ] = None,
     learners: Annotated[
         list[str] | None, _flag("The learners to draw, with commas between.")
+    ] = None,
+    baseline: Annotated[
+        str | None, _flag("With --kind difference: the learner to subtract.")
     ] = None,
     majority: Annotated[
         bool | None, _flag("Show the error of always predicting the commoner label.")
@@ -101,7 +106,8 @@ def plot(
 
     By itself it redraws all figures, the tables and the report. With --kind or --y it adds one
     figure of your own. The options are those of figures.custom in a study file. Several folders
-    are set side by side. For results/all it makes the index again.
+    are set side by side. For results/all it makes the index again. For a study file it takes the
+    file's figures, tables and claims, and makes those that have changed from the stored runs.
     """
     given = _figure_options(dict(locals()))
 
@@ -116,7 +122,15 @@ def plot(
         if name or given:
             raise InputError("The index takes no options of figures. Name a study's folder.")
         return _plot_index(results[0].resolve(), output or results[0], overwrite)
-    read = open_together(results)
+    if len(results) == 1 and _is_study_file(results[0]):
+        stored, output = _places_of_study(results[0], output)
+        faults = _take_study_file(results[0], stored, overwrite)
+        if not (name or given or output):
+            if faults:
+                raise InputError("\n".join(faults))
+            return print(f"Figures, tables and report.html are in {stored}")
+        results = [stored]
+    read = open_together(results, whole_hypotheses=len(results) > 1)
     folder = output or read.folder
     if read.origins:
         joint = "-vs-".join(read.runs["study"].unique()).replace("/", "-")
@@ -128,12 +142,52 @@ def plot(
     print(f"The figure is {figure}" if figure else made)
 
 
+def _is_study_file(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and not path.is_dir()
+
+
+def _places_of_study(file: Path, output: Path | None) -> tuple[Path, Path | None]:
+    """The study's result folder, and where else to write. `--output` may be as for `run`."""
+    if not file.is_file():
+        raise InputError(f"There is no study file {file}.")
+    for folder in (output / file.stem, output) if output else ():
+        if folder.name == file.stem and (folder / "provenance.json").is_file():
+            return folder, None
+    folder = Path("results", file.stem)
+    if not (folder / "provenance.json").is_file():
+        raise InputError(
+            f"{folder} holds no results of {file}. Run the study, or give the --output that it had."
+        )
+    return folder, output
+
+
+def _take_study_file(file: Path, folder: Path, overwrite: bool) -> list[str]:
+    """Returns the faults of its figures."""
+    from shufflelab.workflow.graph import Workflow
+    from shufflelab.workflow.presenting import other_runs, present
+    from shufflelab.workflow.settings import Settings
+
+    settings = Settings.from_config(
+        {"study": file, "output": folder.parent, "overwrite": overwrite}
+    )
+    workflow, (study,) = Workflow(settings), settings.study_names()
+    workflow.refuse_another_study(study)
+    if changes := other_runs(workflow, study):
+        warn(
+            f"the stored runs are out of date: they are not those that {file} asks for "
+            f"({'; '.join(changes)}). `shufflelab run {file}` brings them up to date."
+        )
+    return present(workflow, study)
+
+
 def _plot_index(index: Path, destination: Path, overwrite: bool) -> None:
     from shufflelab.common.receipts import OutputFolder
     from shufflelab.experiments.claims import index_files
-    from shufflelab.pipeline.redrawing import drawn_studies
+    from shufflelab.pipeline.redrawing import drawn_studies, refuse_other_results
 
-    files = index_files(drawn_studies(index.parent, overwrite), destination.resolve())
+    refuse_other_results(destination, None)
+    folders = drawn_studies(index.parent, overwrite, has_index=destination.resolve() == index)
+    files = index_files(folders, destination.resolve())
     OutputFolder(destination, overwrite).add("plot", files)
     print(f"The index is {destination / 'report.html'}")
 

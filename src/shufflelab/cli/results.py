@@ -46,6 +46,7 @@ def reproduce(
     It uses a fresh cache, and exits with 1 if the results differ. This runs the code that the
     folder holds or names, so use it only on folders that you trust.
     """
+    from shufflelab.analysis.provenance import FOLDER_FORMAT
     from shufflelab.pipeline.opening import open_results
     from shufflelab.workflow.reproducing import reproduce
 
@@ -58,13 +59,19 @@ def reproduce(
         print("The results differ:", *found.differences, sep="\n  ")
     else:
         print(f"The results agree in all {len(first.runs):,} runs, times aside.")
-    if first.record.format == 1:
-        print("Its tables come from the older tests of 0.2.0 or before, and are not compared.")
+    for name in found.edited:
+        print(
+            f"The project's {name} differs from code/{name}, which made these results and was run."
+        )
+    for line in found.corrections:
+        print(line)
+    if first.record.format < FOLDER_FORMAT:
+        print("Its tables come from the older tests of an earlier release, and are not compared.")
     elif not found.differences:
         print("Its tables, verdicts and the data of its figures follow from those runs.")
     if found.circumstances:
         print("What is not as it was:", *found.circumstances, sep="\n  ")
-    elif found.differences:
+    elif found.differences and not found.corrections:
         print("The code, data and package versions are as they were.")
     raise typer.Exit(1 if found.differences or found.has_failed_runs else 0)
 

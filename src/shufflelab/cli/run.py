@@ -51,7 +51,11 @@ def run(
         int | None, typer.Option(min=1, help="The threads that each run may use.  [default: 1]")
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", "-n", help="Only count the cached and remaining runs.")
+        bool, typer.Option("--dry-run", "-n", help="Only count the runs that are due, and say why.")
+    ] = False,
+    check: Annotated[
+        bool,
+        typer.Option("--check", help="Change nothing; exit with 1 if the results are out of date."),
     ] = False,
     overwrite: Annotated[
         bool,
@@ -86,7 +90,9 @@ def run(
 
     with stoppable():
         tell = partial(print, flush=True)
-        ending = run_studies(config, extra, profile, tell=tell, dry_run=dry_run, verbose=verbose)
+        ending = run_studies(
+            config, extra, profile, tell=tell, dry_run=dry_run, check=check, verbose=verbose
+        )
     if ending.is_finished:
         from shufflelab.cli.summary import print_summaries
 

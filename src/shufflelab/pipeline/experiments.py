@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
+from shufflelab.common.fingerprint import code_digest
 from shufflelab.common.records import Row
 from shufflelab.pipeline.runs import RunSettings
 
@@ -53,6 +54,14 @@ class Experiment:
     def reporter(self) -> "Reporter":
         """Its figures and tables."""
         return cast("Reporter", import_module(self.module("report")))
+
+    def presenting_code(self, *modules: str) -> str:
+        """A digest of the code that opens its results, and presents them by these modules."""
+        own = map(self.module, ("columns", "report"))
+        return code_digest([*modules, "shufflelab.pipeline.opening", *own], with_late_imports=True)
+
+    def figures_code(self) -> str:
+        return self.presenting_code("shufflelab.reporting.figures.updating")
 
     def module(self, part: str) -> str:
         """The name of one of its four modules, whose source a result depends on."""

@@ -1,6 +1,7 @@
 """Opening a result folder. It is validated here, and a folder of an earlier release is migrated."""
 
 from collections.abc import Container, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from shufflelab.analysis.columns import OWN_PREFIX
 from shufflelab.analysis.combining import side_by_side
 from shufflelab.analysis.provenance import FOLDER_FORMAT, Provenance
 from shufflelab.analysis.results import RUNS_FILE, Results
+from shufflelab.common.addresses import public_text, with_public_urls
 from shufflelab.common.cells import unguard
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import read_json
@@ -27,9 +29,11 @@ def open_results(folder: Path) -> Results:
     return open_files(folder / RUNS_FILE, folder / provenance.FILE)
 
 
-def open_together(folders: Sequence[Path]) -> Results:
+def open_together(folders: Sequence[Path], whole_hypotheses: bool = True) -> Results:
     """One folder as it is, or several as one table."""
     studies = list(map(open_results, folders))
+    if whole_hypotheses:
+        studies = [results.with_whole_hypotheses() for results in studies]
     return studies[0] if len(studies) == 1 else side_by_side(studies)
 
 
@@ -42,6 +46,8 @@ def open_files(runs_file: Path, provenance_file: Path) -> Results:
         raise InputError(f"Cannot read the results in {folder}: {error}.") from None
     if record.format == 1:
         record = Provenance.model_validate(_from_format_1(record.as_json(), runs.columns))
+    if record.format < 3:
+        record = Provenance.model_validate(_without_secrets(record.as_json()))
     return Results(runs, record, EXPERIMENTS[record.study.kind].columns(), folder)
 
 
@@ -62,12 +68,23 @@ def _checked(content: Any) -> Provenance:
 
 def _read_runs(path: Path, text_columns: list[str]) -> pd.DataFrame:
     as_text = dict.fromkeys(text_columns, object)
-    runs = pd.read_csv(path, dtype=as_text, keep_default_na=False, na_values=[""])
+    content = path.read_bytes()
+    if content.partition(b"\n")[0].endswith(b"\r"):
+        content = content.replace(b"\r\n", b"\n")  # Git changes those within cells too.
+    runs = pd.read_csv(BytesIO(content), dtype=as_text, keep_default_na=False, na_values=[""])
     for column in text_columns:
         if column not in runs:
             raise InputError(f"{RUNS_FILE} has no column {column}")
         runs[column] = runs[column].map(unguard, na_action="ignore")
     return runs
+
+
+def _without_secrets(record: dict[str, Any]) -> dict[str, Any]:
+    """Releases before 0.4.0 stored URLs whole."""
+    record["study"] = with_public_urls(record["study"])
+    if "overrides" in record:
+        record["overrides"] = list(map(public_text, record["overrides"]))
+    return record
 
 
 def _from_format_1(record: dict[str, Any], columns: Container[str]) -> dict[str, Any]:

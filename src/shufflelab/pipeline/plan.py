@@ -24,8 +24,11 @@ _MAX_BATCHES = 500
 
 
 class StudyPlan:
-    def __init__(self, study: Study, folder: Path, cache: Path) -> None:
-        """Paths in the study are relative to `folder`."""
+    def __init__(
+        self, study: Study, folder: Path, cache: Path, results: Path | None = None
+    ) -> None:
+        """Paths in the study are relative to `folder`. `results` is its result folder."""
+        self._results = results or cache
         self.study, self._folder, self._cache = study, folder, cache
         self.corpora: dict[str, Recipe] = {}
         self._corpus_names: dict[str, str] = {}
@@ -43,12 +46,13 @@ class StudyPlan:
         }
         directed = study.with_directions(folder)
         self.doubts = list(directed.doubts())
-        self.resolved = directed.model_dump(mode="json", exclude_none=True)
+        self.resolved = directed.resolved()
         self.metrics = find_code(study.measuring_modules(), folder)
         self.report_facts = study.report_facts(folder)
 
     def _batch(self, runs: list[tuple[int, Run]]) -> Batch:
         kind, modules = self.study.kind, list(dict.fromkeys(run.modules for _, run in runs))
+        reads = runs[0][1].settings.reads  # A batch has one learner.
         runner = EXPERIMENTS[kind].module("run")
         planned = [
             PlannedRun.model_construct(
@@ -61,9 +65,9 @@ class StudyPlan:
             )
             for order, run in runs
         ]
-        code = [find_code((runner, *names), self._folder) for names in modules]
-        timeout = self.study.timeout
-        return Batch(kind=kind, timeout=timeout, cache=self._cache, code=code, runs=planned)
+        code = [find_code((runner, *names), self._folder, reads) for names in modules]
+        places = {"cache": self._cache, "results": self._results}
+        return Batch(kind=kind, timeout=self.study.timeout, code=code, runs=planned, **places)
 
     def _corpus(self, recipe: Recipe) -> str:
         """The corpus's folder. A few digits are added where its name leaves something unsaid."""

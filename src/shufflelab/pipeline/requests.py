@@ -1,18 +1,25 @@
 """What each rule's job is told. A job reads its request, and never the study file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
 from pydantic import JsonValue
 
-from shufflelab.common.receipts import are_installed, are_unchanged, digest_now, source_digest_now
+from shufflelab.common.places import located
+from shufflelab.common.receipts import changed_code
 from shufflelab.common.records import Record, Row
+from shufflelab.common.states import ABSENT, is_in_state, source_digest_now
+
+Sources = dict[Path, tuple[str, str]]
+"""By path, the name and the digest or state of each of some files."""
 
 
 class FetchRequest(Record):
     source: str | None
     """A URL or an absolute path; None for the default addresses of the NSF archive."""
+    variable: str | None = None
+    """The environment variable with the whole URL, if `source` has been stripped of secrets."""
     sha256: str | None = None
     members: str | None = None
 
@@ -29,6 +36,8 @@ class Code(Record):
     roots: list[Path]
     """The folders from which the user's own modules are imported."""
     digest: str
+    reads: dict[str, Path] = {}
+    """The files and folders that the study says it reads, by their names there."""
 
 
 class PlannedRun(Record):
@@ -45,6 +54,8 @@ class Batch(Record):
     kind: str
     timeout: float | None
     cache: Path
+    results: Path
+    """The study's result folder, whose runs are reused."""
     code: list[Code]
     runs: list[PlannedRun]
     corpora: dict[str, Path] = {}
@@ -58,15 +69,17 @@ class CheckRequest(Record):
     roots: list[Path]
     runs: list[tuple[str | None, dict[str, JsonValue]]]
     """Each run's corpus and settings."""
+    study_file: str = ""
+    """For messages."""
 
 
 class Loaded(Record):
     """What a job has used besides the code that was planned, so that a change to it is noticed."""
 
-    modules: dict[Path, tuple[str, str]] = {}
+    modules: Sources = {}
     """By path, the name and the digest of each of their modules."""
-    files: dict[Path, tuple[str, str]] = {}
-    """The same for each other file that their code read, such as a lexicon."""
+    files: Sources = {}
+    """The name and the state of each other path that their code read, listed or looked for."""
     packages: dict[str, str] = {}
     """The version of each installed package that was imported beside their code."""
     our_modules: dict[str, str] = {}
@@ -81,12 +94,21 @@ class Loaded(Record):
         return whole
 
     def is_current(self) -> bool:
-        return (
-            all(source_digest_now(path) == known for path, (_, known) in self.modules.items())
-            and all(digest_now(path) == known for path, (_, known) in self.files.items())
-            and are_installed(self.packages)
-            and are_unchanged(self.our_modules)
-        )
+        return next(self.changes(), None) is None
+
+    def changes(self) -> Iterator[str]:
+        """What is no longer as it was, in words."""
+        for path, (_, known) in self.modules.items():
+            if source_digest_now(located(path)) != known:
+                yield f"{path} changed"
+        for path, (_, known) in self.files.items():
+            if is_in_state(located(path), known):
+                continue
+            if known == ABSENT:
+                yield f"{path} is new"
+            else:
+                yield f"{path} changed" if located(path).exists() else f"{path} is gone"
+        yield from changed_code(self.packages, self.our_modules)
 
 
 class Outcome(Record):
@@ -106,12 +128,23 @@ class Outcome(Record):
         return self.row["status"] != "error" and self.is_as_planned
 
 
+class Origin(Record):
+    """What a run was made from."""
+
+    key: str
+    """As in the run store."""
+    code: str
+    corpus: str | None
+
+
 class FinishedBatch(Record):
     """The file that the rule `runs` makes."""
 
     roots: list[Path]
     runs: list[tuple[int, str, Row, Outcome]]
     """Each run's place in the table, id, axes and outcome."""
+    origins: dict[str, Origin] = {}
+    """By run id."""
 
 
 class CollectRequest(Record):
@@ -122,6 +155,10 @@ class CollectRequest(Record):
     report_facts: dict[str, JsonValue]
     metrics: Code
     cache: Path
+    recipes: dict[str, str] = {}
+    """By the name of each corpus, a digest of how it is built."""
+    collecting: str = ""
+    """A digest of the code that makes the table of runs."""
 
 
 class ReportRequest(Record):

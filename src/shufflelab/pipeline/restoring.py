@@ -10,8 +10,7 @@ from typing import Any
 from shufflelab.analysis.results import Results
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.errors import InputError
-from shufflelab.common.fingerprint import file_digest
-from shufflelab.common.receipts import digest_now
+from shufflelab.common.states import has_any_digest, is_hidden, is_in_state, source_digest_now
 from shufflelab.pipeline.study_files import check_name
 
 
@@ -45,13 +44,14 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
         known.setdefault(Path(text).name, []).append(sha256)
     typed |= read_by_learners.keys()
     # Deep enough that every ../ stays inside.
-    folder = scratch.joinpath(*["study"] * (1 + max((t.count("..") for t in typed), default=0)))
+    steps_up = [text.count("..") for text in (*typed, *results.record.folders_listed)]
+    folder = scratch.joinpath(*["study"] * (1 + max(steps_up, default=0)))
     folder.mkdir(parents=True)
     changed = _copy_code(results, folder)
     for number, text in enumerate(sorted(typed)):
         digests, path = known[Path(text).name], Path(text).expanduser()
         found = _find(path, digests, _original_folder(results), data_source)
-        changed += [text] if file_digest(found) not in digests else []
+        changed += [text] if not has_any_digest(found, digests) else []
         link = scratch / str(number) / path.name if path.is_absolute() else folder / path
         if path.parent in moved:
             link = moved[path.parent] / path.name
@@ -60,10 +60,36 @@ def restore(results: Results, scratch: Path, data_source: Path | None = None) ->
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
         link.symlink_to(found.resolve())
+    _fill_listed_folders(results, folder)
     check_name(results.name)
     study_file = folder / f"{Path(results.name).name}.yaml"
+    study_file.unlink(missing_ok=True)  # It may be a link to the user's own.
     study_file.write_text(json.dumps(study, ensure_ascii=False), "utf-8")
     return Restored(study_file, changed)
+
+
+def _fill_listed_folders(results: Results, folder: Path) -> None:
+    """Link the other files of the folders that a learner listed, whose names it may count on."""
+    for name in results.record.folders_listed:
+        if Path(name).expanduser().is_absolute():
+            continue
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        places = (_original_folder(results) / name, Path(name))
+        for file in next((place.iterdir() for place in places if place.is_dir()), ()):
+            link = folder / name / file.name
+            if file.is_file() and not is_hidden(file.name) and not link.exists():
+                link.symlink_to(file.resolve())
+
+
+def edited_in_project(results: Results) -> list[str]:
+    """The user's modules whose code, where the study has them now, is not that of the copies."""
+    edited = []
+    for name in results.record.code or ():
+        places = (_original_folder(results) / name, Path(name))
+        own = next(filter(Path.is_file, places), None)
+        if own and source_digest_now(own) != source_digest_now(results.folder / "code" / name):
+            edited.append(name)
+    return edited
 
 
 def _class_folders(value: Any, files: Container[str]) -> Iterator[tuple[str, str]]:
@@ -84,7 +110,7 @@ def _class_files(results: Results, key: str, path: Path, data_source: Path | Non
     for name, corpus in results.record.corpora.items():
         roles = corpus.arguments.get("roles", ())
         files = [f for role, f in zip(roles, corpus.files, strict=False) if role == f"{key}/"]
-        fitting = sum(any(digest_now(p / f.name) == f.sha256 for p in places) for f in files)
+        fitting = sum(any(is_in_state(p / f.name, f.sha256) for p in places) for f in files)
         candidates.append((bool(files), fitting, path.stem in name, [f.name for f in files]))
     return max(candidates)[-1]
 
@@ -107,7 +133,7 @@ def _copy_code(results: Results, folder: Path) -> list[str]:
             raise InputError(f"{copies / name} is missing. Ask for the whole result folder.")
     if code:
         shutil.copytree(copies, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    return [f"code/{name}" for name in code if file_digest(copies / name) != code[name]]
+    return [f"code/{name}" for name in code if not is_in_state(copies / name, code[name])]
 
 
 def _find(path: Path, digests: list[str], original: Path, data_source: Path | None) -> Path:
@@ -116,7 +142,7 @@ def _find(path: Path, digests: list[str], original: Path, data_source: Path | No
     copies = [*_in(data_source, Path(*path.parts[-2:])), *_in(data_source, path)]
     named = [file for file in [*copies, *named] if file.is_file()]
     others = sorted(filter(Path.is_file, data_source.iterdir())) if data_source else []
-    right = (file for file in (*named, *others) if file_digest(file) in digests)
+    right = (file for file in (*named, *others) if has_any_digest(file, digests))
     if found := next(right, named[0] if named else None):
         return found
     raise InputError(

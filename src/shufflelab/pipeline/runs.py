@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from shufflelab.common.fingerprint import digest
 from shufflelab.common.records import Record, Row
@@ -13,7 +13,8 @@ from shufflelab.common.records import Record, Row
 class Download:
     """A data file at a URL, which must have this SHA-256."""
 
-    url: str
+    url: str = field(repr=False)
+    """It may hold a password, so no name is made from it."""
     sha256: str
     members: str | None = field(default=None, repr=False)
     """For a zip file: a glob of the files to keep. The SHA-256 is then that of their content."""
@@ -34,6 +35,9 @@ class Recipe:
 
 class RunSettings(Record):
     """All that a run depends on besides its corpus. Equal settings share a stored result."""
+
+    reads: list[str] = Field([], exclude=True)
+    """Files and folders that the learner reads unseen. They are no part of the run's id."""
 
     def identity(self) -> JsonValue:
         """What the run's id is made from. Ids are stored data, so this must never change."""

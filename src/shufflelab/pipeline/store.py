@@ -1,14 +1,14 @@
-"""The run store: one file for each finished run, shared by all studies."""
+"""The run store: the runs in a study's result folder, and a file in the cache for each other."""
 
-from functools import cache
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from time import time
 
 from shufflelab.common.files import write_text
 from shufflelab.common.fingerprint import digest
-from shufflelab.common.records import Record
-from shufflelab.pipeline.corpora import about_corpus
+from shufflelab.common.records import Record, Row
+from shufflelab.pipeline.kept_runs import KeptRuns
 from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
 
 
@@ -19,13 +19,38 @@ class _Stored(Record):
 
 
 class RunStore:
-    """The stored runs of a batch. Those stored before the time `not_before` count as absent."""
+    """The stored runs of a batch. Those stored before the time `not_before` count as absent.
 
-    def __init__(self, batch: Batch, not_before: float = 0) -> None:
-        self._batch, self._not_before = batch, not_before
-        self._corpus_digest = cache(self._read_corpus_digest)
+    `corpora` has the digest of each corpus by name. The result folder is asked first, so that a
+    study keeps the times that it has reported.
+    """
+
+    def __init__(self, batch: Batch, corpora: Mapping[str, str], not_before: float = 0) -> None:
+        self._batch, self._corpora, self._not_before = batch, corpora, not_before
+        self.in_results = KeptRuns(batch.results)
+
+    def key(self, run: PlannedRun) -> str:
+        """A digest of all that is known of a run before it starts."""
+        code = self._batch.code[run.code]
+        corpus = run.corpus and self._corpora.get(run.corpus, "unknown")
+        settings = {key: value for key, value in run.settings.items() if key != "corpus_name"}
+        # Equal modules in two folders may load unequal ones that no import statement shows.
+        return digest([settings, code.digest, list(map(str, code.roots)), [*code.reads], corpus])
 
     def load(self, run: PlannedRun) -> Outcome | None:
+        run_id = self.id_in_results(run)
+        return self.in_results.outcome(run_id) if run_id else self.cached(run)
+
+    def id_in_results(self, run: PlannedRun) -> str | None:
+        """The id under which the result folder holds the run, if it can be reused from there."""
+        run_id = self.in_results.with_key(self.key(run), run.run_id)
+        if run_id is None or self._not_before:
+            return None
+        kept = self.in_results.kept.runs[run_id]
+        is_final = self._is_final(kept.row, self.in_results.kept.timeout)
+        return run_id if is_final and not self.in_results.changes(kept) else None
+
+    def cached(self, run: PlannedRun) -> Outcome | None:
         path = self._path(run)
         try:
             checksum, _, content = path.read_text("utf-8").partition("\n")
@@ -34,11 +59,9 @@ class RunStore:
             return None
         if checksum != _checksum(path, content):
             return None
-        outcome, limit = stored.outcome, self._batch.timeout
-        has_more_time = limit is None or limit > (stored.timeout or 0)
-        is_final = outcome.row.get("status") == "ok" or not has_more_time
+        outcome = stored.outcome
         is_current = stored.time >= self._not_before and outcome.loaded.is_current()
-        return outcome if is_current and is_final else None
+        return outcome if is_current and self._is_final(outcome.row, stored.timeout) else None
 
     def save(self, run: PlannedRun, outcome: Outcome) -> None:
         if outcome.is_final:
@@ -48,16 +71,15 @@ class RunStore:
             path, content = self._path(run), stored.model_dump_json()
             write_text(path, f"{_checksum(path, content)}\n{content}")
 
-    def _path(self, run: PlannedRun) -> Path:
-        code = self._batch.code[run.code]
-        corpus = run.corpus and self._corpus_digest(run.corpus)
-        settings = {key: value for key, value in run.settings.items() if key != "corpus_name"}
-        # Equal modules in two folders may load unequal ones that no import statement shows.
-        key = digest([settings, code.digest, list(map(str, code.roots)), corpus])
-        return self._batch.cache / "runs" / key[:2] / f"{key}.json"
+    def _is_final(self, row: Row, limit_then: float | None) -> bool:
+        """A run that overran is tried again under a larger limit."""
+        limit = self._batch.timeout
+        has_more_time = limit is None or limit > (limit_then or 0)
+        return row.get("status") == "ok" or not has_more_time
 
-    def _read_corpus_digest(self, corpus: str) -> str:
-        return about_corpus(self._batch.corpora[corpus])["digest"]
+    def _path(self, run: PlannedRun) -> Path:
+        key = self.key(run)
+        return self._batch.cache / "runs" / key[:2] / f"{key}.json"
 
 
 def _checksum(path: Path, content: str) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
+from shufflelab.common.addresses import with_public_urls
 from shufflelab.common.errors import InputError
 from shufflelab.common.records import Row
 from shufflelab.common.sections import Count, Section
@@ -15,6 +16,10 @@ from shufflelab.entries.claims import StatedClaim
 from shufflelab.pipeline.runs import Run
 
 MAX_RUNS = 200_000
+PRESENTATION_KEYS = ("description", "claims", "figures", "tables", "baseline")
+"""The keys of a study that shape its figures, tables and report, and no run."""
+PRESENTATION_NOTES = ("overlay", "styles")
+"""The same among its `report_facts`."""
 
 
 class Study(Section):
@@ -32,6 +37,10 @@ class Study(Section):
     def plan(self, folder: Path) -> Iterable[Run]:
         """The study's runs. Paths in the study are relative to `folder`."""
         raise NotImplementedError
+
+    def resolved(self) -> dict[str, Any]:
+        """The study as a result folder keeps it: with its defaults, and with no secret in a URL."""
+        return with_public_urls(self.model_dump(mode="json", exclude_none=True))
 
     def with_learners(self, learners: Any) -> dict[str, Any]:
         """The keys that change when `--set` gives the study these learners, not yet validated."""

@@ -7,11 +7,13 @@ import sys
 from contextlib import suppress
 from math import inf
 from multiprocessing import Pipe
+from tempfile import TemporaryDirectory
 from time import monotonic
 
 from shufflelab.pipeline import worker_process
 from shufflelab.pipeline.requests import Batch, Outcome, PlannedRun
 
+_PROCESS = worker_process.__name__
 _WARM_UP_LIMIT_SECONDS = 900
 # Ends its whole process group once its input closes, even if the supervisor is killed outright.
 _WATCHDOG = ("/bin/sh", "-c", "read _; kill -KILL 0")
@@ -56,8 +58,10 @@ class Worker:
     def _start(self) -> subprocess.Popen[bytes]:
         self._watchdog = subprocess.Popen(_WATCHDOG, stdin=subprocess.PIPE, process_group=0)
         self._connection, theirs = Pipe()
+        # The worker is always killed, so it could not remove a folder of its own.
+        self._scratch = TemporaryDirectory(prefix="shufflelab-", ignore_cleanup_errors=True)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-u", "-m", worker_process.__name__, str(theirs.fileno())],
+            [sys.executable, "-P", "-u", "-m", _PROCESS, str(theirs.fileno()), self._scratch.name],
             stdin=subprocess.DEVNULL,
             pass_fds=[theirs.fileno()],
             process_group=self._watchdog.pid,
@@ -75,6 +79,7 @@ class Worker:
             process.wait()
             self._watchdog.communicate()
             self._connection.close()
+            self._scratch.cleanup()
 
 
 def _error(message: str) -> Outcome:

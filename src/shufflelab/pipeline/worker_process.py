@@ -5,11 +5,14 @@ import sys
 import traceback
 import warnings
 from collections.abc import Iterator
-from functools import cache
+from contextlib import nullcontext
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
+from shufflelab.common.addresses import public_text
 from shufflelab.common.fingerprint import module_digests
+from shufflelab.common.places import Project
 from shufflelab.common.receipts import our_module_digest
 from shufflelab.common.records import Row
 from shufflelab.common.tracebacks import describe
@@ -21,8 +24,8 @@ from shufflelab.pipeline.user_code import (
     code_digest_now,
     importing_from,
     loaded_packages,
-    watch_reading,
 )
+from shufflelab.pipeline.watching import unwatched, watching
 
 
 class _OurImports:
@@ -36,42 +39,47 @@ class _OurImports:
             self.digests[name] = digest
 
 
-def serve(connection: Connection) -> None:
+def serve(connection: Connection, scratch: Path) -> None:
     batch: Batch = connection.recv()
-
-    @cache
-    def is_as_planned(index: int) -> bool:
-        code = batch.code[index]
-        return code_digest_now(code.modules, code.roots) == code.digest
 
     roots = [root for code in batch.code for root in code.roots]
     # A learner may change the current folder.
     corpora = {name: path.absolute() for name, path in batch.corpora.items()}
     batch = batch.model_copy(update={"corpora": corpora})
     modules = {module.partition(".")[0] for code in batch.code for module in code.modules}
-    files = watch_reading(roots, batch.cache) if modules - BUILT_IN else {}
+    declared = {name: path for code in batch.code for name, path in code.reads.items()}
     planned, ours = [module_digests(code.modules, code.roots) for code in batch.code], _OurImports()
+    is_as_planned = [code_digest_now(c.modules, c.roots) == c.digest for c in batch.code]
     sys.meta_path.insert(0, ours)
-    with importing_from(roots) as sources:
+    project, is_watched = Project(), bool(modules - BUILT_IN or declared)
+    watcher = (
+        watching(roots, [batch.cache, batch.results], scratch) if is_watched else nullcontext()
+    )
+    with watcher as watch, importing_from(roots) as sources:
+        if watch:
+            with unwatched():
+                watch.declare(declared)
 
-        def loaded() -> Loaded:
-            packages = loaded_packages() if sources else {}
+        def outcome(row: Row, failure: str = "") -> Outcome:
             late = {name: d for name, d in ours.digests.items() if name not in planned[run.code]}
-            return Loaded(modules=sources, files=dict(files), packages=packages, our_modules=late)
+            files = watch.inputs(sources) if watch else {}
+            packages = loaded_packages() if sources else {}
+            loaded = Loaded(modules=sources, files=files, packages=packages, our_modules=late)
+            log = "".join(map(_warning_text, caught)) + failure
+            log = log and project.without_places(public_text(log))
+            return Outcome(row=row, log=log, loaded=loaded, is_as_planned=is_as_planned[run.code])
 
         while True:
             run: PlannedRun = connection.recv()
             with warnings.catch_warnings(record=True) as caught:
                 try:
                     for row in _steps(batch, run):
-                        log, is_same = "".join(map(_warning_text, caught)), is_as_planned(run.code)
-                        connection.send(
-                            Outcome(row=row, log=log, loaded=loaded(), is_as_planned=is_same)
-                        )
+                        with unwatched():
+                            connection.send(outcome(row))
                 except (Exception, SystemExit) as error:
-                    log = "".join(map(_warning_text, caught)) + traceback.format_exc()
-                    row = {"status": "error", "message": describe(error)}
-                    connection.send(Outcome(row=row, log=log, loaded=loaded()))
+                    with unwatched():
+                        row = {"status": "error", "message": describe(error)}
+                        connection.send(outcome(row, traceback.format_exc()))
 
 
 def _steps(batch: Batch, run: PlannedRun) -> Iterator[Row]:
@@ -97,4 +105,4 @@ def _warning_text(caught: warnings.WarningMessage) -> str:
 if __name__ == "__main__":
     # Imports make many objects and little garbage, so collecting waits for the first run.
     gc.disable()
-    serve(Connection(int(sys.argv[1])))
+    serve(Connection(int(sys.argv[1])), Path(sys.argv[2]))

@@ -11,7 +11,7 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.sheets import shorten
 from shufflelab.reporting.contents import Reporter
 from shufflelab.reporting.figures.drawing import draw_one
-from shufflelab.reporting.figures.files import listed_figures
+from shufflelab.reporting.figures.listing import listed_figures
 from shufflelab.reporting.tables.files import frame_csv, render_tables
 
 _NUMBER = re.compile(r"(\d+\.\d+(?:e[-+]?\d+)?|\d+e[-+]?\d+)")

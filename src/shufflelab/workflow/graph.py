@@ -8,10 +8,11 @@ from functools import cache
 from pathlib import Path
 
 from shufflelab.analysis.provenance import SHIPPED, Provenance
+from shufflelab.common.addresses import public_text, public_url, with_public_urls
 from shufflelab.common.bundle import PACKAGE, shipped_studies
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.files import read_json
-from shufflelab.common.fingerprint import code_digest, file_digest
+from shufflelab.common.fingerprint import code_digest, digest, file_digest
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.data.nsf_parts import part_of
 from shufflelab.experiments.learners.settings import LearnerSettings
@@ -31,6 +32,7 @@ from shufflelab.pipeline.requests import (
     ReportRequest,
 )
 from shufflelab.pipeline.runs import Download, Recipe
+from shufflelab.pipeline.study import PRESENTATION_KEYS, Study
 from shufflelab.pipeline.study_files import load_study
 from shufflelab.pipeline.versions import library_versions, package_versions
 from shufflelab.workflow.settings import Settings
@@ -43,13 +45,12 @@ _CODE = {
     "strings": "shufflelab.experiments.learners.export",
     "runs": "shufflelab.pipeline.computing",
     "collect": "shufflelab.pipeline.collect",
-    "figures": "shufflelab.reporting.figures.files",
+    "figures": "shufflelab.reporting.figures.updating",
     "tables": "shufflelab.reporting.tables.files",
     "report": "shufflelab.reporting.pages.study",
     "index": "shufflelab.experiments.claims",
 }
-_OPENING = "shufflelab.pipeline.opening"
-_FOR_READERS = ("description", "claims", "figures", "tables")
+_WAY_OUT = "choose another --output, or pass --overwrite."
 _IN_EVERY_RESULT = ("runs.csv", "provenance.json", "summary.csv", "report.html")
 _INDEXES = ("figures/index.json", "tables/index.json")
 
@@ -61,13 +62,15 @@ class Workflow:
         self.settings, self.studies = settings, settings.known_studies()
         self._cache, self._output = settings.cache, settings.output
         self._recipes: dict[str, Recipe] = {}
-        self.plan = cache(self._plan)
+        self.study, self.plan = cache(self._study), cache(self._plan)
+
+    def _study(self, name: str) -> Study:
+        return load_study(self.studies[name], self.settings.overrides)
 
     def _plan(self, name: str) -> StudyPlan:
-        path = self.studies[name]
-        study = load_study(path, self.settings.overrides)
+        path, study = self.studies[name], self.study(name)
         try:
-            plan = StudyPlan(study, path.parent, self._cache)
+            plan = StudyPlan(study, path.parent, self._cache, self._output / name)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         self._recipes |= plan.corpora
@@ -86,7 +89,7 @@ class Workflow:
         state = [(p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in zips if p.exists()]
         # With no source named, a copy from anywhere will do.
         earlier = "" if source else OutputFolder(folder).receipt(part).digest
-        return Job("download", folder, part, {}, FetchRequest(source=source), state, earlier)
+        return Job("download", folder, part, {}, _fetching(source), state, earlier)
 
     def download_data(self, file: str) -> Job:
         files = (f for _, recipe in self._known_recipes() for f in recipe.files)
@@ -95,7 +98,7 @@ class Workflow:
             raise InputError(f"No study reads a file {file!r}.")
         mirror, path = self.settings.data_source, self._cache / "data" / file
         source = str(copy_in(mirror, found)) if mirror else found.url
-        request = FetchRequest(source=source, sha256=found.sha256, members=found.members)
+        request = _fetching(source, found.sha256, found.members)
         return Job("download_data", path.parent, path.name, {}, request, None, found.sha256)
 
     def abstracts(self, year: str) -> Job:
@@ -109,8 +112,17 @@ class Workflow:
         if recipe is None:
             raise InputError(f"No study reads {corpus!r}. {suggestion(corpus, self._recipes)}")
         request, inputs = corpus_request(recipe), corpus_sources(recipe, self._cache)
-        code = [_code("corpus", recipe.builder.partition(":")[0]), library_versions()]
-        return Job("corpus", self._cache / "corpora" / corpus, "corpus", inputs, request, code)
+        folder = self._cache / "corpora" / corpus
+        return Job("corpus", folder, "corpus", inputs, request, _corpus_code(recipe))
+
+    def recipe_digest(self, corpus: str) -> str:
+        """Of all that a corpus is built from, but for the content and place of the user's files."""
+        recipe = self._recipes[corpus]
+        files = [
+            copy_name(f) + f.sha256 if isinstance(f, Download) else f.name for f in recipe.files
+        ]
+        years = [recipe.years, _code("abstracts")] if recipe.years else None
+        return digest([corpus_request(recipe).as_json(), _corpus_code(recipe), files, years])
 
     def strings(self, study: str, folder: str, n: str) -> Job:
         found = _runs_by_strings(self.plan(study))
@@ -128,9 +140,12 @@ class Workflow:
         batches, folder = list(plan.batches.values()), self._cache / "studies" / study
         code = [plan.metrics, *(each for batch in batches for each in batch.code)]
         request = CheckRequest(
-            study={key: value for key, value in plan.resolved.items() if key not in _FOR_READERS},
+            study={
+                key: value for key, value in plan.resolved.items() if key not in PRESENTATION_KEYS
+            },
             roots=list(dict.fromkeys(root for each in code for root in each.roots)),
             runs=[(run.corpus, run.settings) for batch in batches for run in batch.runs],
+            study_file=self.studies[study].name,
         )
         return Job("check", folder, "check", self._corpora(plan.corpora), request)
 
@@ -155,23 +170,29 @@ class Workflow:
         return {"corpora": files, "about": [file.with_name("about.json") for file in files]}
 
     def collect(self, study: str) -> Job:
-        plan, folder, path = self.plan(study), self._output / study, self.studies[study].resolve()
-        is_shipped = path == shipped_studies().get(study)
-        relative = os.path.relpath(path, folder.resolve())
+        plan, folder = self.plan(study), self._output / study
+        overrides = self.settings.overrides if self._is_varied(study) else []
         request = CollectRequest(
             name=self.studies[study].stem,
-            study_file=SHIPPED + study if is_shipped else relative,
+            study_file=self._study_file(study),
             study=plan.resolved,
-            overrides=self.settings.overrides if self._is_varied(study) else [],
+            overrides=list(map(public_text, overrides)),
             report_facts=plan.report_facts,
             metrics=plan.metrics,
             cache=self._cache,
+            recipes={name: self.recipe_digest(name) for name in plan.corpora},
+            collecting=self.collecting(study),
         )
-        self._check_destination(OutputFolder(folder, self.settings.overwrite), request)
-        code = _code("collect", EXPERIMENTS[plan.study.kind].module("schema"))
+        self._check_destination(study, request)
         batches = [self._cache / "studies" / study / f"{a}-{b}.json" for a, b in plan.batches]
         inputs = {"batches": batches, "about": self._corpora(plan.corpora)["about"]}
-        return Job("collect", folder, "collect", inputs, request, [code, package_versions()])
+        return Job("collect", folder, "collect", inputs, request, package_versions())
+
+    def collecting(self, study: str) -> str:
+        """A digest of the code that makes a study's table of runs, with that of its metrics."""
+        plan = self.plan(study)
+        ours = _code("collect", EXPERIMENTS[plan.study.kind].module("schema"))
+        return digest([ours, plan.metrics.digest])
 
     def _is_varied(self, study: str) -> bool:
         """`--set` may give a key the value that it has anyway."""
@@ -184,22 +205,37 @@ class Workflow:
         except InputError:
             return True
 
-    def _check_destination(self, folder: OutputFolder, request: CollectRequest) -> None:
+    def _study_file(self, study: str) -> str:
+        """As the provenance names it."""
+        path, folder = self.studies[study].resolve(), (self._output / study).resolve()
+        is_shipped = path == shipped_studies().get(study)
+        return SHIPPED + study if is_shipped else os.path.relpath(path, folder)
+
+    def refuse_another_study(self, study: str) -> None:
+        """Refuse a result folder that a different study file of the same name has made."""
+        folder = self._output / study
+        before = provenance_in(folder)
+        if self.settings.overwrite or not before or before.study_file == self._study_file(study):
+            return
+        directed = self.study(study).with_directions(self.studies[study].parent)
+        stored = with_public_urls(before.study.as_json())
+        if not _is_within(stored, directed.resolved()):
+            raise InputError(
+                f"{folder} holds the results of another study file of the same name. "
+                f"Rename the study, {_WAY_OUT}"
+            )
+
+    def _check_destination(self, study: str, request: CollectRequest) -> None:
+        folder = OutputFolder(self._output / study, self.settings.overwrite)
         folder.check((*_IN_EVERY_RESULT, *_INDEXES))
         before = provenance_in(folder.path)
         if self.settings.overwrite or not before or before.study.as_json() == request.study:
             return
-        way_out = "choose another --output, or pass --overwrite."
-        if before.study_file != request.study_file and not _is_within(
-            before.study.as_json(), request.study
-        ):
-            raise InputError(
-                f"{folder.path} holds the results of another study file of the same name. "
-                f"Rename the study, {way_out}"
-            )
+        self.refuse_another_study(study)
         if request.overrides and not before.overrides:
             raise InputError(
-                f"{folder.path} holds the results of the study without --set. To vary it, {way_out}"
+                f"{folder.path} holds the results of the study without --set. "
+                f"To vary it, {_WAY_OUT}"
             )
 
     def figures(self, study: str) -> Job:
@@ -219,15 +255,19 @@ class Workflow:
         request = ReportRequest(has_index=has_index and study in shipped_studies())
         return replace(self._drawing("report", study, *_INDEXES), request=request)
 
+    def presenting(self, study: str) -> Iterator[Job]:
+        """The jobs that follow `collect`, in an order in which they can be done."""
+        return (planner(study) for planner in (self.figures, self.tables, self.report))
+
     def index(self) -> Job:
         inputs = [self._output / name / "report.html" for name in shipped_studies()]
         code = [_code("index"), _code("report"), _templates()]
         return Job("index", self._output / "all", "index", {"reports": inputs}, None, code)
 
     def _drawing(self, rule: str, study: str, *more: str) -> Job:
-        folder, kind = self._output / study, self.plan(study).study.kind
+        folder, kind = self._output / study, self.study(study).kind
         inputs = [folder / name for name in ("runs.csv", "provenance.json", *more)]
-        code = _code(rule, _OPENING, *map(EXPERIMENTS[kind].module, ("columns", "report")))
+        code = EXPERIMENTS[kind].presenting_code(_CODE[rule])
         return Job(
             rule, folder, rule, {"results": inputs}, None, [code, _templates() if more else None]
         )
@@ -238,6 +278,21 @@ class Workflow:
         is_made = f"{rule}/{name}.csv" in OutputFolder(whole.folder).receipt(rule).outputs
         step, is_made = f"{rule}={name}", is_made and whole.is_current
         return replace(whole, rule=rule.removesuffix("s"), step=step, is_made_already=is_made)
+
+
+def _fetching(
+    source: str | None, sha256: str | None = None, members: str | None = None
+) -> FetchRequest:
+    """A stamp is a file, so a URL with a secret reaches its job through the environment."""
+    if source is None or (public := public_url(source)) == source:
+        return FetchRequest(source=source, sha256=sha256, members=members)
+    variable = f"SHUFFLELAB_URL_{digest([public, sha256])}"
+    os.environ[variable] = source
+    return FetchRequest(source=public, variable=variable, sha256=sha256, members=members)
+
+
+def _corpus_code(recipe: Recipe) -> list[object]:
+    return [_code("corpus", recipe.builder.partition(":")[0]), library_versions()]
 
 
 def _runs_by_strings(plan: StudyPlan) -> dict[tuple[str, int], tuple[LearnerSettings, str | None]]:

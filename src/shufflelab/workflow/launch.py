@@ -1,9 +1,9 @@
 """Starting Snakemake and watching it."""
 
 import fcntl
+import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -17,15 +17,18 @@ from typing import IO, Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from shufflelab.common.addresses import public_text, public_url
 from shufflelab.common.bundle import BUNDLE, SNAKEFILE
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.files import write_json
 from shufflelab.common.fingerprint import digest, forget_sources
-from shufflelab.common.messages import ERROR, NOTE, say
-from shufflelab.workflow import progress, starter
+from shufflelab.common.messages import ERROR, NOTE, WARNING, say
+from shufflelab.common.places import hide_from_git
+from shufflelab.workflow import preview, progress, starter
 from shufflelab.workflow.graph import Workflow
-from shufflelab.workflow.preview import preview
-from shufflelab.workflow.settings import Settings
+from shufflelab.workflow.presenting import present
+from shufflelab.workflow.settings import PRIVATE_SETTINGS, Settings
+from shufflelab.workflow.standing import Standing
 
 _FINISHED = re.compile(r"Nothing to be done|(\d+) of \1 steps")
 
@@ -48,24 +51,48 @@ def run_studies(
     *,
     tell: Callable[[str], object] = say,
     dry_run: bool = False,
+    check: bool = False,
     verbose: bool = False,
 ) -> Ending:
-    """Run Snakemake with these settings and arguments. `tell` is told what there is to do."""
+    """Run Snakemake with these settings and arguments. `tell` is told what there is to do.
+
+    `dry_run` and `check` change nothing. With `check`, it fails if the results are out of date.
+    """
     config = {k: str(v) if isinstance(v, os.PathLike) else v for k, v in config.items() if v}
     forget_sources()
     settings, folder = Settings.from_config(config), _profile_folder(profile)
-    if dry_run:
-        preview(Workflow(settings), tell)
-        return Ending(settings)
-    with exclusive(settings.cache, "--nolock" not in arguments) as lock:
-        arguments = [*_snakemake_arguments(config, settings.cache, folder), *arguments]
-        if "--unlock" in arguments:
+    workflow = Workflow(settings)
+    if check:
+        are_current = preview.tell_if_current(workflow, preview.standings(workflow), tell)
+        return Ending(settings, has_failed=not are_current)
+    # Any other argument may ask Snakemake for something that only it can do.
+    is_plain = not verbose and (not arguments or (arguments[0], len(arguments)) == ("--cores", 2))
+    with (
+        nullcontext() if dry_run else exclusive(settings.cache, "--nolock" not in arguments) as lock
+    ):
+        if lock and "--unlock" in arguments:
+            arguments = [*_snakemake_arguments(config, settings.cache, folder), *arguments]
             code = subprocess.call([sys.executable, "-P", "-m", "snakemake", *arguments])
             return Ending(settings, has_failed=bool(code))
-        _refuse_snakemake_lock(settings.cache)
-        counts = preview(Workflow(settings), tell)
+        if lock:
+            _refuse_snakemake_lock(settings.cache)
+        studies = preview.standings(workflow)
+        only_presents = is_plain and _have_their_runs(workflow, studies)
+        if not only_presents:
+            preview.tell_downloads(workflow, studies, tell, dry_run)
+        preview.tell_counts(workflow, studies, tell)
+        if lock is None:
+            return Ending(settings)
+        if only_presents:
+            return _presented(workflow, studies)
+        total = sum(standing.total for standing in studies.values())
+        counts = total - sum(standing.remaining.total() for standing in studies.values()), total
+        arguments = [*_snakemake_arguments(config, settings.cache, folder), *arguments]
         log = None if verbose else settings.cache / "snakemake.log"
-        code = _supervise(arguments, settings.cache, lock, log, counts)
+        private = {
+            key: config[key] for key, public in _public(config).items() if public != config[key]
+        }
+        code = _supervise(arguments, private, settings.cache, lock, log, counts)
         lines = log.read_text(errors="replace").splitlines() if log else []
     is_finished = any(map(_FINISHED.match, lines)) or (verbose and not code)
     if not is_finished and not code:
@@ -77,10 +104,36 @@ def run_studies(
     return Ending(settings, is_finished, bool(code), messages)
 
 
+def _have_their_runs(workflow: Workflow, studies: dict[str, Standing]) -> bool:
+    """Whether each result folder holds just the runs that its study asks for."""
+    if workflow.settings.is_all or preview.takes_a_new_archive(workflow, list(studies)):
+        return False
+    return not any(standing.changes_to_runs() for standing in studies.values())
+
+
+def _presented(workflow: Workflow, studies: dict[str, Standing]) -> Ending:
+    """What is left needs no data, so a clone of the project can do it too."""
+    faults = [fault for name in studies for fault in present(workflow, name)]
+    records = filter(None, (standing.record for standing in studies.values()))
+    messages = [WARNING + text for record in records for text in record.warnings]
+    messages += [ERROR + fault for fault in faults]
+    return Ending(workflow.settings, True, bool(faults), messages)
+
+
+def _public(config: dict[str, Any]) -> dict[str, Any]:
+    """The settings with no secret in a URL."""
+    public = dict(config)
+    if "nsf_source" in config:
+        public["nsf_source"] = public_url(config["nsf_source"])
+    if "set" in config:
+        public["set"] = list(map(public_text, config["set"]))
+    return public
+
+
 def _snakemake_arguments(config: dict[str, Any], cache: Path, profile: Path) -> list[str]:
     # A file, because `--config` would read users' paths as YAML.
-    config_file = cache / "settings" / f"{digest(config)}.json"
-    write_json(config_file, config)
+    config_file = cache / "settings" / f"{digest(_public(config))}.json"
+    write_json(config_file, _public(config))
     return [
         *("--snakefile", SNAKEFILE, "--configfile", str(config_file), "--profile", str(profile)),
         # Snakemake would take ./default or ./profiles/default for a profile.
@@ -103,8 +156,8 @@ def _profile_folder(profile: str) -> Path:
 @contextmanager
 def exclusive(cache: Path, is_wanted: bool) -> Iterator[IO[str]]:
     """Wait until no other `shufflelab run` uses the cache. The system frees this lock on a kill."""
-    cache.mkdir(parents=True, exist_ok=True)
-    with (cache / "lock").open("w") as lock:
+    hide_from_git(cache)
+    with (cache / ".lock").open("a") as lock:
         try:
             if is_wanted:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -131,19 +184,26 @@ def _refuse_snakemake_lock(cache: Path) -> None:
 
 
 def _supervise(
-    arguments: list[str], cache: Path, lock: IO[str], log: Path | None, counts: tuple[int, int]
+    arguments: list[str],
+    private: dict[str, Any],
+    cache: Path,
+    lock: IO[str],
+    log: Path | None,
+    counts: tuple[int, int],
 ) -> int:
     """Run Snakemake to its end, with progress bars unless it writes to the terminal itself.
 
-    `counts` are the runs stored already and all runs.
+    `private` are settings that no file may hold. `counts` are the runs stored already and all runs.
     """
-    shutil.rmtree(cache / progress.FOLDER, ignore_errors=True)
+    progress.clear_progress(cache)
+    hide_from_git(Path(".snakemake"))
+    environment = os.environ | {PRIVATE_SETTINGS: json.dumps(private)}
     theirs, ours = os.pipe()
     command = [sys.executable, "-P", "-m", starter.__name__, str(theirs), "--nolock", *arguments]
     with log.open("w") if log else nullcontext() as output:
         # Snakemake shares the lock until it has stopped. Its own would go stale after a kill.
         process = subprocess.Popen(
-            command, stdout=output, stderr=output, pass_fds=[lock.fileno(), theirs]
+            command, stdout=output, stderr=output, env=environment, pass_fds=[lock.fileno(), theirs]
         )
     os.close(theirs)
     try:

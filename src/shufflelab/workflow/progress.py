@@ -9,7 +9,7 @@ from pathlib import Path
 from shufflelab.common.files import write_json
 from shufflelab.common.fingerprint import digest
 
-FOLDER = "progress"
+FOLDER = ".progress"
 _INTERVAL_SECONDS = 0.25
 
 
@@ -28,6 +28,11 @@ class ProgressFile:
     def flush(self) -> None:
         self._written = time.monotonic()
         write_json(self._path, [self._label, *self._state])
+
+
+def clear_progress(cache: Path) -> None:
+    for path in (cache / FOLDER).glob("*.json"):
+        path.unlink()
 
 
 def read_progress(cache: Path) -> Iterator[tuple[str, int, int]]:

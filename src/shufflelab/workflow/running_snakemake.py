@@ -3,6 +3,7 @@
 Snakemake has no public way to these, so pyproject.toml admits only the release that was tested.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 
@@ -31,6 +32,19 @@ class RunningSnakemake:
         asked = self._workflow.dag_settings
         forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else ())}
         return asked.forceall or not forced.isdisjoint([self._name_of_rule(rule), output])
+
+    def after_success(self, action: Callable[[], None]) -> None:
+        """Add to what the main Snakefile does on success. Call it once all Snakefiles are read.
+
+        `onsuccess` would not do: Snakemake ignores that of a module, and keeps only the last.
+        """
+        theirs = self._workflow._onsuccess
+
+        def both(log: object) -> None:
+            action()
+            theirs(log)
+
+        self._workflow._onsuccess = both
 
     def stop_polling(self) -> None:
         """Lift the default limit of 100 jobs a second, which our jobs never reach.

@@ -10,9 +10,12 @@ import yaml
 from shufflelab.common.bundle import BUNDLE, shipped_studies
 from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.fingerprint import digest
+from shufflelab.common.places import cache_in
 from shufflelab.common.sections import as_list
 from shufflelab.pipeline.study_files import find_studies
 
+PRIVATE_SETTINGS = "SHUFFLELAB_PRIVATE_SETTINGS"
+"""The environment variable in which `run` hands Snakemake the settings that hold a secret."""
 _LINK = ".link-"
 
 
@@ -49,8 +52,8 @@ class Settings:
             overrides=_texts(config["set"]),
             nsf_source=source.rstrip("/") if is_url else str(_path(source)) if source else None,
             data_source=_path(config["data_source"]) if config["data_source"] else None,
-            cache=_for_snakemake(config["cache"]),
-            output=_for_snakemake(config["output"]),
+            cache=_for_snakemake(cache_in(_typed(config["cache"]), _typed(config["output"]))),
+            output=_for_snakemake(_typed(config["output"])),
             threads=int(config["threads"]),
             overwrite=_is_true(config["overwrite"]),
             recompute=_is_true(recompute[0]) if is_flag else recompute,
@@ -90,13 +93,16 @@ def _is_true(value: object) -> bool:
     return str(value).lower() in ("true", "1", "yes")
 
 
+def _typed(name: object) -> Path:
+    return Path(str(name).removeprefix("file://")).expanduser()
+
+
 def _path(name: object) -> Path:
-    return Path(str(name).removeprefix("file://")).expanduser().resolve()
+    return _typed(name).resolve()
 
 
-def _for_snakemake(name: object) -> Path:
+def _for_snakemake(path: Path) -> Path:
     """The folder as a user would type it in a target."""
-    path = Path(str(name).removeprefix("file://")).expanduser()
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())
     return _literal_folder(path, Path(".snakemake"))

@@ -1,5 +1,7 @@
 """What the Snakefile and its rules call."""
 
+import json
+import os
 import re
 import shlex
 import sys
@@ -12,12 +14,15 @@ from pydantic import ByteSize, TypeAdapter, ValidationError
 from snakemake.io import ancient
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.files import write_text
 from shufflelab.common.messages import plain_errors, warn
+from shufflelab.common.places import hide_from_git
+from shufflelab.common.receipts import OutputFolder
 from shufflelab.common.words import counted
 from shufflelab.pipeline.plan import safe_name
 from shufflelab.workflow.graph import Workflow, provenance_in
 from shufflelab.workflow.running_snakemake import RunningSnakemake
-from shufflelab.workflow.settings import Settings, linked
+from shufflelab.workflow.settings import PRIVATE_SETTINGS, Settings, linked
 from shufflelab.workflow.stamps import Job, Stamp
 
 Planner = Callable[..., Job]
@@ -40,8 +45,9 @@ class Jobs:
     """The jobs of one start of Snakemake, each planned once."""
 
     def __init__(self, snakemake: Any, config: Mapping[str, Any]) -> None:
+        private = json.loads(os.environ.pop(PRIVATE_SETTINGS, "{}"))
         with plain_errors():
-            self.settings = Settings.from_config(config)
+            self.settings = Settings.from_config({**config, **private})
         self.snakemake, self.plan = RunningSnakemake(snakemake), Workflow(self.settings)
         self._jobs: dict[Path, Job] = {}
         self._stamps: dict[Path, str] = {}
@@ -69,12 +75,20 @@ class Jobs:
             name = _stamp_name(planner, wildcards)
             if self.snakemake.is_cluster_job:
                 return str(self.settings.cache / name)
+            if not self._stamps:
+                self._begin()
             if name not in self._stamps:
                 with plain_errors():
                     self._stamps[name] = self._stamp(name, self._job(planner, wildcards), wildcards)
             return self._stamps[name]
 
         return stamp
+
+    def _begin(self) -> None:
+        """Snakemake has read every Snakefile, and asks for the first of our jobs."""
+        self.snakemake.after_success(self._report_failures)
+        if not self.snakemake.is_preview:
+            hide_from_git(self.settings.cache)
 
     def _job(self, planner: Planner, wildcards: Any) -> Job:
         if (key := _stamp_name(planner, wildcards)) not in self._jobs:
@@ -93,7 +107,8 @@ class Jobs:
             return ancient(str(path))
         if is_preview:
             path = Path(self._scratch.name, name)
-        job.write_stamp(path, command, self.settings.cache, overwrite, recompute)
+        stamp = job.stamp(command, self.settings.cache, overwrite, recompute)
+        write_text(path, stamp.model_dump_json())
         return ancient(str(path)) if is_current else str(path)
 
     def _is_recomputed(self, job: Job, learner: str) -> bool:
@@ -117,18 +132,24 @@ class Jobs:
 
         return {name: resource(name) for each in (_RESOURCES, *given.values()) for name in each}
 
-    def report_failed_runs(self) -> None:
-        """A failed run is a row and its job succeeds, so this sets the exit code at the end."""
+    def _report_failures(self) -> None:
+        """A job succeeds even if a run or a figure fails, so this sets the exit code at the end."""
         folders = [job.folder for job in self._jobs.values() if job.rule == "collect"]
         records = list(filter(None, map(provenance_in, folders)))
         for warning in (text for record in records for text in record.warnings):
             warn(warning)
+        drawn = [job for job in self._jobs.values() if job.rule == "figures"]
+        faults = [
+            text for job in drawn for text in OutputFolder(job.folder).receipt(job.step).faults
+        ]
+        if errors := sum(record.errors for record in records):
+            faults.append(
+                f"{counted(errors, 'run')} ended in an error; see the message column "
+                "of runs.csv, and runs.log beside it. The same command tries them again."
+            )
         with plain_errors():
-            if errors := sum(record.errors for record in records):
-                raise InputError(
-                    f"{counted(errors, 'run')} ended in an error; see the message column "
-                    "of runs.csv, and runs.log beside it. The same command tries them again."
-                )
+            if faults:
+                raise InputError("\n".join(faults))
 
 
 def _stamp_name(planner: Planner, wildcards: Any) -> Path:

@@ -5,18 +5,36 @@ of ours, its stamp, which holds its request. The stamp is rewritten only when th
 job left behind no longer fits its settings, code, rule or files.
 """
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from time import time
-from typing import Any
+from typing import Any, Self
 
-from shufflelab.common.files import write_text
 from shufflelab.common.fingerprint import digest, file_digest
 from shufflelab.common.receipts import OutputFolder, Receipt
 from shufflelab.common.records import Record
+from shufflelab.pipeline.requests import Loaded
+
+
+@dataclass(frozen=True)
+class Made:
+    """What a job has made."""
+
+    files: Mapping[Path, str | bytes | None]
+    """The content of each output; None for one that is in place already."""
+    loaded: Loaded = field(default_factory=Loaded)
+    is_final: bool = True
+    """False if the next start should run the job again."""
+    faults: Sequence[str] = ()
+    """What it could not make. The workflow goes on, and fails at its end."""
+
+    @classmethod
+    def within(cls, folder: Path, files: Mapping[str, str | bytes | None], **rest: Any) -> Self:
+        return cls({folder / name: content for name, content in files.items()}, **rest)
 
 
 class Stamp(Record):
@@ -41,6 +59,22 @@ class Stamp(Record):
         inputs = {relative(path): file_digest(path) for path in chain(*self.inputs.values())}
         return Receipt(digest=self.digest, command=self.command, inputs=inputs)
 
+    def deliver(self, made: Made, receipt: Receipt, owns_folder: bool = False) -> None:
+        """Write a job's outputs, and sign the receipt that it took before it began."""
+        folder, loaded = OutputFolder(self.folder, self.overwrite or owns_folder), made.loaded
+        outputs = {p.relative_to(self.folder).as_posix(): made.files[p] for p in made.files}
+        folder.replace(self.step, outputs)
+        used = {folder.relative(path): state for path, (_, state) in loaded.files.items()}
+        changes = {
+            "digest": receipt.digest if made.is_final and not made.faults else "",
+            "inputs": receipt.inputs | used,
+            "sources": {folder.relative(p): known for p, (_, known) in loaded.modules.items()},
+            "packages": loaded.packages,
+            "our_modules": loaded.our_modules,
+            "faults": list(made.faults),
+        }
+        folder.sign(self.step, outputs, receipt.model_copy(update=changes))
+
 
 @dataclass(frozen=True)
 class Job:
@@ -60,14 +94,24 @@ class Job:
     @cached_property
     def digest(self) -> str:
         request = self.request and self.request.model_dump_json()
-        parts = [request, self.depends_on, *map(str, chain(*self.inputs.values()))]
+        # Relative paths, so that the receipts of a result folder hold wherever it is.
+        inputs = map(OutputFolder(self.folder).relative, chain(*self.inputs.values()))
+        parts = [request, self.depends_on, *inputs]
         return self.fixed_digest or digest(parts)
 
     @cached_property
     def is_current(self) -> bool:
+        return self.is_made_already or not self.first_change()
+
+    def first_change(self) -> str:
+        """Why the job is due, in words. Empty if it is not."""
         folder = OutputFolder(self.folder)
         receipt = folder.receipt(self.step)
-        return self.is_made_already or (receipt.digest == self.digest and folder.is_intact(receipt))
+        if not receipt.digest:
+            return next(iter(receipt.faults), "not made yet")
+        if receipt.digest != self.digest:
+            return "made by other code or settings"
+        return next(folder.changes(receipt), "")
 
     def was_made_by(self, command: str) -> bool:
         """Whether its rule had this command. A download is as good however it was made."""
@@ -80,19 +124,16 @@ class Job:
             return (old.digest, old.folder, old.overwrite) == (self.digest, self.folder, overwrite)
         return False
 
-    def write_stamp(
-        self, path: Path, command: str, cache: Path, overwrite: bool, recompute: bool
-    ) -> None:
-        stamp = Stamp(
+    def stamp(self, command: str, cache: Path, overwrite: bool, recompute: bool = False) -> Stamp:
+        return Stamp(
             digest=self.digest,
             command=command,
             folder=self.folder,
             step=self.step,
             inputs=self.inputs,
-            request=self.request,
+            request=self.request and self.request.model_dump(mode="json"),
             cache=cache,
             overwrite=overwrite,
             time=time(),
             recompute=recompute,
         )
-        write_text(path, stamp.model_dump_json())

@@ -24,7 +24,7 @@ class Variant(NamedTuple):
 
     columns: Row
     settings: dict[str, Any]
-    """The fields of `FitSettings`. Those that are empty stay unset, and so out of the run's id."""
+    """Fields of a run's settings. Those that are empty stay unset, and so out of the run's id."""
     modules: list[str]
     """All that fitting imports by name."""
 
@@ -53,6 +53,8 @@ class LearnerEntry(Section):
     tune_metric: Annotated[Metric, BeforeValidator(_named, str | Metric)] | None = None
     """What `tune` chooses by, written like an entry of `metrics`. By default the errors."""
     up_to: UpTo = UpTo()
+    reads: Axis[Annotated[str, Field(min_length=1)]] | None = None
+    """Files and folders that it reads where Python cannot see it, as compiled code does."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -119,12 +121,13 @@ class LearnerEntry(Section):
             stated = (each for each in metrics if each.name == metric.name and each.prefer)
             metric = next(stated, Metric(name=metric.name))
         path = import_path(self.name)
-        tuning = {key: v for key, v in (("tune", self.tune), ("tune_metric", metric)) if v}
+        optional = {"tune": self.tune, "tune_metric": metric, "reads": self.reads}
+        given = {key: value for key, value in optional.items() if value}
         modules = [path.partition(":")[0], *([metric.module] if metric and metric.module else [])]
         for swept in grid_points(self.grid):
             columns = {f"param_{name}": parameter_cell(value) for name, value in swept.items()}
             settings = {"learner": path, "params": self.learner.params | self.params | swept}
-            yield Variant({"learner": self.label, **columns}, settings | tuning, modules)
+            yield Variant({"learner": self.label, **columns}, settings | given, modules)
 
 
 def _distinct_ids(entries: list[LearnerEntry]) -> list[LearnerEntry]:

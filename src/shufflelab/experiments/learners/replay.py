@@ -11,6 +11,7 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import write_text
+from shufflelab.common.places import CACHE_NAME, cache_in
 from shufflelab.data.archive import fetch_part
 from shufflelab.data.download import as_origin, fetch_file
 from shufflelab.data.nsf import year_json
@@ -39,8 +40,8 @@ def recovered_run(
     What the cache lacks is taken from the sources, and is not kept.
     """
     row = results.row_of(run_id)
-    used = results.folder / (results.record.cache or ".shufflelab")
-    cache = cache or (used if used.is_dir() else Path(".shufflelab"))
+    used = results.folder / (results.record.cache or CACHE_NAME)
+    cache = cache_in(cache) if cache else used if used.is_dir() else Path(CACHE_NAME)
     with TemporaryDirectory() as scratch:
         restored = restore(results, Path(scratch), data_source)
         if restored.changed_files:

@@ -1,7 +1,7 @@
 """From a study's results and the user's options to finished figures."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -27,6 +27,9 @@ _PANELS_DESCRIBED, _SERIES_DESCRIBED = 3, 10
 
 Given = Mapping[str, Any]
 """Options as the user gave them, which may be incomplete without those of a custom figure."""
+Styles = Mapping[str, Mapping[str, str]]
+"""The settings of style files, by their names."""
+_NO_STYLES: Styles = {}
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,26 @@ def draw_all(results: Results, reporter: Reporter, given: Given) -> list[Drawing
     taken = {drawing.plot.name.lower() for drawing in drawings}
     drawings += [drawing for drawing in standard if drawing.plot.name.lower() not in taken]
     _check_labels(results, given, drawings)
-    return [_finished(results, drawing) for drawing in drawings]
+    done = []
+    for drawing in drawings:
+        try:
+            done.append(finished(results, drawing))
+        except InputError as error:
+            raise InputError(f"{error} This is the figure {drawing.plot.name}.") from None
+    return done
 
 
-def draw_one(results: Results, reporter: Reporter, name: str | None, given: Given) -> Drawing:
+def draw_one(
+    results: Results,
+    reporter: Reporter,
+    name: str | None,
+    given: Given,
+    styles: Styles = _NO_STYLES,
+) -> Drawing:
     """The study's figure `name`, or a new one that the options describe.
 
     A study that does not compare learners has only its own figures; the first is the default.
+    A style file that is `given` is read from the disk, unless `styles` has its settings.
     """
     if not len(results.ok):
         raise InputError(f"No run of {results.name} finished, so there is nothing to draw.")
@@ -66,9 +82,9 @@ def draw_one(results: Results, reporter: Reporter, name: str | None, given: Give
     spellings |= {spelt: spelt for spelt in custom}
     spelt = spellings.get(name or "") or file_names([name or "custom"])[0]
     if name and spelt in custom:
-        drawing = _custom(results, spelt, given, custom[spelt])
+        drawing = _custom(results, spelt, given, custom[spelt], styles)
     elif results.kind.has_grids and (name is None or given.keys() & set(NEW_FIGURE)):
-        drawing = _custom(results, spelt, given, {})
+        drawing = _custom(results, spelt, given, {}, styles)
     else:
         standard = _standard(results, reporter, given, name)
         if not standard:
@@ -79,7 +95,7 @@ def draw_one(results: Results, reporter: Reporter, name: str | None, given: Give
             raise InputError(f"name: {no_such(name, names)}{new}")
         drawing = standard[-1 if name else 0]
     _check_labels(results, given, [drawing])
-    return _finished(results, drawing)
+    return finished(results, drawing)
 
 
 def lay_out(figure: Figure, options: PlotOptions) -> bool:
@@ -105,6 +121,16 @@ def _standard(
     results: Results, reporter: Reporter, given: Given, until: str | None = None
 ) -> list[Drawing]:
     """The figures of the study's kind, up to the one named `until`."""
+    drawings = []
+    for drawing in standard_drawings(results, reporter, given):
+        drawings.append(drawing)
+        if drawing.plot.name == until:
+            break
+    return drawings
+
+
+def standard_drawings(results: Results, reporter: Reporter, given: Given) -> Iterator[Drawing]:
+    """The figures of the study's kind, one at a time and not yet finished."""
     if not results.kind.has_grids:
         heeded = [*APPEARANCE, "title", *_LIMITS, *getattr(reporter, "FIGURE_OPTIONS", ())]
         if key := min(given.keys() & PlotOptions.model_fields.keys() - set(heeded), default=""):
@@ -113,16 +139,20 @@ def _standard(
                 f"Their options are: {', '.join(heeded)}."
             )
     options = PlotOptions.parse(given)
-    settings, drawings = _settings(options, {}), []
-    with mpl.rc_context(settings):
-        for plot in reporter.figures(results, options) if len(results.ok) else ():
-            drawings.append(Drawing(plot, options, settings, given))
-            if plot.name == until:
-                break
-    return drawings
+    settings = _settings(options, {})
+    plots = iter(reporter.figures(results, options) if len(results.ok) else ())
+    while True:
+        # The settings must not outlast a step, since the caller may stop after any.
+        with mpl.rc_context(settings):
+            plot = next(plots, None)
+        if plot is None:
+            return
+        yield Drawing(plot, options, settings, given)
 
 
-def _custom(results: Results, name: str, given: Given, stored: Given) -> Drawing:
+def _custom(
+    results: Results, name: str, given: Given, stored: Given, styles: Styles = _NO_STYLES
+) -> Drawing:
     """A figure of the user's own: the options `stored` in the study, with those `given` on top."""
     try:
         keys = {**stored, **given}
@@ -130,8 +160,7 @@ def _custom(results: Results, name: str, given: Given, stored: Given) -> Drawing
             keys["labels"] = {**stored["labels"], **given["labels"]}
         options = PlotOptions.parse(keys)
         options.check_learners({*results.runs["learner"], "majority"})
-        styles = {} if "style" in given else results.record.notes.styles
-        settings = _settings(options, styles)
+        settings = _settings(options, styles if "style" in given else results.record.notes.styles)
         with mpl.rc_context(settings):
             plot = custom_plot(results, options)
         drawing = Drawing(replace(plot, name=name), options, settings, given)
@@ -141,7 +170,7 @@ def _custom(results: Results, name: str, given: Given, stored: Given) -> Drawing
     return drawing
 
 
-def _settings(options: PlotOptions, stored: Mapping[str, Mapping[str, str]]) -> dict[Any, Any]:
+def _settings(options: PlotOptions, stored: Styles) -> dict[Any, Any]:
     name = options.style
     style = name if name in STYLES else stored[name] if name in stored else read_style(name)
     return rc_params(style, options.font_size)
@@ -165,7 +194,7 @@ def _check_labels(results: Results, given: Given, drawings: Iterable[Drawing]) -
             raise InputError(f"labels: {no_such(key, known)}")
 
 
-def _finished(results: Results, drawing: Drawing) -> Drawing:
+def finished(results: Results, drawing: Drawing) -> Drawing:
     """Apply the options that are the same for every figure."""
     plot, options = drawing.plot, drawing.options
     figure, missing, done = plot.figure, missing_note(results.runs), set(_data_names(results))

@@ -1,22 +1,19 @@
 """A study's figures: as matplotlib objects, and as files with their data."""
 
 import io
-import json
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from shufflelab.analysis.results import Results
-from shufflelab.common.files import read_json
 from shufflelab.reporting.contents import Reporter
 from shufflelab.reporting.figures import layout
 from shufflelab.reporting.figures.drawing import Drawing, draw_all, draw_one, lay_out
+from shufflelab.reporting.figures.listing import INDEX, Entry, index_text
 from shufflelab.reporting.tables.files import frame_csv
 
-INDEX = "figures/index.json"
 # Without dates, equal figures are equal files.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 # A phone has two or three dots to each pixel of a page. WebP keeps a report that embeds it small.
@@ -50,33 +47,29 @@ def render_figures(
     return figure_files(draw_all(results, reporter, {}))
 
 
-def listed_figures(folder: Path) -> list[dict[str, Any]]:
-    """The entries of a result folder's index of figures, if it has one."""
-    return read_json(folder / INDEX) if (folder / INDEX).is_file() else []
+def figure_files(drawings: Iterable[Drawing]) -> dict[str, str | bytes]:
+    """Each figure's files, and an index of them."""
+    made = list(map(rendered, drawings))
+    files = {path: content for _, own in made for path, content in own.items()}
+    return files | {INDEX: index_text(entry for entry, _ in made)}
 
 
-def figure_files(
-    drawings: Iterable[Drawing], listed: Iterable[dict[str, Any]] = ()
-) -> dict[str, str | bytes]:
-    """Each figure's files, and an index of them and of the figures already `listed`."""
-    index = {entry["name"]: entry for entry in listed}
-    files: dict[str, str | bytes] = {}
-    for drawing in drawings:
-        plot, size = drawing.plot, drawing.plot.figure.get_size_inches().round(3).tolist()
-        own = _files(drawing)
-        *offered, phone = (path.removeprefix("figures/") for path in own)
-        index[plot.name] = {
-            "name": plot.name,
-            "title": plot.title,
-            "caption": plot.caption,
-            "alt": plot.alt,
-            "inches": size,
-            "files": offered,
-            "phone": phone,
-            "options": {key: value for key, value in drawing.given.items() if key != "style"},
-        }
-        files |= own
-    return files | {INDEX: json.dumps(list(index.values()), indent=2) + "\n"}
+def rendered(drawing: Drawing) -> tuple[Entry, dict[str, str | bytes]]:
+    """A figure's entry in the index, and its files."""
+    plot, size = drawing.plot, drawing.plot.figure.get_size_inches().round(3).tolist()
+    files = _files(drawing)
+    *offered, phone = (path.removeprefix("figures/") for path in files)
+    entry = {
+        "name": plot.name,
+        "title": plot.title,
+        "caption": plot.caption,
+        "alt": plot.alt,
+        "inches": size,
+        "files": offered,
+        "phone": phone,
+        "options": {key: value for key, value in drawing.given.items() if key != "style"},
+    }
+    return entry, files
 
 
 def _files(drawing: Drawing) -> dict[str, str | bytes]:

@@ -62,7 +62,7 @@ def page_figures(index: Path) -> list[dict[str, Any]]:
         embedded = {
             "anchor": f"figure-{name}",
             "image": _embedded(folder / f"{name}.png"),
-            "phone_image": _embedded(folder / entry["phone"]) if "phone" in entry else "",
+            "phone_image": _embedded(folder / entry["phone"]) if entry.get("phone") else "",
             "downloads": downloads({_LABELS[f.suffix]: f for f in files if f.suffix in _LABELS}),
         }
         figures.append(entry | embedded)
