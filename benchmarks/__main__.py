@@ -24,7 +24,9 @@ def row(ratio: Ratio) -> str:
 
 
 if __name__ == "__main__":
-    modules = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+    modules = [
+        module.name for module in pkgutil.iter_modules(benchmarks.__path__) if not module.ispkg
+    ]
     names = [name for name in modules if name not in ("__main__", "harness")]
     if unknown := set(sys.argv[1:]) - set(names):
         sys.exit(f"No benchmark {min(unknown)!r}. Choose from: {', '.join(names)}.")

@@ -214,6 +214,7 @@ def published_automata(sources: CorpusSources) -> Corpus:
 
 
 def published_language(text: str) -> RegularLanguage:
-    automaton = Automaton.parse(text)
+    # OpenFst wrote these files, so the first line's state starts.
+    automaton = Automaton.parse(f"{text}\n# start: {text.split(maxsplit=1)[0]}")
     alphabet = "".join(automaton.alphabet)
     return RegularLanguage(Automaton.of(automaton, alphabet), alphabet)
