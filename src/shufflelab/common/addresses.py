@@ -23,7 +23,8 @@ def public_url(url: str) -> str:
     if _HOST.fullmatch(host):
         rest = host + rest.removeprefix(authority)
     else:
-        rest = rest.rpartition("@")[2]  # The password holds a sign that should have been escaped.
+        # The password holds a sign that should have been escaped.
+        rest = rest.rpartition("@")[2]
     place, mark, query = rest.partition("#")[0].partition("?")
     return f"{scheme}://{place}{mark}{'&'.join(map(_public_field, query.split('&')))}"
 
