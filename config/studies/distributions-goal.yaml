@@ -1,5 +1,5 @@
 description: >-
-  Our goal for the statistical-query learners: from 100,000 strings of its own kind of source, each
+  A claim of ours for the statistical-query learners: from 100,000 strings of its own kind of source, each
   has an exact error of at most 0.01 on 90% of targets. Every symbol has a chance of 0.05 or more.
 seed: 2014
 grid:

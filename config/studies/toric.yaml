@@ -109,15 +109,15 @@ claims:
     at: {source: random, train_size: 2000, steps: 100}
     interval: false
     see: tables/total-variation
-  # The bounds below are the figures of shufflelab 0.1's learner.
-  - text: On 2,000 sentences of the plain grammar, the toric learner is no worse than in version 0.1.
+  # These bounds are figures that the learner has reached, so they show when a change makes it worse.
+  - text: On 2,000 sentences of the plain grammar, the toric estimate has a total variation of at most 0.068.
     learner: chain-learned
     metric: total_variation
     at_most: 0.068
     at: {source: plain, train_size: 2000, steps: 100}
     interval: false
     see: tables/total-variation
-  - text: On 2,000 sentences of the ambiguous grammar, the toric learner is no worse than in version 0.1.
+  - text: On 2,000 sentences of the ambiguous grammar, the toric estimate has a total variation of at most 0.102.
     learner: chain-learned
     metric: total_variation
     at_most: 0.102
