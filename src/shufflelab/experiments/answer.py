@@ -176,7 +176,10 @@ def _stronger_kernel(results: Results, claims: Sequence[Judged]) -> str:
         for verdict, words in _AGAINST_GREEDY.items()
         if lengths[verdict]
     ]
-    opening = "A stronger kernel machine, which counts only short subsequences,"
+    opening = (
+        f"With {counted(results.runs['repeat'].nunique(), 'target')} at each length, a stronger "
+        "kernel machine, which counts only short subsequences,"
+    )
     return f"{opening} {'. It '.join(parts)}." if parts else ""
 
 
