@@ -26,7 +26,7 @@ def random_expression(rng, depth):
 
 
 def assert_agrees(expression, automaton, strings):
-    matched = [bool(re.fullmatch(expression, string, re.DOTALL)) for string in strings]
+    matched = [bool(re.fullmatch(expression, string)) for string in strings]
     assert automaton.accepts(strings).tolist() == matched, expression
     for label in (True, False):
         expected = [string for string, m in zip(strings, matched, strict=True) if m == label][:3]
@@ -45,7 +45,7 @@ def test_random_expressions_agree_with_fullmatch():
 def test_any_jumble_of_signs_is_read_as_python_reads_it_or_is_refused():
     alphabet = "".join(sorted("a^$]-{,2\\\n"))
     rng, strings, read = random.Random(0), strings_over(alphabet, 2), 0
-    signs = [*"aaa.^$[]{},2-\\()|*+?", "[^", "{2}", "(?:"]
+    signs = [*"aaa.^$[]{},2-\\()|*+?", "[^", "{2}", "(?:", "{,", "\\s"]
     for _ in range(3000):
         expression = "".join(rng.choices(signs, k=rng.randint(1, 6)))
         try:
@@ -78,7 +78,10 @@ def test_the_automaton_is_the_smallest(expression, states):
         ("(?P<x>a)(?P=x)", "refers back"),
         ("(?=a).*", "looks ahead"),
         ("a$b", "anchor"),
-        ("(?i)a", "flag"),
+        ("(?i:a)", "flag"),
+        ("(?x)a b", "flag"),
+        (r"a\b", "word boundary"),
+        ("(?>a)", "atomic group"),
         ("a*+a", "possessive"),
         ("(ab", "not a regular expression: missing \\)"),
         (".*c.*", "names c, which is not in the alphabet 'ab'"),
@@ -90,6 +93,15 @@ def test_refusals_say_why(expression, reason):
         automaton_of_regex(expression, "ab")
 
 
-def test_a_shorthand_is_not_misread_on_other_letters():
-    with pytest.raises(InputError, match="ASCII alphabet"):
-        automaton_of_regex(r"\w*", "aβ")
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *(".*", "(?s).*", r"\s\S", r"\w+", r"(?a)\w+", r"\d", "(?i)a+", "(?i)(?s)^[^a].$"),
+        *("[a-]+", "[-a]", "[^^]", "[]a]", "[^]a]", "a]", "[α-ω]", r"[\w-]", "[^\\s\\S]|a"),
+        *(r"\u03b2", r"\141", r"[\141]", r"\x61", r"\N{GREEK SMALL LETTER BETA}", r"\β", r"\n"),
+        *(r"\Aa.\Z", "^a|A$", "^$", "a$", "a{02}", "a{,}", "a{,2}?", "a{0}", "(?P<x>a|)+?A"),
+    ],
+)
+def test_classes_escapes_and_flags_are_pythons(expression):
+    alphabet = "".join(sorted("aAβ٣-]\n"))
+    assert_agrees(expression, automaton_of_regex(expression, alphabet), strings_over(alphabet, 3))

@@ -76,7 +76,7 @@ def _weighted_errors(source: Source, hypothesis: Hypothesis, target: Hypothesis)
         lengths = chances.lengths_into(labelled)
         wrong = chances.log_chances(labelled & (said != truth), lengths)
         shares = np.exp(wrong - chances.log_chances(labelled, lengths))
-        errors.append(np.average(shares, weights=source.lengths[lengths]))
+        errors.append(float(np.average(shares, weights=source.lengths[lengths])))
     return errors
 
 
@@ -91,7 +91,7 @@ def _counted_errors(source: Source, hypothesis: Hypothesis, target: Hypothesis) 
     for label in (0, 1):
         lengths = np.flatnonzero(source.lengths * counts.exists(label))
         shares = counts.ratio(label + 2, label, lengths)
-        errors.append(np.average(shares, weights=source.lengths[lengths]))
+        errors.append(float(np.average(shares, weights=source.lengths[lengths])))
     return errors
 
 

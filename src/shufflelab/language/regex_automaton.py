@@ -4,48 +4,35 @@ greenery parses the expression. Its own conversion cannot be stopped at a size, 
 time, so the states are listed here by `explore`, which gives up at a limit.
 """
 
-import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
 from greenery.charclass import Charclass
-from greenery.parse import NoMatch, parse
 from greenery.rxelems import Mult, Pattern
 
 from shufflelab.common.errors import InputError
 from shufflelab.language.automaton import Automaton
 from shufflelab.language.recognisers import TooLargeError, explore
+from shufflelab.language.regex_syntax import parse_regex
 
 MAX_STATES = 10_000
 _MAX_PLACES = 50_000
 _MAX_STEPS = 2_000_000
 _END = 0
 
-_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
-_CLASS = re.compile(r"\[[^\]]*\]")
-# What greenery would misread, or refuse without a reason. It is looked for outside of classes.
-_REFUSED = {
-    r"\\[1-9]|\(\?P=|\(\?\(": "refers back to a group, which no finite automaton can do",
-    r"\(\?<?[=!]": "looks ahead or behind, which is not supported",
-    r"[$^]|\\[AbBZ]": "has an anchor inside it. It always matches the whole string, so remove that",
-    r"\(\?[-a-zA-OQ-Z]": "sets a flag, which is not supported",
-    r"\(\?>|[*+?}]\+": "has a possessive repeat or an atomic group, which is not supported",
-}
-
 
 @lru_cache(maxsize=64)
 def automaton_of_regex(expression: str, alphabet: str) -> Automaton:
     """The smallest automaton of the strings over the alphabet that the expression matches whole.
 
-    It agrees with `re.fullmatch` under `re.DOTALL`. An error's message goes on from "It".
+    It agrees with `re.fullmatch`. An error's message goes on from "It".
 
     >>> print(automaton_of_regex(".*ab.*", "ab"))
     3 states: 0 a→1 b→0; 1 a→1 b→2; 2* a→2 b→2
     """
     try:
-        places = _Places(_parsed(expression, alphabet), alphabet)
+        places = _Places(expression, alphabet)
         found = list(explore(places.start, places.successors, MAX_STATES))
     except RecursionError:
         raise InputError("has too many groups inside each other.") from None
@@ -61,40 +48,6 @@ def automaton_of_regex(expression: str, alphabet: str) -> Automaton:
     return Automaton.of(Automaton(alphabet, moves, accepting, "reject"), alphabet)
 
 
-def _parsed(expression: str, alphabet: str) -> Pattern:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            re.compile(expression)
-    except OverflowError:
-        raise TooLargeError from None
-    except re.error as error:
-        raise InputError(f"is not a regular expression: {error}.") from None
-    # The whole string is matched anyway, so anchors at the ends say nothing.
-    text = _ESCAPE.sub(_plain_escape, expression).removeprefix("^").removesuffix("$")
-    if "[]" in text or "[^]" in text:
-        raise InputError("has a class that starts with ]. Put a backslash before that.")
-    if re.search(r"\\[dDsSwW]", text) and not (alphabet.isascii() and alphabet.isprintable()):
-        raise InputError(r"has \d, \s or \w, which need an ASCII alphabet. List the symbols.")
-    for sign, reason in _REFUSED.items():
-        if re.search(sign, _CLASS.sub(".", text)):
-            raise InputError(f"{reason}.")
-    try:
-        return parse(re.sub(r"(\[[^\]]*\])|\{,", lambda found: found[1] or "{0,", text))
-    except (NoMatch, ValueError):
-        raise InputError(
-            "has a construct that is not supported. To mean one of []{}^- as a symbol, "
-            "put a backslash before it."
-        ) from None
-
-
-def _plain_escape(found: re.Match[str]) -> str:
-    """An escaped sign by its number, which greenery always reads and no search mistakes."""
-    symbol = found[1]
-    if not symbol.isascii():
-        return symbol
-    return found[0] if symbol.isalnum() else f"\\x{ord(symbol):02x}"
-
-
 class _Places:
     """The places in an expression, with its counts written out, as in Thompson's construction.
 
@@ -102,18 +55,16 @@ class _Places:
     A state of the automaton is the set of places that a string can reach.
     """
 
-    def __init__(self, pattern: Pattern, alphabet: str) -> None:
+    def __init__(self, expression: str, alphabet: str) -> None:
+        pattern, self._symbols_of = parse_regex(expression, alphabet)
         self._steps = 0
-        self._reads: list[Charclass | None] = [None]
+        self._reads: list[frozenset[str] | None] = [None]
         self._leads_to: list[list[int]] = [[]]
         self.start = self._past_forks([self._add(pattern, _END)])
-        classes = sorted({each for each in self._reads if each is not None}, key=str)
-        for each in classes:
-            if not each.negated and not any(map(each.accepts, alphabet)):
-                raise InputError(f"names {each}, which is not in the alphabet {alphabet!r}.")
+        classes = set(self._symbols_of.values())
         alike = defaultdict(list)
         for symbol in alphabet:
-            alike[frozenset(each for each in classes if each.accepts(symbol))].append(symbol)
+            alike[frozenset(each for each in classes if symbol in each)].append(symbol)
         self.groups = list(alike.values())
         """The symbols, in groups that the expression does not tell apart."""
         self._readers = [
@@ -143,7 +94,8 @@ class _Places:
     def _add(self, part: Pattern | Charclass, following: int) -> int:
         """Add the places of a part that `following` comes after, and return its first."""
         if isinstance(part, Charclass):
-            return self._new_place([following], reads=part)
+            (placeholder,) = part.get_chars()
+            return self._new_place([following], reads=self._symbols_of[placeholder])
         starts = []
         for alternative in part.concs:
             start = following
@@ -166,7 +118,7 @@ class _Places:
             start = self._add(part, start)
         return start
 
-    def _new_place(self, leads_to: list[int], reads: Charclass | None = None) -> int:
+    def _new_place(self, leads_to: list[int], reads: frozenset[str] | None = None) -> int:
         if len(self._reads) > _MAX_PLACES:
             raise TooLargeError
         self._reads.append(reads)

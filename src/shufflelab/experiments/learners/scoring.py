@@ -27,7 +27,7 @@ class Scoring:
 
     def __call__(self, row: Row, has_fixed_test_set: bool) -> Row:
         """The row with each metric that it lacks. On a fixed test set, its bootstrap is added."""
-        measures = {m.column: partial(_score, m.name) for m in self._metrics if m.column not in row}
+        measures = self._lacking(row)
         if not measures and not has_fixed_test_set:
             return row
         packed = row.get(CELL)
@@ -39,14 +39,16 @@ class Scoring:
             self._known[key] = {column: measure(kept) for column, measure in measures.items()}
             if has_fixed_test_set:
                 own = {column: measure for column, measure in _BUILT_IN.items() if column in row}
-                wanted: dict[str, Score] = {**own, **measures}
-                self._known[key][CELL] = with_bootstrap(kept, wanted).packed()
+                self._known[key][CELL] = with_bootstrap(kept, own | measures).packed()
         return row | self._known[key]
+
+    def _lacking(self, row: Row) -> dict[str, Score]:
+        return {m.column: partial(_score, m.name) for m in self._metrics if m.column not in row}
 
     def _of_unseen(self, row: Row) -> dict[str, Score]:
         """The scores without the test strings that training held. The run has the error's."""
         scores = {column: _BUILT_IN[column] for column in ("precision", "recall") if column in row}
-        scores |= {m.column: partial(_score, m.name) for m in self._metrics if m.column not in row}
+        scores |= self._lacking(row)
         return {unseen_column(name): partial(_on_unseen, score) for name, score in scores.items()}
 
 
