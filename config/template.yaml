@@ -19,13 +19,16 @@ grid:
   train_size: [256]                      # for labelled strings, also shares such as [0.5, 1.0]
   noise: [0.0, 0.1]                      # the share of training labels flipped
   # alphabet: [abcd, abcdefgh]
+  # alphabet_size: [2, 4, 8]             # in its place: the corpus's first letters
   # target_length: [2, 4]                # by default ceil(n / alphabet size)
   # target_kind: [principal, extended]   # extended targets have symbol sets
-  # target: ["(a|b)ce"]                  # in place of random targets
+  # target: ["(a|b)ce"]                  # in place of random targets; each may also be
+  #                                      # {regex: ".*ab.*"} or {automaton: FILE}
 
 test_size: 512
 repeats: 5                               # each draws new strings and a new target
 # positive_rate: [0.1, 0.9]              # redraw targets outside this share of positives
+# balanced: true                         # half of each class, in training and test
 # timeout: 600                           # seconds a run
 
 # Built in: greedy, greedy-cv, greedy-prefix, search, rules, scorecard, kernel, kernel-capped,
