@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import yaml
 
+from shufflelab.analysis.pooling import pooled_axes
 from shufflelab.common.errors import InputError
 from shufflelab.distributions.error import balanced_error
 from shufflelab.distributions.sources import Source
@@ -17,6 +18,7 @@ from shufflelab.experiments.learners.replay import recovered_run
 from shufflelab.experiments.learners.splits.classes import Classes
 from shufflelab.language.hypotheses import parse_hypothesis
 from shufflelab.pipeline.study_files import load_study
+from shufflelab.reporting.figures.words import FigureWords
 
 PARITY = "0 1 a\n0 0 b\n1 0 a\n1 1 b\n0\n"
 TEXT = {"kind": "text", "train_files": ["book.txt"], "alphabet": "ab"}
@@ -183,6 +185,36 @@ def test_alphabet_size_takes_the_first_letters(study, kind):
     assert by_size[shared].equals(by_text[shared])
 
 
+def test_a_verdict_names_the_alphabet_once(study):
+    corpus = UNIFORM | {"alphabet": "abc"}
+    for grid, words in (
+        ({"alphabet_size": [2, 3]}, "alphabet_size (2, 3)"),
+        ({"alphabet": ["ab", "abc"]}, "alphabet (ab, abc)"),
+    ):
+        results = study(corpus, grid)
+        assert pooled_axes(results, results.runs) == words
+
+
+def test_a_figure_gives_no_length_to_an_expression(study):
+    results = study(UNIFORM, {"target": ["aba", {"regex": ".*ab"}]})
+    words = FigureWords({}, results.kind)
+    assert "targets of length 3" in words.fixed(results.runs[:1], ["target"])
+    assert "targets of length" not in words.fixed(results.runs, ["target"])
+
+
+@pytest.mark.parametrize("corpus", [TEXT, MARKOV], ids=lambda corpus: corpus["kind"])
+@pytest.mark.parametrize(
+    "grid",
+    [{"target_kind": "extended"}, {"target": "a:a + b{1}b:(end)"}, {"target": "(start):a b"}],
+    ids=str,
+)
+def test_noise_changes_only_the_labels_of_balanced_training_strings(study, corpus, grid):
+    clean, noisy = splits_of(study(corpus, grid | {"noise": [0, 0.4]}, balanced=True))
+    assert (clean.train, clean.test) == (noisy.train, noisy.test)
+    assert (clean.train_labels.sum(), noisy.test_labels.sum()) == (15, 20)
+    assert (clean.train_labels != noisy.train_labels).any()
+
+
 def test_alphabet_size_counts_an_automatons_words(study, tmp_path):
     (tmp_path / "door.att").write_text("0 1 close\n1 0 open\n1 1 wait\n0\n")
     results = study({"kind": "automaton", "file": "door.att"}, {"alphabet_size": 2})
@@ -197,6 +229,7 @@ def test_alphabet_size_counts_an_automatons_words(study, tmp_path):
         (UNIFORM, {"target": {"regex": ".*a.{30}"}}, {}, r"target: /\.\*a\.\{30\}/ is too large"),
         (UNIFORM, {"target": {"regex": "ab"}}, {}, "accepts no string.*the whole string"),
         (TEXT, {"target": {"regex": ".*"}}, {}, "rejects no string"),
+        (UNIFORM, {"target": ".*ab"}, {}, "is written {regex:"),
         (UNIFORM, {"target": {}}, {}, "write either"),
         (UNIFORM, {"target": {"automaton": "parity.att"}, "alphabet": "abc"}, {}, "no move on 'c'"),
         (UNIFORM, {"target": "aab", "test_n": 2}, {"balanced": True}, "at test_n = 2"),

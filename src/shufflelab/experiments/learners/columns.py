@@ -16,7 +16,7 @@ from shufflelab.analysis.columns import (
 _AXES = {
     "grid": AxisColumn(is_implied=True),
     "corpus": AxisColumn(setting="corpus: {}"),
-    "alphabet": AxisColumn(setting="alphabet {}"),
+    "alphabet": AxisColumn(setting="alphabet {}", is_implied=True),
     "alphabet_size": AxisColumn(setting="{} symbols"),
     "n": AxisColumn(label="string length n", setting="n = {}", has_own_data=True),
     "test_n": AxisColumn("test string length"),

@@ -189,6 +189,6 @@ def _measure_target(text: str, alphabet: str) -> int:
     if foreign := symbols - set(alphabet):
         raise InputError(
             f"grid.target: {min(foreign)!r} in {text} is not in the alphabet {alphabet!r}. "
-            "Add it there, or change the target."
+            "Add it there, or change the target. A regular expression is written {regex: ...}."
         )
     return max((len(steps) + sum(filter(None, gaps)) for steps, gaps in patterns), default=0)

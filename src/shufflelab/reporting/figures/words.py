@@ -61,6 +61,8 @@ class FigureWords:
             kinds = set(runs["target_kind"].dropna())
             names += ["target_kind"] if kinds == {"extended"} else []
             names = [name for name in names if name != "target" or kinds == {"given"}]
+        # A parameter is blank for other learners. An axis that is blank in some runs is not shared.
+        names = [name for name in names if name in parameters or runs[name].notna().all()]
         values = {name: runs[name].dropna().unique().tolist() for name in names}
         settings = [
             f"alphabet {found[0]}" if name == "alphabet" else self.setting(name, found[0])

@@ -103,7 +103,10 @@ def _check_balance(point: Point, planted: Planted, part: _Part, wanted: int) -> 
     )
     if not point.target:
         target += f" of repeat {point.repeat}"
-        advice += " With positive_rate, such as [0.1, 0.9], more even targets are drawn."
+        if part.n == point.n:
+            advice += " With positive_rate, such as [0.1, 0.9], more even targets are drawn."
+        else:
+            advice += " Or choose a target_length that suits both n and test_n."
     raise InputError(
         f"balanced: {(wanted + 1) // 2:,} strings of each class are needed, but for {target} the "
         f"{part.name} text has {positives:,} positive and {part.capacity - positives:,} negative "
