@@ -94,7 +94,8 @@ def test_plot_sets_folders_side_by_side_and_makes_an_index(finished, plot, tmp_p
     assert "named twice" in plot(a.folder, a.folder)
     assert not plot(tmp_path / "results" / "all")
     assert "../b/report.html" in (tmp_path / "results" / "all" / "report.html").read_text()
-    assert (b.folder / "report.html").is_file()
+    for study in (a, b):
+        assert 'href="../all/report.html"' in (study.folder / "report.html").read_text()
 
 
 def test_set_may_leave_out_learners_that_the_file_names_elsewhere(finished):

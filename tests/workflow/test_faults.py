@@ -164,3 +164,27 @@ def test_a_stale_lock_is_cleared_by_the_command_in_the_message(lab):
     remedy = lab.run(code=1).stderr.partition("with: shufflelab ")[2]
     lab.command(*shlex.split(remedy))
     assert not lock.exists()
+
+
+MODULE = """\
+import shufflelab
+
+module lab:
+    snakefile: shufflelab.SNAKEFILE
+    config: {"study": "study.yaml"}
+
+use rule * from lab exclude all as lab_*
+"""
+
+
+def test_a_workflow_that_uses_ours_as_a_module_fails_with_its_runs(lab):
+    (lab.folder / "Snakefile").write_text(MODULE)
+    (lab.folder / "mine.py").write_text(
+        "from pathlib import Path\nfrom probes import Constant\n"
+        "class EditsItself(Constant):\n    def fit(self, strings, labels):\n"
+        "        with Path(__file__).open('a') as code:\n            code.write('EDITED = 1\\n')\n"
+    )
+    lab.write(learners=["mine:EditsItself", "probes:Raises"])
+    printed = lab.snakemake("results/study/runs.csv", snakefile="Snakefile", code=1)
+    assert "2 runs ended in an error" in printed
+    assert "edited while the study ran" in printed

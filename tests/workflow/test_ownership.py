@@ -1,13 +1,16 @@
 """Only what shufflelab wrote is replaced or removed."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.places import cache_in
 from shufflelab.common.receipts import OutputFolder
 from shufflelab.workflow.graph import Workflow
+from shufflelab.workflow.launch import exclusive
 from shufflelab.workflow.settings import Settings
 
 FIRST_RELEASE = Path(__file__).parents[1] / "formats" / "v1"
@@ -103,3 +106,29 @@ def test_a_summary_of_the_users_beside_our_runs_is_not_taken_for_ours(tmp_path):
 def test_setting_a_key_to_its_own_value_leaves_the_study_unvaried(tmp_path):
     assert destination(tmp_path, set=["repeats=3"]).request.overrides == []
     assert destination(tmp_path, set=["repeats=4"]).request.overrides == ["repeats=4"]
+
+
+def test_plot_refuses_to_draw_one_study_into_the_folder_of_another(shufflelab, tmp_path):
+    shutil.copytree(FIRST_RELEASE.with_name("v2") / "two", tmp_path / "two")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    refused = shufflelab("plot", FIRST_RELEASE, "--output", "two", "--overwrite", code=1)
+    assert "results of another study" in refused.stderr
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
+
+
+def test_a_cache_among_the_users_files_keeps_to_a_folder_of_its_own(lab):
+    mine = {"progress/thesis.json": "mine", "lock": "mine", "runs/a.json": "mine"}
+    write(lab.folder, **mine)
+    lab.write(learners=["probes:Constant"])
+    before = names(lab.folder)
+    lab.run("--cache", ".")
+    assert {name: (lab.folder / name).read_text() for name in mine} == mine
+    assert names(lab.folder) - before == {".shufflelab", ".snakemake", "results"}
+
+
+def test_a_folder_is_the_cache_itself_only_if_it_holds_nothing_else(tmp_path):
+    write(tmp_path, **{"shared/notes.txt": "mine"})
+    assert cache_in(tmp_path / "shared") == tmp_path / "shared" / ".shufflelab"
+    assert cache_in(tmp_path / "new") == tmp_path / "new"
+    with exclusive(tmp_path / "new", is_wanted=True):
+        assert cache_in(tmp_path / "new") == tmp_path / "new"

@@ -3,6 +3,8 @@
 import os
 import shutil
 
+import pandas as pd
+
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.files import read_json
 from tests.workflow.test_faults import started, wait_for_learner
@@ -230,3 +232,15 @@ def test_a_package_installed_in_a_target_folder_is_no_code_of_the_users(lab):
     lab.run(env=os.environ | {"PYTHONPATH": str(target)})
     copied = {path.name for path in (lab.folder / "results/study/code").rglob("*")}
     assert copied == {"mine.py", "probes.py"}
+
+
+def test_an_added_figure_is_redrawn_with_the_rest(lab):
+    lab.write(learners=["probes:Constant"])
+    lab.run(whole=True)
+    lab.command("plot", "results/study", "--name", "mine", "--x", "n", "--y", "test_error")
+    figures = lab.folder / "results/study/figures"
+    before = (figures / "mine.png").read_bytes()
+    lab.write(learners=["probes:Constant"], grid={"n": [8, 12], "train_size": [40]})
+    lab.run(whole=True)
+    assert set(pd.read_csv(figures / "mine.csv")["n"]) == {8, 12}
+    assert (figures / "mine.png").read_bytes() != before

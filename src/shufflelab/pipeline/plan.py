@@ -66,8 +66,14 @@ class StudyPlan:
             for order, run in runs
         ]
         code = [find_code((runner, *names), self._folder, reads) for names in modules]
-        places = {"cache": self._cache, "results": self._results}
-        return Batch(kind=kind, timeout=self.study.timeout, code=code, runs=planned, **places)
+        return Batch(
+            kind=kind,
+            timeout=self.study.timeout,
+            cache=self._cache,
+            results=self._results,
+            code=code,
+            runs=planned,
+        )
 
     def _corpus(self, recipe: Recipe) -> str:
         """The corpus's folder. A few digits are added where its name leaves something unsaid."""

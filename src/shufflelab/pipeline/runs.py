@@ -36,7 +36,7 @@ class Recipe:
 class RunSettings(Record):
     """All that a run depends on besides its corpus. Equal settings share a stored result."""
 
-    reads: list[str] = Field([], exclude=True)
+    reads: list[str] = Field(default=[], exclude=True)
     """Files and folders that the learner reads unseen. They are no part of the run's id."""
 
     def identity(self) -> JsonValue:
