@@ -30,6 +30,7 @@ class Reader(Constant):
         Path("~/.cache/weights.txt").expanduser().read_text()
         Path({outside!r}).read_text()
         Path("optional.txt").exists()
+        os.path.isfile(os.path.expanduser("~/.cache/optional.txt"))
         try:
             open("tried.txt")
         except FileNotFoundError:
@@ -107,6 +108,7 @@ def holding(name, text):
         ("~/.cache/weights.txt", "~/.cache/weights.txt changed"),
         ("../share/words.txt", "share/words.txt changed"),
         ("optional.txt", "optional.txt is new"),
+        ("~/.cache/optional.txt", "~/.cache/optional.txt is new"),
         ("tried.txt", "tried.txt is new"),
         ("weights/layer/one.bin", "weights/layer/one.bin changed"),
         ("weights/layer/two.bin", "weights/layer changed"),
@@ -119,7 +121,7 @@ def test_a_change_makes_that_learners_runs_due_in_the_folder_and_the_cache(resul
     assert standing().changes_to_runs() == []
 
 
-@pytest.mark.parametrize("name", ["unread.txt", "log.txt", "new.txt", "listed/.hidden"])
+@pytest.mark.parametrize("name", ["unread.txt", "log.txt", "new.txt", ".git", "listed/.hidden"])
 def test_what_no_run_depends_on_changes_nothing(results, name):
     with holding(name, "2\n"):
         assert standing().changes_to_runs() == []

@@ -85,19 +85,21 @@ class Journal:
         return not isinstance(path, int) and _absolute(path).startswith(self._project)
 
     def _caller(self) -> str:
-        """Who asks: the user's code, a library that was called, or one that is being imported."""
+        """Who asks: the user's code, a library, an import, or shufflelab for its own ends."""
         frame: Any = sys._getframe()
-        asker = "user"
+        askers = []
         while frame:
             file = frame.f_code.co_filename
             if file.startswith(_IMPORT_MACHINERY) or "/importlib/metadata" in file:
                 return "import"
-            if not file.startswith(("<frozen", *self._libraries)) and file != __file__:
-                return asker
-            if frame.f_globals.get("__name__", "").partition(".")[0] not in _PASSING_ON:
-                asker = "library"
+            if file != __file__:
+                if not file.startswith(("<frozen", *self._libraries)):
+                    return "library" if askers else "user"
+                package = frame.f_globals.get("__name__", "").partition(".")[0]
+                if package not in _PASSING_ON:
+                    askers.append(package)
             frame = frame.f_back
-        return "library"
+        return "shufflelab" if askers[:1] == ["shufflelab"] else "library"
 
     def _note(self, kind: str, typed: Any) -> None:
         if isinstance(typed, int):
@@ -116,7 +118,7 @@ class Journal:
 
 
 # These ask on behalf of their caller.
-_PASSING_ON = {__name__, "pathlib", "genericpath", "os", "glob"}
+_PASSING_ON = {"pathlib", "genericpath", "os", "glob"}
 _pause = _Pause()
 _current: Journal | None = None
 _is_hooked = False
