@@ -128,7 +128,7 @@ def test_the_users_words_colours_order_and_axes():
     assert lines(first)["kernel"].get_color() == "navy"
     assert lines(first)["_G $1$"].get_ydata() == pytest.approx([0.18, 0.018, 0.0018])
     assert (first.get_ylabel(), first.get_xscale(), first.get_ylim()) == (
-        "risk",
+        "risk (median)",
         "linear",
         (0, 0.7),
     )
@@ -234,7 +234,7 @@ def test_names_are_spelt_safely_and_apart():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"kind": "pie"}, "kind: there is no 'pie'. Choose from: line, points, bars, heatmap"),
+        ({"kind": "pie"}, "kind: there is no 'pie'. Choose from: line, points, bars, diff"),
         ({"widht": 3}, "no option 'widht'. Did you mean 'width'"),
         ({"width": 0}, "width: should be greater than or equal to 1, not 0"),
         ({"y": "f1"}, "y: there is no 'f1'. Choose from: majority_error, test_error, fit_seconds"),

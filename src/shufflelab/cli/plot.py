@@ -1,6 +1,7 @@
 """`shufflelab plot`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ def _flag(text: str, *names: str, metavar: str | None = None) -> Any:
 
 
 def plot(
+    context: typer.Context,
     results: Annotated[
         list[Path],
         typer.Argument(
@@ -29,7 +31,7 @@ def plot(
     ] = None,
     name: Annotated[
         str | None,
-        _flag("Draw only this figure. With --kind or --y, the name of the new figure."),
+        _flag("Draw only this figure, or give a new one this name."),
     ] = None,
     kind: Annotated[
         str | None, _flag("line, points, bars, difference, heatmap or sample-complexity.")
@@ -104,12 +106,13 @@ def plot(
 ) -> None:
     """Draw figures from a study's result tables. No learner runs.
 
-    By itself it redraws all figures, the tables and the report. With --kind or --y it adds one
-    figure of your own. The options are those of figures.custom in a study file. Several folders
-    are set side by side. For results/all it makes the index again. For a study file it takes the
-    file's figures, tables and claims, and makes those that have changed from the stored runs.
+    By itself it redraws all figures, the tables and the report. With --kind, --y, --pool or --along
+    it adds one figure of your own. The options are those of figures.custom in a study file.
+    Several folders are set side by side. For results/all it makes the index again. For a study
+    file it takes the file's figures, tables and claims, and makes those that have changed from
+    the stored runs.
     """
-    given = _figure_options(dict(locals()))
+    given = _figure_options(context.params)
 
     from shufflelab.entries.figures import FORMATS
     from shufflelab.pipeline.opening import open_together
@@ -194,22 +197,35 @@ def _plot_index(index: Path, destination: Path, overwrite: bool) -> None:
 
 def _figure_options(flags: dict[str, Any]) -> dict[str, Any]:
     """The flags that were given, as a study file would hold them."""
-    given = {k: v for k, v in flags.items() if v not in (None, []) and k not in _NOT_FIGURE_OPTIONS}
+    given = {
+        key: value
+        for key, value in flags.items()
+        if key not in _NOT_FIGURE_OPTIONS and value not in (None, ())
+    }
     for key in given.keys() & {"y", "pool", "learners", "order", "formats"}:
         given[key] = list(dict.fromkeys(_items(",".join(given[key]))))
     for key in given.keys() & {"at", "labels", "colors"}:
-        pairs = [pair.partition("=") for pair in given[key]]
-        for typed in (typed for typed, sign, _ in pairs if not sign):
-            raise InputError(f"--{key}: write NAME=VALUE, not {typed!r}.")
-        if len({name.strip() for name, _, _ in pairs}) < len(pairs):
-            raise InputError(f"--{key}: a name is given twice. Give each once.")
-        given[key] = {n.strip(): _items(v) if key == "at" else v.strip() for n, _, v in pairs}
+        given[key] = _mapping(key, given[key])
+    if "at" in given:
+        given["at"] = {axis: _items(values) for axis, values in given["at"].items()}
     for key in given.keys() & {"x_limits", "y_limits"}:
         try:
             given[key] = [float(end) if end else None for end in _items(given[key])]
         except ValueError:
             raise InputError(f"--{key[0]}-limits: write two numbers, as in 0,0.5.") from None
     return given
+
+
+def _mapping(flag: str, pairs: Sequence[str]) -> dict[str, str]:
+    mapping = {}
+    for pair in pairs:
+        name, sign, value = map(str.strip, pair.partition("="))
+        if not sign:
+            raise InputError(f"--{flag}: write NAME=VALUE, not {pair!r}.")
+        if name in mapping:
+            raise InputError(f"--{flag}: a name is given twice. Give each once.")
+        mapping[name] = value
+    return mapping
 
 
 def _items(text: str) -> list[str]:

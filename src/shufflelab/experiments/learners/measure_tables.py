@@ -43,7 +43,7 @@ def standard_tables(results: Results) -> Iterator[Table]:
             options = plain.model_copy(update={"metric": column})
             yield _table(results, sweep, column, options, "On the test strings, over the repeats.")
     for sweep in sweeps(results):
-        options = TableOptions(metric="fit_seconds", average="median", bold=False, stars=False)
+        options = TableOptions(metric="fit_seconds", average=average, bold=False, stars=False)
         caption = f"Taken in the process, after compilation. {timing_warning(sweep.runs)}"
         yield _table(results, sweep, "time", options, caption)
 

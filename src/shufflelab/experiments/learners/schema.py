@@ -91,6 +91,8 @@ class LearnersStudy(Study):
             names.check_claim(f"claims[{index}]", claim)
         for name, table in self.tables.items():
             names.check_table(f"tables.{name}", table)
+        for name, figure in (self.figures.custom or {}).items():
+            names.check_figure(f"figures.custom.{name}", figure, self._grids())
         return self
 
     def _names(self) -> Names:

@@ -26,7 +26,7 @@ def relieve(figure: Figure) -> None:
     """Turn, wrap, shrink or hide the labels that overprint."""
     changes = []
     for axes in figure.axes:
-        changes += [_turn_ticks(axes), _wrap_titles(axes)]
+        changes += [_turn_ticks(axes), _wrap_titles(axes), _wrap_y_label(axes)]
     engine = figure.get_layout_engine()
     if any(changes) and engine:
         engine.execute(figure)
@@ -88,15 +88,26 @@ def _wrap_titles(axes: Axes) -> bool:
     cell: Any = axes.get_subplotspec()
     if cell is None or cell.get_gridspec().ncols == 1:
         return False
-    room, is_changed = 1.05 * axes.bbox.width, False
-    for text in (axes.title, axes.xaxis.label):
-        width = text.get_window_extent().width
-        if width > room and not text.get_parse_math():
-            lines = text.get_text().split("\n")
-            length = max(8, floor(max(map(len, lines)) * room / width))
-            text.set_text("\n".join(textwrap.fill(line, length) for line in lines))
-            is_changed = True
-    return is_changed
+    room = 1.05 * axes.bbox.width
+    texts = (axes.title, axes.xaxis.label)
+    changes = [_wrap(text, text.get_window_extent().width, room) for text in texts]
+    return any(changes)
+
+
+def _wrap_y_label(axes: Axes) -> bool:
+    """Break one that would run into the legend or the next row. It may pass its panel a little."""
+    label = axes.yaxis.label
+    return _wrap(label, label.get_window_extent().height, 1.25 * axes.bbox.height)
+
+
+def _wrap(text: Text, length: float, room: float) -> bool:
+    if length <= room or text.get_parse_math():
+        return False
+    lines = text.get_text().split("\n")
+    characters = max(8, floor(max(map(len, lines)) * room / length))
+    wrapped = (textwrap.fill(line, characters, break_long_words=False) for line in lines)
+    text.set_text("\n".join(wrapped))
+    return True
 
 
 def _fit_cells(figure: Figure) -> None:

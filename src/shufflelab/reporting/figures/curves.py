@@ -29,7 +29,6 @@ from shufflelab.reporting.figures.selection import (
     facet_axis,
     measure_names,
     narrowed,
-    pooled,
     select,
     with_majority,
 )
@@ -47,7 +46,7 @@ def curve_plots(results: Results, sweep: Sweep, options: PlotOptions) -> Iterato
     sweep = narrowed(sweep, options)
     if not (sweep.runs["status"] == "ok").any():
         return
-    selection = _select(results, pooled(results, sweep, options), options, ["test_error"])
+    selection = _select(results, sweep, options, ["test_error"])
     if not selection.facets:
         time = results.study.figures.time or "line"
         kinds: dict[str, str] = {"test_error": "line", "fit_seconds": time}

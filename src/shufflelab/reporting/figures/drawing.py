@@ -18,6 +18,7 @@ from shufflelab.common.words import number, sentence_case
 from shufflelab.entries.figures import APPEARANCE, STYLES, PlotOptions, no_such, read_style
 from shufflelab.reporting.contents import Plot, Reporter, missing_note
 from shufflelab.reporting.figures import layout
+from shufflelab.reporting.figures.crowding import relieve
 from shufflelab.reporting.figures.kinds import NEW_FIGURE, custom_plot
 from shufflelab.reporting.figures.marks import set_limits
 from shufflelab.reporting.figures.style import TALL, UNLABELLED, footnote, rc_params
@@ -108,6 +109,7 @@ def lay_out(figure: Figure, options: PlotOptions) -> bool:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         engine.execute(figure)
+        relieve(figure)
     return not any("collapsed to zero" in str(warning.message) for warning in caught)
 
 
@@ -209,8 +211,8 @@ def finished(results: Results, drawing: Drawing) -> Drawing:
                 set_limits(axes, "x", options.x_limits)
                 set_limits(axes, "x" if has_rows else "y", options.y_limits, "y_limits")
         footnote(figure, missing)
-        if not options.footer and figure.get_supxlabel():
-            figure.supxlabel("").set_in_layout(False)
+        if not options.footer:
+            layout.drop_footer(figure, plot.averaged)
         if options.title:
             layout.set_title(figure, options.title)
         width, height = options.width, options.height

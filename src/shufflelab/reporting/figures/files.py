@@ -63,6 +63,8 @@ def rendered(drawing: Drawing) -> tuple[Entry, dict[str, str | bytes]]:
         "name": plot.name,
         "title": plot.title,
         "caption": plot.caption,
+        "footer": layout.footer_text(plot.figure),
+        "beside": layout.beyond_footer(plot),
         "alt": plot.alt,
         "inches": size,
         "files": offered,

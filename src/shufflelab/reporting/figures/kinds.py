@@ -11,7 +11,7 @@ from shufflelab.reporting.figures.heatmaps import heatmap_plot
 from shufflelab.reporting.figures.selection import choose_sweep, narrowed, pooled
 from shufflelab.reporting.figures.tradeoffs import tradeoff_plot
 
-NEW_FIGURE = ("kind", "y", "along")
+NEW_FIGURE = ("kind", "y", "pool", "along")
 """The options that ask for a figure of their own, as the standard ones show error and time."""
 
 _KINDS = {"heatmap": heatmap_plot, "sample-complexity": complexity_plot}

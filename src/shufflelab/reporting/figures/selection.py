@@ -233,8 +233,8 @@ def _series(
     looks = learner_styles([*results.runs["learner"].unique(), "majority"], results.study.learners)
     order = dict.fromkeys([*(options.order or ()), *(options.learners or ()), *looks])
     labels, styles = np.empty(len(runs), object), {}
-    # Marks without a line, and the labels along one, have no dashes to tell them apart.
-    needs_colours = options.kind in ("points", "bars") or bool(options.along)
+    # Single marks, intervals and the labels along a line have no dashes to tell them apart.
+    needs_colours = options.kind in ("points", "bars", "difference") or bool(options.along)
     taken = {looks[name]["color"] for name in runs["learner"].unique()} | {*options.colors.values()}
     for learner in order:
         own = runs[runs["learner"] == learner]

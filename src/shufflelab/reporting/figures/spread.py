@@ -30,12 +30,10 @@ class Spread:
 
     @classmethod
     def choose(cls, results: Results, measure: str, options: PlotOptions) -> Self:
-        """What the options leave open follows the measure, or else the study's usual average."""
-        usual, meaning = results.study.figures.average or "median", results.measure(measure)
-        if options.band in ("ci", "se") or meaning.is_flag:
+        """What the options leave open follows the study. The median of a flag would say little."""
+        usual = results.study.figures.average or "median"
+        if options.band in ("ci", "se") or results.measure(measure).is_flag:
             usual = "mean"
-        elif meaning.is_time:
-            usual = "median"
         average = options.average or usual
         band = {"median": "quartiles", "mean": "se"}[average]
         return cls(measure, average, band if options.band == "auto" else options.band)

@@ -1,0 +1,248 @@
+"""Pooled and pivoted tables, and figures of differences and trade-offs, against plain pandas."""
+
+import json
+import shutil
+import subprocess
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from shufflelab.analysis.estimates import of_repeats
+from shufflelab.common.errors import InputError
+from shufflelab.experiments.learners import report
+from shufflelab.experiments.learners.schema import LearnersStudy
+from shufflelab.reporting.figures.drawing import draw_one
+from shufflelab.reporting.figures.files import render_figures
+from shufflelab.reporting.figures.layout import one_line
+from tests.reporting.shaped import DEPTHS, WIDTHS, as_results, swept
+
+PIVOT = {"pool": ["n", "noise"], "rows": ["param_width"], "columns": ["param_depth"]}
+
+
+def plot(results, **options):
+    return draw_one(results, report, None, options).plot
+
+
+def draws(runs, **setting):
+    """One error for each n and repeat. The noise levels share a draw, and so are averaged first."""
+    for name, value in setting.items():
+        runs = runs[runs[name] == value]
+    return runs.groupby(["n", "repeat"])["test_error"].mean()
+
+
+def printed(values):
+    return f"{values.mean():.3f} ± {values.sem():.3f}"
+
+
+def entries(markdown):
+    rows = [line.strip("| ").split(" | ") for line in markdown.splitlines() if line.startswith("|")]
+    return rows[2:]
+
+
+def test_a_pivoted_table_counts_each_draw_once():
+    results = swept()
+    table = results.table(learners=["net"], **PIVOT)
+    assert list(table) == ["param_width", "depth = 1", "depth = 2", "depth = 4"]
+    assert table.to_numpy().tolist() == [
+        [str(width)]
+        + [printed(draws(results.runs, param_width=width, param_depth=depth)) for depth in DEPTHS]
+        for width in WIDTHS
+    ]
+
+
+def test_pooled_stars_are_those_of_a_paired_t_with_holms_correction():
+    results = swept()
+    runs, settings = results.runs, list(product(WIDTHS, DEPTHS))
+    # Two settings then come close to the baseline.
+    runs.loc[runs["learner"] == "greedy", "test_error"] -= 0.0075
+    greedy = draws(runs, learner="greedy")
+    p_values = np.array(
+        [
+            stats.ttest_rel(draws(runs, param_width=width, param_depth=depth), greedy).pvalue
+            for width, depth in settings
+        ]
+    )
+    order = np.argsort(p_values)
+    holm = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    expected = {settings[place] for place in order[holm < 0.05]}
+    assert 0 < len(expected) < len(settings)
+    table = results.table(learners=["net"], baseline="greedy", **PIVOT)
+    starred = {
+        (int(width), depth)
+        for width, *cells in entries(table.attrs["markdown"])
+        for depth, cell in zip(DEPTHS, cells, strict=True)
+        if cell.endswith(r"\*")
+    }
+    assert starred == expected
+
+
+def test_pooling_over_a_parameter_adds_no_independent_values():
+    results = swept()
+    table = results.table(pool=["n", "noise", "width", "depth"], rows=["learner"])
+    expected = [[name, printed(draws(results.runs, learner=name))] for name in ("greedy", "net")]
+    assert table.to_numpy().tolist() == expected
+    data = plot(results, kind="difference", x="noise", pool=["n", "width", "depth"]).data
+    assert data["pairs"].tolist() == [18, 18]
+    noisy = results.runs.query("noise > 0")
+    gaps = draws(noisy, learner="net") - draws(noisy, learner="greedy")
+    assert data["test_error_difference"].iloc[1] == pytest.approx(gaps.mean())
+
+
+def test_an_ablation_has_a_row_for_each_variant_and_no_column_for_a_fixed_axis():
+    table = swept().table(at={"n": 16, "noise": 0.1, "param_depth": 2}, rows=["learner"])
+    assert table.shape == (4, 2)
+    assert table["learner"].tolist() == ["greedy", *(f"net (width = {w})" for w in WIDTHS)]
+
+
+def test_a_value_that_one_learner_lacks_is_pooled_for_none():
+    runs = swept().runs.query("learner == 'greedy' or n < 32")
+    results = as_results(runs, ["n", "noise"], {"learners": [{"name": "greedy"}, {"name": "net"}]})
+    table = results.table(pool=["n", "noise", "width", "depth"], rows=["learner"])
+    assert table.iloc[0, 1] == printed(draws(runs.query("n < 32"), learner="greedy"))
+    assert "Left out, as not every learner ran there: n = 32" in table.attrs["caption"]
+
+
+def test_a_pooled_figure_has_the_tables_values():
+    results = swept(figures={"average": "mean"})
+    drawn = plot(results, x="noise", pool=["n"], learners=["greedy"], majority=False)
+    (axes,) = drawn.figure.axes
+    by_noise = [draws(results.runs, learner="greedy", noise=noise) for noise in (0, 0.1)]
+    assert axes.lines[0].get_ydata() == pytest.approx([values.mean() for values in by_noise])
+    assert drawn.data["test_error_sem"].tolist() == pytest.approx([v.sem() for v in by_noise])
+    assert "Pooled over n." in drawn.caption
+
+
+def test_differences_are_paired_and_drawn_with_a_line_at_zero():
+    results = swept()
+    at = {"width": 32, "depth": 4}
+    drawn = plot(results, kind="difference", x="n", pool=["noise"], at=at)
+    runs = results.runs
+    gaps = draws(runs, param_width=32, param_depth=4) - draws(runs, learner="greedy")
+    for row in drawn.data.itertuples():
+        values = gaps[row.n]
+        assert row.test_error_difference == pytest.approx(values.mean())
+        ends = (row.test_error_low, row.test_error_high)
+        assert ends == pytest.approx(of_repeats(values).interval())
+        low, high = stats.ttest_1samp(values, 0).confidence_interval()
+        assert ends[0] - 1e-6 <= low < high <= ends[1] + 1e-6
+    zero, line = drawn.figure.axes[0].lines
+    assert list(zero.get_ydata()) == [0, 0]
+    assert line.get_ydata() == pytest.approx(gaps.groupby("n").mean().tolist())
+
+
+def test_a_measure_against_a_measure_is_joined_along_an_axis():
+    results = swept()
+    options = {"x": "fit_seconds", "along": "width", "pool": ["n", "noise"], "at": {"depth": 2}}
+    lines = {line.get_label(): line for line in plot(results, **options).figure.axes[0].lines}
+    medians = results.runs.query("param_depth == 2").groupby("param_width")
+    medians = medians[["fit_seconds", "test_error"]].median()
+    assert lines["net"].get_xydata() == pytest.approx(medians.to_numpy())
+    assert len(lines["greedy"].get_xydata()) == 1
+
+
+@pytest.mark.parametrize("measure", ["test_error", "fit_seconds"])
+@pytest.mark.parametrize("average", ["mean", "median"])
+def test_the_studys_average_governs_figures_and_tables_and_both_say_so(average, measure):
+    results = swept(figures={"average": average})
+    chosen = {"learners": ["greedy"], "at": {"noise": 0}}
+    expected = results.runs.query("learner == 'greedy' and noise == 0").groupby("n")[measure]
+    expected = expected.agg(average).tolist()
+    (axes,) = plot(results, x="n", y=measure, footer=False, **chosen).figure.axes
+    assert axes.lines[0].get_ydata() == pytest.approx(expected)
+    assert average in one_line(axes.yaxis.label)
+    table = results.table(metric=measure, spread=False, digits=6, **chosen)
+    assert table["greedy"].astype(float).tolist() == pytest.approx(expected, abs=1e-6)
+    assert rf"\footnotesize {average.capitalize()}." in table.attrs["latex"]
+
+
+def test_nine_settings_in_a_scatter_plot_each_have_a_look_of_their_own():
+    (axes,) = plot(swept(), kind="points", x="fit_seconds", learners=["net"]).figure.axes
+    assert len({line.get_color() for line in axes.lines}) == 9
+    assert len({line.get_marker() for line in axes.lines}) == 9
+
+
+def test_a_study_of_test_lengths_is_drawn_against_them():
+    runs = swept().runs.query("n < 32 and noise == 0").rename(columns={"n": "test_n"})
+    results = as_results(runs, ["test_n"], {"learners": [{"name": "greedy"}, {"name": "net"}]})
+    assert plot(results).figure.axes[0].get_xlabel() == "test string length"
+
+
+@pytest.mark.parametrize("width", [3.3, 5.5])
+def test_a_heat_maps_labels_do_not_overprint(width):
+    cells = product((16, 24, 32), (0.001, 0.0025, 0.005, 0.0125, 0.025, 0.125), (64, 128), (0, 1))
+    runs = pd.DataFrame(cells, columns=["n", "noise", "train_size", "repeat"])
+    runs = runs.assign(learner="greedy", test_error=runs["noise"] + 0.1)
+    results = as_results(runs, ["n", "noise", "train_size"], {"learners": [{"name": "greedy"}]})
+    figure = plot(results, kind="heatmap", x="noise", y="train_size", width=width, columns=3).figure
+    figure.draw_without_rendering()
+    texts = [
+        text
+        for axes in figure.axes
+        for text in (axes.title, axes.xaxis.label, *axes.get_xticklabels(), *axes.texts)
+        if text.get_visible() and text.get_text()
+    ]
+    for first, second in combinations(texts, 2):
+        assert not first.get_window_extent().overlaps(second.get_window_extent()), (first, second)
+
+
+@pytest.mark.parametrize(("positives", "is_noted"), [(90, False), (91, True), (9, True)])
+def test_tables_note_a_test_set_that_is_over_nine_tenths_one_class(positives, is_noted):
+    results = swept(repeats=2)
+    counts = {"true_positives": positives, "true_negatives": 100 - positives}
+    results.runs[[*counts, "false_positives", "false_negatives"]] = [*counts.values(), 0, 0]
+    note = "In each test set, over 90% of the strings are of one class (up to 91.0%)"
+    assert (note in results.table(**PIVOT).attrs["caption"]) == is_noted
+    assert "one class" not in results.table(metric="fit_seconds", **PIVOT).attrs["caption"]
+
+
+def test_a_pages_caption_leaves_to_the_footer_what_that_says():
+    shared = {"x": "n", "pool": ["noise"], "learners": ["greedy"], "formats": ["png"]}
+    custom = {"error": shared, "time": shared | {"footer": False}}
+    files = render_figures(swept(repeats=2, figures={"custom": custom}), report)
+    with_footer, without = json.loads(files["figures/index.json"])
+    said = "Medians of 4 runs"
+    assert said in with_footer["footer"]
+    assert said not in with_footer["beside"]
+    assert said in with_footer["caption"]
+    assert said in without["beside"]
+    assert not without["footer"]
+
+
+@pytest.mark.parametrize(
+    ("figure", "message"),
+    [
+        ({"width": 1, "height": 1, "font_size": 20}, "leave no room for the data"),
+        ({"pool": ["nois"]}, "pool: there is no axis 'nois'"),
+        ({"x": "fit_seconds"}, "fit_seconds is a measure"),
+        ({"y": "eror"}, "there is no measure 'eror'"),
+        ({"at": {"n": 17}}, "at.n: there is no '17'"),
+        ({"kind": "difference", "baseline": "kernal"}, "'kernal' is not among the study's"),
+    ],
+)
+def test_a_figure_that_cannot_be_drawn_is_refused_by_name_before_any_run(figure, message):
+    study = {"corpus": {"kind": "builtin"}, "grid": {"n": [16, 24]}}
+    study |= {"learners": ["greedy", "kernel"], "figures": {"custom": {"mine": figure}}}
+    with pytest.raises(ValueError, match=f"figures.custom.mine.*{message}"):
+        LearnersStudy.model_validate(study)
+
+
+def test_an_axis_that_is_drawn_cannot_be_pooled():
+    with pytest.raises(InputError, match="'n' is drawn, so it cannot be averaged over"):
+        plot(swept(), x="n", pool=["n"])
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_pivoted_tables_compile(tmp_path):
+    results, labels = swept(), {"param_depth": r"\(d_1\) & 100%", "net": "my_net #1"}
+    shapes = [PIVOT, {"pool": ["n", "noise", "width"], "rows": ["learner"], "columns": ["depth"]}]
+    tables = "\n\n".join(results.table(labels=labels, **shape).attrs["latex"] for shape in shapes)
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"
+    )
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert r"$d_1$ \& 100\% = 4" in tables
