@@ -10,6 +10,9 @@ from itertools import islice, product
 import pandas as pd
 import pytest
 
+from shufflelab.analysis.results import Results
+from shufflelab.language.motif import Motif
+from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.pipeline.opening import open_results
 from shufflelab.reporting.pages import models as page_models
 from shufflelab.reporting.pages.study import render_model
@@ -65,6 +68,19 @@ def test_the_first_repeats_are_kept_when_not_all_fit(monkeypatch):
     assert sorted(content["runs"]) == ["r0", "r1", "r2", "r3", "r5"]
     assert (len(content["models"]), models.left_out) == (4, 1)
     assert models.menu == {"r0": "a, search, repeat 0", "r1": "b, search, repeat 0"}
+
+
+def test_rule_lists_with_one_text_keep_their_own_counts_and_are_in_words(monkeypatch):
+    def model_of(_, run_id):
+        counts = (0, 3) if run_id == "r0" else (1, 4)
+        first = Rule((Condition(Motif.parse("a:b"), True),), counts, (0, 1))
+        return RuleList(("0", "1"), 1, (first, Rule((), (2, 0), (1, 0))))
+
+    monkeypatch.setattr(Results, "model_of", model_of)
+    _, content = kept(study(["has a:b → 1; otherwise 0"] * 2))
+    first, second = map(plain, content["models"])
+    assert "directly after it b → positive a:b In training it decided 3 strings" in first
+    assert "decided 5 strings, 80% of them positive" in second
 
 
 def test_a_study_that_lists_no_learners_shows_its_models(reference):

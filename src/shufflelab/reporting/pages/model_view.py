@@ -3,16 +3,19 @@
 `model_view` gives what the macro `model` of `templates/model.html` renders.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from shufflelab.common.words import counted, printable
+from shufflelab.language.automaton import Automaton
 from shufflelab.language.hypotheses import Hypothesis, IdealUnion, PatternPerLength
 from shufflelab.language.motif import Motif
 from shufflelab.language.rule_list import RuleList
 from shufflelab.language.scorecard import Scorecard
+from shufflelab.language.wording import pattern_at_places
 
 Phrase = list[tuple[str, bool]]
 """The pieces of a phrase, each with whether it is a symbol."""
@@ -32,6 +35,9 @@ _KEY = {
     "λ": "λ",
 }
 _WEIGHTS_SHOWN = 6
+_STATES_SHOWN = 40
+_SYMBOLS_A_MOVE = 12
+_MOST_DECIMALS = 4
 
 
 class Clause(NamedTuple):
@@ -39,10 +45,20 @@ class Clause(NamedTuple):
 
     motif: Motif
     has: bool = True
+    length: int | None = None
+    """That of every string, if they have the same. Then all places are counted from the start."""
 
     @property
     def words(self) -> Phrase:
-        return [(visible(text) if mark else text, mark) for text, mark in self.motif.in_words()]
+        motif, parts = self.motif, None
+        # Ignored symbols do not count as places.
+        if self.length is not None and not motif.ignored:
+            parts = pattern_at_places(motif.steps, motif.gaps, self.length)
+        return [(visible(text) if mark else text, mark) for text, mark in parts or motif.in_words()]
+
+    def __str__(self) -> str:
+        pieces = (f"“{text}”" if is_symbol else text for text, is_symbol in self.words)
+        return f"{'has' if self.has else 'lacks'} {''.join(pieces)}"
 
 
 class Line(NamedTuple):
@@ -53,12 +69,28 @@ class Line(NamedTuple):
     outcome: str
     label: int | None = None
     training: str = ""
+    length: int | None = None
+    """Is set if the line is only for strings of this length."""
+
+    @property
+    def condition(self) -> str:
+        """As plain text, to follow "if it"."""
+        tests = [] if self.length is None else [f"is {counted(self.length, 'symbol')} long"]
+        return "; and ".join([*tests, *map(str, self.clauses)]) or "fits no earlier line"
+
+
+class State(NamedTuple):
+    """A state of an automaton: the label of a string that ends there, and its moves in words."""
+
+    label: str
+    moves: Phrase
 
 
 @dataclass(frozen=True)
 class ModelView:
     introduction: str
     lines: list[Line]
+    states: list[State] = field(default_factory=list)
 
     @cached_property
     def key(self) -> list[Clause]:
@@ -75,31 +107,53 @@ def visible(text: str) -> str:
     return printable(text)
 
 
+def percent(share: float | None, decimals: int = 0) -> str:
+    """A share near 0 or 1 gets more decimals, so that 0% and 100% stand for none and all.
+
+    >>> percent(0.567), percent(1 / 4827), percent(0.9996, 1), percent(1), percent(1e-9)
+    ('57%', '0.02%', '99.96%', '100%', '<0.0001%')
+    """
+    if share is None:
+        return "n/a"
+    margin = 100 * min(share, 1 - share)
+    while 0 < margin < 0.95 * 10**-decimals:
+        if decimals >= _MOST_DECIMALS:
+            least = 10**-decimals
+            return f"<{least:.{decimals}f}%" if share < 0.5 else f">{100 - least:.{decimals}f}%"
+        decimals += 1
+    return f"{share:.{decimals}%}"
+
+
 def model_view(
-    hypothesis: Hypothesis, classes: Sequence[str] = ("negative", "positive")
+    hypothesis: Hypothesis,
+    classes: Sequence[str] = ("negative", "positive"),
+    length: int | None = None,
 ) -> ModelView:
-    """`classes` are the negative and positive class, for a hypothesis that names none itself."""
+    """`classes` are the negative and positive class, for a hypothesis that names none itself.
+
+    `length` is that of every string, if they have the same.
+    """
     match hypothesis:
         case RuleList():
-            return _rules(hypothesis)
+            return _rules(hypothesis, length)
         case Scorecard():
-            return _scorecard(hypothesis)
+            return _scorecard(hypothesis, length)
         case Motif() | IdealUnion() | PatternPerLength():
-            return _patterns(hypothesis, classes)
+            return _patterns(hypothesis, classes, length)
+        case Automaton():
+            return _automaton(hypothesis, classes)
     return ModelView(f"A string is {classes[1]} if this accepts it: {hypothesis}", [])
 
 
-def _patterns(hypothesis: Hypothesis, classes: Sequence[str]) -> ModelView:
-    parts: dict[str, Hypothesis] = {"If it": hypothesis}
-    if lengths := sorted(hypothesis.special_lengths):
-        parts = {
-            f"If it is {counted(n, 'symbol')} long and": hypothesis.at_length(n) for n in lengths
-        }
-    lines = [
-        Line(opening, [Clause(motif)], classes[1], 1)
-        for opening, part in parts.items()
-        for motif in part.motifs
-    ]
+def _patterns(hypothesis: Hypothesis, classes: Sequence[str], length: int | None) -> ModelView:
+    if hypothesis.special_lengths:
+        lines = []
+        for own in sorted(hypothesis.special_lengths):
+            opening = f"If it is {counted(own, 'symbol')} long and"
+            for motif in hypothesis.at_length(own).motifs:
+                lines.append(Line(opening, [Clause(motif)], classes[1], 1, length=own))
+    else:
+        lines = [Line("If it", [Clause(m, True, length)], classes[1], 1) for m in hypothesis.motifs]
     what = "this pattern" if len(lines) == 1 else f"any of these {len(lines):,} patterns"
     introduction = f"A string is labelled by whether it has {what}."
     if not lines:
@@ -107,11 +161,48 @@ def _patterns(hypothesis: Hypothesis, classes: Sequence[str]) -> ModelView:
     return ModelView(introduction, [*lines, Line("Otherwise", [], classes[0], 0)])
 
 
-def _rules(model: RuleList) -> ModelView:
+def _automaton(automaton: Automaton, classes: Sequence[str]) -> ModelView:
+    otherwise = "leaves the state as it is"
+    if automaton.missing == "reject":
+        otherwise = f"makes the string {classes[0]}"
+    introduction = (
+        f"An automaton of {counted(automaton.size, 'state')}. A string starts in state 0, each of "
+        "its symbols in turn leads to a state, and the state where it ends gives its label. "
+        f"A symbol that a state does not name {otherwise}."
+    )
+    if automaton.size > _STATES_SHOWN:
+        introduction += f" These are the first {_STATES_SHOWN} states."
+    states = [
+        State(classes[state in automaton.accepting], list(_moves(automaton, state)))
+        for state in range(min(automaton.size, _STATES_SHOWN))
+    ]
+    return ModelView(introduction, [], states)
+
+
+def _moves(automaton: Automaton, state: int) -> Iterator[tuple[str, bool]]:
+    symbols_to: dict[int, list[str]] = defaultdict(list)
+    for symbol, following in automaton.transitions[state].items():
+        if following != state or automaton.missing == "reject":
+            symbols_to[following].append(symbol)
+    if not symbols_to:
+        yield "no moves", False
+    for move, (following, symbols) in enumerate(symbols_to.items()):
+        if move:
+            yield "; ", False
+        for index, symbol in enumerate(symbols[:_SYMBOLS_A_MOVE]):
+            if index:
+                yield " or ", False
+            yield visible(symbol), True
+        if more := symbols[_SYMBOLS_A_MOVE:]:
+            yield f" or one of {len(more):,} more", False
+        yield f" leads to state {following}", False
+
+
+def _rules(model: RuleList, length: int | None) -> ModelView:
     lines = [
         Line(
             "If it" if rule.conditions else "Otherwise",
-            [Clause(*condition) for condition in rule.conditions],
+            [Clause(motif, has, length) for motif, has in rule.conditions],
             model.classes[rule.label],
             rule.label,
             _in_training("decided", rule.covered, rule.precision, model.classes[rule.label]),
@@ -127,11 +218,11 @@ def _rules(model: RuleList) -> ModelView:
     return ModelView(introduction, lines)
 
 
-def _scorecard(model: Scorecard) -> ModelView:
+def _scorecard(model: Scorecard, length: int | None) -> ModelView:
     lines = [
         Line(
             "If it",
-            [Clause(term.motif)],
+            [Clause(term.motif, True, length)],
             _points(model, term.weights),
             term.label,
             _in_training("was in", term.covered, term.precision, model.classes[term.label]),
@@ -162,5 +253,5 @@ def _points(model: Scorecard, weights: Sequence[float]) -> str:
 def _in_training(verb: str, covered: int, precision: float, label: str) -> str:
     if not covered:
         return ""
-    share = precision if precision == 1 else min(precision, 0.99)
-    return f"In training it {verb} {counted(covered, 'string')}, {share:.0%} of them {label}."
+    share = percent(precision)
+    return f"In training it {verb} {counted(covered, 'string')}, {share} of them {label}."

@@ -44,21 +44,25 @@ def page_models(results: Results, render: Callable[..., str]) -> PageModels | No
     runs = results.ok.dropna(subset="hypothesis").sort_values("repeat", kind="stable")
     axes = [name for name in results.record.axis_columns if name in runs]
     axes = [name for name in axes if name not in _DRAWN and runs[name].nunique() > 1]
-    places: dict[tuple[str, ...], int] = {}
-    models: list[str] = []
+    places: dict[str, int] = {}
+    by_text: dict[tuple[str, ...], str] = {}
     listed, menu, lines = {}, {}, 0
     for run in runs.to_dict("records"):
         classes = _classes(results, run)
-        key = (run["hypothesis"], *classes)
-        if key not in places and lines < _MOST_LINES:
-            markup, size = _rendered(results, run, classes, render)
-            places[key], lines = len(models), lines + size
-            models.append(markup)
-        if key in places:
+        text = (run["hypothesis"], *classes)
+        markup = by_text.get(text)
+        if markup is None and lines < _MOST_LINES:
+            markup, size, is_all_in_text = _rendered(results, run, classes, render)
+            if is_all_in_text:
+                by_text[text] = markup
+            if markup not in places:
+                places[markup], lines = len(places), lines + size
+        if markup is not None:
             words = ", ".join(_settings(run, axes, results.kind))
-            listed[run["run_id"]] = [words, places[key]]
+            listed[run["run_id"]] = [words, places[markup]]
             if run["repeat"] == runs["repeat"].iloc[0]:
                 menu[run["run_id"]] = words
+    models = list(places)
     content = json.dumps({"models": models, "runs": listed}, ensure_ascii=False).encode()
     address = data_address("models.json.gz", gzip.compress(content, mtime=0))
     return PageModels(models[0], menu, address, len(runs) - len(listed))
@@ -66,15 +70,24 @@ def page_models(results: Results, render: Callable[..., str]) -> PageModels | No
 
 def _rendered(
     results: Results, run: Run, classes: list[str], render: Callable[..., str]
-) -> tuple[str, int]:
-    # It loads the compiler, which a page without models need not wait for.
+) -> tuple[str, int, bool]:
+    """The markup, its number of lines, and whether every run with this text has this model."""
+    # They load the compiler, which a page without models need not wait for.
+    from shufflelab.language.automaton import Automaton
+    from shufflelab.language.models import PatternModel
     from shufflelab.reporting.pages.model_view import model_view
 
     if (hypothesis := results.model_of(run["run_id"])) is None:
         text = run["hypothesis"]
-        return render(view=None, text=text), 1 + len(text) // _CHARACTERS_PER_LINE
+        return render(view=None, text=text), 1 + len(text) // _CHARACTERS_PER_LINE, True
+    if isinstance(hypothesis, PatternModel) and not isinstance(run.get("classes"), str):
+        # Strings that a target labelled have the classes 0 and 1, which have no other names.
+        words = {"0": "negative", "1": "positive"}
+        hypothesis = hypothesis.renamed([words.get(name, name) for name in hypothesis.classes])
     view = model_view(hypothesis, classes)
-    return render(view=view), 1 + len(view.lines)
+    # The text has no counts of training strings, and only the first states of an automaton.
+    is_all_in_text = not isinstance(hypothesis, PatternModel | Automaton)
+    return render(view=view), 1 + len(view.lines) + len(view.states), is_all_in_text
 
 
 def _classes(results: Results, run: Run) -> list[str]:
