@@ -3,6 +3,7 @@
 import html
 import random
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +12,26 @@ import pytest
 from shufflelab.common.cells import csv_text
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.reading import read_sample
-from shufflelab.language.motif import Motif
+from shufflelab.language.motif import Motif, match_all
+from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
 from shufflelab.models.evaluation import Evaluation, FoldFit
-from shufflelab.models.findings import evidence
+from shufflelab.models.findings import Evidence, evidence
+from shufflelab.models.line_counts import ModelLines, Split
 from shufflelab.models.model import Model
 from shufflelab.models.report import write_report
+from shufflelab.models.report_lines import Findings
 from shufflelab.models.scores import MAJORITY, Scores
+from shufflelab.reporting.pages.model_view import model_view
+
+OWN_LEARNER = """
+from shufflelab import GreedyLearner
+
+class Mine(GreedyLearner):
+    def __init__(self, weights=None):
+        super().__init__()
+        self.weights = weights
+"""
 
 
 def sample(label, count=200, seed=0, alphabet="abcd"):
@@ -30,13 +44,17 @@ def tied(string, _):
     return "hot" if "ab" in string else "cold"
 
 
+def page_text():
+    body = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", "", Path("r.html").read_text())
+    return " ".join(html.unescape(body).split())
+
+
 @pytest.fixture
 def page(command, write):
     def text_of(rows, *flags):
         data = write("data.csv", csv_text([("string", "label"), *rows]))
         command("learn", data, "--report", "r.html", *flags)
-        body = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", "", Path("r.html").read_text())
-        return " ".join(html.unescape(body).split())
+        return page_text()
 
     return text_of
 
@@ -48,7 +66,7 @@ def test_a_real_pattern_is_put_in_words_with_its_held_out_counts(page):
     hot = [string for string, label in rows if label == "hot"]
     assert "predicts better than chance" in text
     assert "a, and directly after it b" in text
-    assert "found again in 5 of 5 folds" in text
+    assert "stable Found again in 5 of 5 folds" in text
     assert f" of {len(hot)})" in text
     assert rows[0][0] in text.partition("The worst mistakes")[2].partition("The whole model")[0]
     assert not re.search(r"""(src|href)=["']?(https?:)?//""", Path("r.html").read_text())
@@ -58,15 +76,35 @@ def test_a_real_pattern_is_put_in_words_with_its_held_out_counts(page):
 def test_on_random_labels_nothing_was_found(page, learner):
     text = page(sample(lambda _, rng: rng.choice("01"), 100), "--learner", learner)
     assert "Nothing was found" in text
-    assert "found again" not in text
+    assert "found again" not in text.lower()
 
 
 def test_the_page_says_what_was_held_out(page, write):
     assert "was not tested" in page(sample(tied), "--folds", 0)
-    rows = sample(tied, 100, seed=1)
-    hot = sum(label == "hot" for _, label in rows)
-    text = page(sample(tied), "--test", write("test.csv", csv_text(rows)))
-    assert re.search(rf"hot(100% \({hot}|0% \(0) of {hot}\)", text)
+    train, new = sample(tied), sample(tied, 100, seed=1)
+    new = [row for row in new if row not in train]
+    hot = sum(label == "hot" for _, label in new)
+    text = page(train, "--test", write("test.csv", csv_text(new + train[:50])))
+    assert re.search(rf"confirmed Of the ({hot}|{len(new) - hot}) test strings that it", text)
+    assert "accuracy on unseen strings" in text
+
+
+def test_a_test_file_of_training_strings_confirms_nothing(page, write):
+    text = page(sample(tied), "--test", write("test.csv", csv_text(sample(tied)[::2])))
+    assert "Training holds all of these strings too" in text
+    assert "predicts better than chance" not in text
+
+
+def test_the_page_and_the_model_name_no_folder(command, write):
+    rows = [*sample(tied), ("abab", "HOT")]
+    train = write("private/train.csv", csv_text([("string", "label"), *rows])).resolve()
+    test = write("private/test.csv", csv_text(sample(tied, seed=1))).resolve()
+    write("mine.py", OWN_LEARNER)
+    flags = "--learner", "mine:Mine", "--set", f"weights={train}", "--positive", "hot"
+    command("learn", train, "--test", test, *flags, "--report", "r.html", "-o", "m.json")
+    assert "train.csv: the labels" in page_text()
+    assert "Tested on test.csv" in page_text()
+    assert "private" not in page_text() + Path("m.json").read_text()
 
 
 def test_symbols_and_labels_stay_text(page):
@@ -87,40 +125,131 @@ class Fitted:
         self.predict, self.predict_proba = model.classify, model.probabilities
 
 
-def scored(write, rows, final, of_folds):
-    train = read_sample(write("data.csv", csv_text([("string", "label"), *rows])), None, Layout())
-    trial, names = Evaluation.plan(train, None, len(of_folds), 0, False), train.classes.names
-
-    def card(patterns):
-        weights = tuple(np.linspace(-1, 1, len(names)).tolist())
-        terms = (Term(Motif.parse(text), weights, (1,) * len(names)) for text in patterns)
-        return Scorecard(names, None, (0,) * len(names), tuple(terms))
-
-    fits = [
-        FoldFit(Fitted(card(own)), fold.test)
-        for own, fold in zip(of_folds, trial.folds, strict=True)
-    ]
-    own = trial.predictions(fits)
-    return Model(card(final), train.classes, Layout()), Scores(
-        trial, "x", fits, {"x": own, MAJORITY: own}
-    )
+def card(names, *patterns):
+    """Each pattern speaks for the last class or, with a minus sign, for the first."""
+    terms = []
+    for text in patterns:
+        weights = np.linspace(-1, 1, len(names)) * (-1 if text[0] == "-" else 1)
+        terms.append(Term(Motif.parse(text.lstrip("-")), tuple(weights), (1,) * len(names)))
+    return Scorecard(names, None, (0,) * len(names), tuple(terms))
 
 
-def test_a_line_is_counted_only_by_its_twin_on_the_fold_that_it_never_saw(write):
+@pytest.fixture
+def scored(write, monkeypatch):
+    """A model and its scores, where the final model and those of the folds are given."""
+    monkeypatch.setattr(Scores, "beats_chance", True)
+
+    def build(rows, final, of_folds):
+        data = write("data.csv", csv_text([("string", "label"), *rows]))
+        train = read_sample(data, None, Layout())
+        trial = Evaluation.plan(train, None, len(of_folds), 0, False)
+        final, *of_folds = (
+            card(train.classes.names, *model) if isinstance(model, list) else model
+            for model in (final, *of_folds)
+        )
+        pairs = zip(of_folds, trial.folds, strict=True)
+        fits = [FoldFit(Fitted(model), fold.test) for model, fold in pairs]
+        own = trial.predictions(fits)
+        scores = Scores(trial, "x", fits, {"x": own, MAJORITY: own})
+        model = Model(final, train.classes, Layout())
+        write_report(Path("r.html"), scores, model, {"shufflelab": "", "params": {}, "seed": 0})
+        return Findings(model, model_view(model.hypothesis), scores, True)
+
+    return build
+
+
+def verdicts(findings):
+    return {str(f.line.clauses[0].motif): f.verdict for f in findings.every if f.line.clauses}
+
+
+def test_a_line_is_tested_only_by_its_twin_on_the_fold_that_it_never_saw(scored):
     rows = sample(tied)
-    model, scores = scored(write, rows, ["a:b", "c:c"], [["d:d", "a:(b|z)"], ["d:d"]])
-    found, _ = evidence(model.hypothesis, scores)
-    held_out = [rows[row][1] for row in scores.fits[0].rows]
-    assert found.folds[:2].tolist() == [1, 0]
-    assert found.fitting[:2].tolist() == [[0, held_out.count("hot")], [0, 0]]
-    assert found.held_out[0].tolist() == [held_out.count("cold"), held_out.count("hot")]
+    found = scored(rows, ["a:b", "c:c"], [["d:d", "a:(b|z)"], ["d:d"]])
+    held_out = [rows[row][1] for row in found.scores.fits[0].rows]
+    hot, cold = held_out.count("hot"), held_out.count("cold")
+    assert evidence(ModelLines.of(found.model.hypothesis), found.scores)[:2] == [
+        Evidence(1, Split(hot, hot, cold, 0), True),
+        Evidence(0, Split(0, 0, 0, 0), False),
+    ]
 
 
-def test_500_patterns_of_many_classes_stay_under_2_mb(write, monkeypatch):
-    monkeypatch.setattr("shufflelab.models.report.beats_chance", lambda _: True)
+def test_the_counts_under_a_pattern_are_its_own_and_not_its_twins(scored):
+    rows = sample(tied, 400)
+    own = sum("ab" in string[:8] for string, _ in rows)
+    hot = sum(label == "hot" for _, label in rows)
+    scored(rows, ["a:b (any)"], [["a:b"]] * 5)
+    assert own < hot
+    assert f"({own} of {hot})" in page_text()
+    assert f"({hot} of {hot})" not in page_text()
+
+
+def test_the_luckiest_of_many_chance_patterns_are_not_confirmed(scored):
+    rows = sample(lambda _, rng: rng.choice(["cold", "hot"]), 600)
+    strings, is_hot = [s for s, _ in rows], np.array([label == "hot" for _, label in rows])
+    texts = [f"{a}{{{gap}}}{b}:{c}" for a, b, c in product("abcd", repeat=3) for gap in range(1, 7)]
+    splits = {}
+    for text, held in zip(texts, match_all(list(map(Motif.parse, texts)), strings), strict=True):
+        splits[text] = Split(held.sum(), is_hot[held].sum(), (~held).sum(), is_hot[~held].sum())
+    luckiest = sorted(texts, key=lambda text: -splits[text].strength)[:3]
+    # On all the strings, the luckiest would pass even after the correction.
+    assert splits[luckiest[0]].p_value < 0.05 / 3
+    found = scored(rows, luckiest, [luckiest] * 5)
+    assert [finding.evidence.folds for finding in found.every] == [5, 5, 5]
+    assert set(verdicts(found).values()) == {"not confirmed"}
+    assert "confirm no single one" in page_text()
+
+
+def test_where_one_symbol_carries_the_label_only_that_one_is_stable(scored):
+    def label(string, rng):
+        return "hot" if ("x" in string) != (rng.random() < 0.1) else "cold"
+
+    patterns = ["xa", "b:c", "x", "-x:d"]
+    found = scored(sample(label, 600, alphabet="aabbccddx"), patterns, [patterns] * 5)
+    expected = {"xa": "not confirmed", "x": "stable", "x:d": "only corrects others"}
+    assert verdicts(found).items() > expected.items()
+    assert [finding.number for finding in found.trusted] == [3]
+    assert "It narrows no. 3" in page_text()
+    assert "Its weight only corrects other patterns" in page_text()
+
+
+def test_copies_of_a_string_are_one_piece_of_evidence(scored):
+    rows = sample(lambda _, rng: rng.choice(["cold", "hot"])) + [("xyz", "hot")] * 100
+    assert verdicts(scored(rows, ["x"], [["x"]] * 5)) == {"x": "not confirmed"}
+
+
+def test_ten_unlike_patterns_lead_and_the_best_supported_is_first(scored):
+    letters = "ABCDEFGHIJKL"
+    rows = sample(lambda *_: "cold", 1500)
+    for place, letter in enumerate(letters):
+        rows += [(letter + string, "hot") for string, _ in rows[: 50 + 10 * place]]
+    patterns = [*letters, "(start):L"]
+    found = scored(rows, patterns, [patterns] * 5)
+    assert len(found.trusted) == 13
+    assert [str(f.line.clauses[0].motif) for f in found.leaders] == list(letters[:1:-1])
+
+
+def test_a_list_of_rules_on_strings_of_one_length(scored):
+    def label(string, _):
+        return "one" if string[4:6] == "ab" else "two" if string[0] == "c" else "zero"
+
+    tests = Condition(Motif.parse("a:b{3}(end)"), True), Condition(Motif.parse("(start):c"), False)
+    rules = (
+        Rule(tests[:1], (1, 0, 0), (1, 0, 0)),
+        Rule(tests[1:], (0, 0, 1), (0, 0, 1)),
+        Rule((), (0, 1, 0), (0, 1, 0)),
+    )
+    model = RuleList(("one", "two", "zero"), None, rules)
+    rows = [(s, "zero" if s.startswith("aaa") else own) for s, own in sample(label, 1500)]
+    found = scored(rows, model, [model] * 5)
+    assert "If it has ab at 5\N{EN DASH}6" in page_text()
+    assert "A string of two has c at 1 (100% of them" in page_text()
+    examples = ["".join(text for text, _ in f.example) for f in found.listed.values()]
+    assert model.classify(examples).tolist() == [0, 2, 1]
+
+
+def test_500_patterns_of_many_classes_are_a_table_under_2_mb(scored):
     rows = sample(lambda _, rng: f"a class with a long name {rng.randrange(40)}", 600)
     patterns = [string[:4] for string, _ in rows[:500]]
-    model, scores = scored(write, rows, patterns, [patterns] * 2)
-    write_report(Path("r.html"), scores, model, {"shufflelab": "", "params": {}, "seed": 0})
-    assert Path("r.html").read_text().count("found again in 2 of 2") == 500
+    assert len(scored(rows, patterns, [patterns] * 2).table.rows) == 500
+    assert "The first 200 of 500 rows" in page_text()
     assert Path("r.html").stat().st_size < 2_000_000

@@ -1,143 +1,128 @@
-"""How far to trust a model, and each of its rules or patterns, by strings that were held out.
+"""How far to trust each rule or pattern of a model, by strings that were held out.
 
-The final model has seen every training string. So under cross-validation each of its lines is
-judged by its *twin* in each fold: the line of that fold's model which fits nearly the same strings.
-The twin is counted on the strings that the fold held out.
+The final model was chosen to fit every training string, so its counts there prove nothing. A test
+file can judge its lines directly. Under cross-validation, each line is judged by its *twin* in each
+fold: the line of that fold's model which fits nearly the same strings.
+
+Each line of each fold's model is tested on the strings that this fold held out, and Holm's
+correction covers all these tests. The folds are not pooled for this: a fold has a twin because of
+the strings that the other folds hold out, so a pooled test would confirm chance patterns.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from math import nan
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shufflelab.analysis.estimates import ALPHA
+from shufflelab.analysis.estimates import ALPHA, holm
 from shufflelab.language.hypotheses import Hypothesis
-from shufflelab.language.motif import Motif, match_all
-from shufflelab.language.rule_list import RuleList
-from shufflelab.language.scorecard import Scorecard
-from shufflelab.language.strings import EncodedStrings, encode
-from shufflelab.models.scores import MAJORITY, Scores
-from shufflelab.reporting.pages.model_view import model_view
+from shufflelab.language.strings import encode
+from shufflelab.learners.folds import Rows
+from shufflelab.models.line_counts import Counted, Flags, ModelLines, Split, correlations, sampled
+from shufflelab.models.scores import Scores
 
 TWIN_CORRELATION = 0.8
-_MOST_COMPARED = 20_000
-
-Flags = NDArray[np.bool_]
-"""A row for each line of a model, and a column for each string."""
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """Each array has a row for each line of the model's view. Some have a column for each class.
+class Evidence(NamedTuple):
+    """What held-out strings say of one line."""
 
-    Attributes
-    ----------
-    folds : ndarray
-        In how many folds the line has a twin.
-    fitting, held_out : ndarray
-        The held-out strings of those folds that the twin fits, and all of them.
-    """
-
-    folds: NDArray[np.int64]
-    fitting: NDArray[np.int64]
-    held_out: NDArray[np.int64]
+    folds: int
+    """In how many it has a twin."""
+    held_out: Split
+    """Summed over those folds. A rule divides only the strings that no earlier rule took."""
+    is_confirmed: bool
 
 
 def whole_hypothesis(learner: Any) -> Hypothesis:
     return getattr(learner, "model_", learner.hypothesis_)
 
 
-def beats_chance(scores: Scores) -> bool:
-    """Whether the learner clearly beats the commonest label, in accuracy or balanced accuracy."""
-    trial, majority = scores.trial, scores.predictions[MAJORITY]
-    leads = trial.error(majority, scores.own), trial.balanced_error(majority, scores.own)
-    # In a small or drifting sample, the commonest training label can do worse than a coin.
-    is_above_guessing = scores.own.balanced_accuracy > 1 / len(np.unique(majority.truth))
-    is_clear = any(lead.value > 0 and lead.p_value() < ALPHA / len(leads) for lead in leads)
-    return trial.is_held_out and is_above_guessing and is_clear
+def is_swapped(learner: Any) -> bool:
+    """Whether a learner of bare patterns found them in the strings of class 0."""
+    return not hasattr(learner, "model_") and getattr(learner, "positive_label_", 1) == 0
 
 
-def evidence(hypothesis: Hypothesis, scores: Scores) -> tuple[Evidence, Evidence | None]:
-    """For the strings that each line fits; and for those that it decides, if it is a rule."""
-    sample, has_folds = scores.trial.scored, bool(scores.trial.folds)
-    strings, truth = encode(sample.strings), np.array(sample.codes)
-    is_sampled = len(strings) > _MOST_COMPARED
-    chosen = np.sort(np.random.default_rng(0).permutation(len(strings))[:_MOST_COMPARED])
-    compared = strings.take(chosen)
-    known: dict[Motif, NDArray[np.bool_]] = {}
-    own = _flags(hypothesis, compared, known)
-    shape = len(own[0]), len(sample.classes.names)
-    found = [
-        Evidence(*(np.zeros(size, np.int64) for size in (shape[0], shape, shape))) for _ in own
-    ]
+def evidence(final: ModelLines, scores: Scores) -> list[Evidence]:
+    """For each line of the final model."""
+    trial = scores.trial
+    strings, truth = encode(trial.scored.strings), np.array(trial.scored.codes)
+    compared = sampled(encode(trial.train.strings))
+    final_fits = final.fits(compared)
+    # For each line: its twins' splits, and their places among all the p-values.
+    splits: list[list[Split]] = [[] for _ in final.labels]
+    places: list[list[int]] = [[] for _ in final.labels]
+    p_values: list[float] = []
     for fit in scores.fits:
-        theirs = whole_hypothesis(fit.model) if has_folds else hypothesis
-        sizes = np.bincount(truth[fit.rows], minlength=shape[1])
-        flags = _flags(theirs, compared, known) if has_folds else own
-        counts = np.zeros((), np.int64)
-        for rows in np.array_split(fit.rows, 1 + len(fit.rows) // _MOST_COMPARED):
-            if is_sampled:
-                of_rows = _flags(theirs, strings.take(rows), {})
-            else:
-                of_rows = [each[:, rows] for each in flags]
-            counts = counts + _counts(of_rows, truth[rows], shape[1])
-        for tally, ours, others, fitting in zip(found, own, flags, counts, strict=False):
-            lines = twins = np.arange(shape[0])
-            is_opposite = np.zeros(shape[0], np.bool_)
-            if has_folds:
-                lines, twins, is_opposite = _twins(ours, others)
-            # A fold may say "lacks x" of one class, where the model says "has x" of the other.
-            tally.fitting[lines] += np.where(
-                is_opposite[:, None], sizes - fitting[twins], fitting[twins]
-            )
-            tally.held_out[lines] += sizes
-            tally.folds[lines] += 1
-    return found[0], found[1] if found[1:] else None
+        own, own_fits = final, final_fits
+        twins = [_Twin(line, line, False) for line in range(len(final.labels))]
+        if trial.folds:
+            own = ModelLines.of(whole_hypothesis(fit.model), is_swapped(fit.model))
+            own_fits = own.fits(compared)
+            twins = _twins(final_fits, own_fits)
+        rows = _independent(fit.rows, scores)
+        counts = own.count(strings.take(rows), truth[rows], scores.own.classes)
+        for line, twin, is_opposite in twins:
+            label, theirs = final.labels[line], own.labels[twin]
+            # A fold may say "lacks x" of one class, where the model says "has x" of another.
+            if label is not None and theirs is not None and (label != theirs) == is_opposite:
+                reaching, decided = counts.reaching[twin], counts.decided[twin]
+                fitting = reaching - decided if is_opposite else decided
+                splits[line].append(Split.of(fitting, reaching, label))
+                places[line].append(len(p_values) + twin)
+        p_values += _p_values(own.labels, counts, own.broader(own_fits))
+    passes = holm(p_values) < ALPHA
+    totals = [Split(*map(sum, zip(Split(0, 0, 0, 0), *own, strict=True))) for own in splits]
+    return [
+        Evidence(len(own), total, total.favours_label and bool(passes[own].any()))
+        for own, total in zip(places, totals, strict=True)
+    ]
 
 
-def _flags(
-    hypothesis: Hypothesis, strings: EncodedStrings, known: dict[Motif, NDArray[np.bool_]]
-) -> list[Flags]:
-    """The strings that each line fits, and for a list of rules also those that each decides.
+def _independent(rows: Rows, scores: Scores) -> Rows:
+    """Those of the rows that training did not hold, with one string of each group or of copies."""
+    trial = scores.trial
+    unseen = np.intersect1d(rows, trial.unseen(scores.own).rows)
+    shuffled = np.random.default_rng(0).permutation(unseen)
+    groups = trial.grouping.members(len(trial.scored.codes))
+    return shuffled[np.unique(groups[shuffled], return_index=True)[1]]
 
-    `known` keeps each motif's matches in these strings, since the folds share many motifs.
+
+def _p_values(labels: list[int | None], counts: Counted, broader: dict[int, int]) -> list[float]:
+    """NaN for a line that tests nothing. One that narrows another must also add to that one."""
+    p_values = []
+    for line, label in enumerate(labels):
+        if label is None:
+            p_values.append(nan)
+            continue
+        decided = counts.decided[line]
+        p_value = Split.of(decided, counts.reaching[line], label).p_value
+        if line in broader and p_value < ALPHA:
+            among = np.maximum(counts.decided[broader[line]], decided)
+            p_value = max(p_value, Split.of(decided, among, label).p_value)
+        p_values.append(p_value)
+    return p_values
+
+
+class _Twin(NamedTuple):
+    line: int
+    twin: int
+    is_opposite: bool
+    """Whether the twin fits just the strings that the line does not."""
+
+
+def _twins(ours: Flags, theirs: Flags) -> list[_Twin]:
+    """The most alike are paired first, and no line twice.
+
+    Otherwise a needless variant of a strong pattern would borrow that pattern's twins.
     """
-    new = [motif for motif in hypothesis.motifs if motif not in known]
-    known |= zip(new, match_all(new, strings), strict=True)
-    held = np.array([known[m] for m in hypothesis.motifs], np.bool_).reshape(-1, len(strings))
-    if isinstance(hypothesis, Scorecard):
-        # Its lines are its patterns and then the base. It may have thousands to put in words.
-        return [np.vstack([held, np.ones(len(strings), np.bool_)])]
-    lines = model_view(hypothesis).lines
-    fits = np.ones((len(lines), len(strings)), np.bool_)
-    for flags, line in zip(fits, lines, strict=True):
-        for motif, has in line.clauses:
-            flags &= known[motif] == has
-    if not isinstance(hypothesis, RuleList):
-        return [fits]
-    return [fits, hypothesis.first_rules(held) == np.arange(len(lines))[:, None]]
-
-
-def _counts(flags: list[Flags], truth: NDArray[Any], classes: int) -> NDArray[np.int64]:
-    """For each of the flags, the number of strings by line and class."""
-    by_class = [[own[:, truth == code].sum(axis=1) for code in range(classes)] for own in flags]
-    return np.array(by_class, np.int64).swapaxes(1, 2)
-
-
-def _twins(ours: Flags, theirs: Flags) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.bool_]]:
-    """Our lines that have a twin, their twins, and whether each fits just the other strings."""
-
-    def standardised(flags: Flags) -> NDArray[np.float32]:
-        centred = flags - flags.mean(axis=1, keepdims=True, dtype=np.float32)
-        return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-6)
-
-    # Most twins fit exactly the same strings, and are found without comparing all pairs.
-    same = {row.tobytes(): line for line, row in enumerate(np.packbits(theirs, axis=1))}
-    twins = np.array([same.get(row.tobytes(), -1) for row in np.packbits(ours, axis=1)])
-    best, rest = np.ones(len(ours)), np.flatnonzero(twins < 0)
-    correlations = standardised(ours[rest]) @ standardised(theirs).T
-    twins[rest] = abs(correlations).argmax(axis=1)
-    best[rest] = correlations[np.arange(len(rest)), twins[rest]]
-    lines = np.flatnonzero(abs(best) >= TWIN_CORRELATION)
-    return lines, twins[lines], best[lines] < 0
+    signed = correlations(ours, theirs)
+    lines, others = np.nonzero(abs(signed) >= TWIN_CORRELATION)
+    order = np.argsort(-abs(signed[lines, others]).round(5), kind="stable")
+    twins: dict[int, _Twin] = {}
+    taken = set()
+    for line, other in zip(lines[order].tolist(), others[order].tolist(), strict=True):
+        if line not in twins and other not in taken:
+            twins[line] = _Twin(line, other, bool(signed[line, other] < 0))
+            taken.add(other)
+    return list(twins.values())
