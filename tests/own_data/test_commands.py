@@ -199,6 +199,8 @@ def test_output_replaces_only_a_model_that_learn_wrote(command, write):
     assert json.loads(mine.read_text()) == by_hand
     command("learn", *flags, mine, "--overwrite")
     assert mine.read_text() == Path("old.json").read_text() != MODEL_V1.read_text()
+    # An older file has no checksum to show that it was never edited.
+    assert Path("old.previous-1.json").read_text() == MODEL_V1.read_text()
 
 
 @pytest.mark.slow

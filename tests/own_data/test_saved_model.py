@@ -14,6 +14,7 @@ from shufflelab.language.rule_list import Condition, Rule, RuleList
 from shufflelab.language.scorecard import Scorecard, Term
 from shufflelab.models.model import Counts, Model
 from shufflelab.models.model_file import load_model, write_model
+from shufflelab.models.vocabulary import Unlisted
 
 PAIR, THREE = Classes.pair("no", "yes"), Classes(("x", "y", "z"))
 COUNTS = Counts([5, 1], [0, 4])
@@ -28,6 +29,7 @@ MODELS = [
     (parse_hypothesis("ab"), PAIR, Layout(order_column=["day", "time"], strip=False), COUNTS),
     (RuleList(THREE.names, None, RULES), THREE, Layout(lists=True), None),
     (CARD, PAIR, Layout(token_separator="space"), None, frozenset("ab")),
+    (CARD, PAIR, Layout(), None, frozenset(), Unlisted(9, 4, 1, True)),
 ]
 JUNK = (None, True, -1, 2, 1e400, 10**30, "", "(", [], [[]], ["x", "x"], {}, {"kind": "ideal"})
 

@@ -6,10 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from shufflelab.cli import reading
-from shufflelab.cli.arguments import Overwrite
 from shufflelab.cli.status_line import status_line
 from shufflelab.common.errors import InputError
-from shufflelab.common.outputs import refuse_foreign, refuse_unwritable
+from shufflelab.common.outputs import refuse_unwritable
 
 
 def learn(
@@ -65,7 +64,12 @@ def learn(
         Path | None,
         typer.Option(help="Write a web page here that shows the model, and how far to trust it."),
     ] = None,
-    overwrite: Overwrite = False,
+    overwrite: Annotated[
+        bool,
+        typer.Option(
+            "--overwrite", help="Replace files that you have edited, or that learn did not write."
+        ),
+    ] = False,
     format: reading.Format = None,
     string_column: reading.StringColumn = None,
     step_columns: reading.StepColumns = None,
@@ -84,6 +88,8 @@ def learn(
     strip: reading.Strip = None,
     lists: reading.Lists = None,
     quotes: reading.Quotes = None,
+    empty_lines: reading.EmptyLines = None,
+    lifecycle: reading.Lifecycle = None,
 ) -> None:
     """Find patterns that explain the labels of your strings.
 
@@ -121,6 +127,8 @@ def learn(
         time_column=time_column,
         step_columns=step_columns,
         quotes=quotes,
+        empty_lines=empty_lines,
+        lifecycle=lifecycle,
         keep_label=keep_label,
     )
     train = read_sample(file, negatives, layout, positive)
@@ -129,22 +137,19 @@ def learn(
         held_out = read_sample(test, test_negatives, train.layout, classes=train.classes)
 
     # Imported last, so that a bad file is refused before scikit-learn has loaded.
-    from shufflelab.cli.learn_report import learn_and_report
+    from shufflelab.cli.learn_report import learn_and_report, nothing_to_save
     from shufflelab.models.chosen_learner import ChosenLearner
     from shufflelab.models.evaluation import Evaluation
 
     chosen = ChosenLearner(learner, _parameters(assignments or []), seed, status_line)
-    if output and not chosen.learns_patterns:
-        raise InputError(
-            f"--output: {chosen.name} learns no pattern, so there is no model to save. "
-            "Remove --output, or use a pattern learner such as rules."
-        )
+    if output and not chosen.may_have_model:
+        raise nothing_to_save(chosen)
     try:
         chosen.adapt_to(train.classes, is_positive_named=bool(positive is not None or negatives))
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     trial = Evaluation.plan(train, held_out, folds, seed, split_copies)
-    learn_and_report(chosen, trial, output, report)
+    learn_and_report(chosen, trial, output, report, overwrite)
 
 
 def _parameters(assignments: list[str]) -> dict[str, Any]:
@@ -156,11 +161,12 @@ def _parameters(assignments: list[str]) -> dict[str, Any]:
 
 
 def _check_output(flag: str, output: Path, inputs: list[Path | None], overwrite: bool) -> None:
-    from shufflelab.models.model_file import is_model_file, is_report_file
+    from shufflelab.models.model_file import model_checksums
+    from shufflelab.models.replacing import refuse_edited, report_checksums
 
-    example, is_ours = "model.json", is_model_file
+    example, read_checksums = "model.json", model_checksums
     if flag == "--report":
-        example, is_ours = "report.html", is_report_file
+        example, read_checksums = "report.html", report_checksums
     if output.is_dir():
         raise InputError(f"{flag}: {output} is a folder. Name a file, such as {example}.")
     for path in filter(None, inputs):
@@ -168,5 +174,5 @@ def _check_output(flag: str, output: Path, inputs: list[Path | None], overwrite:
             raise InputError(f"{flag}: {output} is an input. Name another file.")
         if path.is_dir() and output.resolve().parent == path.resolve():
             raise InputError(f"{flag}: every file in {path} is read as a class. Write elsewhere.")
-    refuse_foreign(output, overwrite, is_ours)
+    refuse_edited(output, overwrite, read_checksums)
     refuse_unwritable(output)

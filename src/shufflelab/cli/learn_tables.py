@@ -8,6 +8,7 @@ import numpy as np
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.common.words import printable
 from shufflelab.data.inputs.labels import Classes
+from shufflelab.language.automaton import Automaton
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.rule_list import RuleList
 from shufflelab.language.scorecard import Scorecard
@@ -26,6 +27,11 @@ _NOTATION = [
 def model_lines(hypothesis: Hypothesis) -> list[str]:
     """A learned model, for the terminal."""
     return [f"Pattern: {hypothesis}"]
+
+
+@model_lines.register
+def _automaton_lines(model: Automaton) -> list[str]:
+    return [f"Automaton of {model}", "  It starts in state 0, and accepts in a state with a star."]
 
 
 @model_lines.register

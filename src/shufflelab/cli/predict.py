@@ -45,6 +45,7 @@ def predict(
     strip: reading.Strip = None,
     lists: reading.Lists = None,
     quotes: reading.Quotes = None,
+    empty_lines: reading.EmptyLines = None,
 ) -> None:
     """Label strings with a saved model. Prints CSV with a `prediction` column.
 
@@ -68,6 +69,7 @@ def predict(
         lists=lists,
         step_columns=step_columns,
         quotes=quotes,
+        empty_lines=empty_lines,
     )
     saved = load_model(model)
     records = saved.read(file, layout, allow_unknown)

@@ -89,4 +89,18 @@ Lists = Annotated[
         "list where all cells are.",
     ),
 ]
+EmptyLines = Annotated[
+    bool | None,
+    typer.Option(
+        "--empty-lines/--no-empty-lines",
+        help="In plain text, read an empty line as the empty string, or skip it.",
+    ),
+]
+Lifecycle = Annotated[
+    str | None,
+    _flag(
+        "In an event log, keep only the events with this lifecycle:transition, such as "
+        "`complete`, or `all`."
+    ),
+]
 Encoding = Annotated[str, _flag("The text's encoding, such as cp1252 or utf-16.")]

@@ -12,6 +12,7 @@ from shufflelab.evaluation.estimators import check_estimator, make_estimator
 from shufflelab.evaluation.fitting import Examples, fit
 from shufflelab.evaluation.registry import LEARNERS, import_path
 from shufflelab.learners.base import PatternLearner
+from shufflelab.learners.rpni import RPNILearner
 from shufflelab.learners.rules.base import PatternModelLearner, ProgressNote
 
 Status = Callable[[str], AbstractContextManager[ProgressNote | None]]
@@ -47,8 +48,11 @@ class ChosenLearner:
             raise InputError(str(error).removeprefix("learners: ")) from None
 
     @property
-    def learns_patterns(self) -> bool:
-        return isinstance(self._new_model(), PatternLearner | PatternModelLearner)
+    def may_have_model(self) -> bool:
+        """Whether a fit can give something to save. Of a user's learner, only the fit will tell."""
+        if self.name not in LEARNERS:
+            return True
+        return isinstance(self._new_model(), PatternLearner | PatternModelLearner | RPNILearner)
 
     def rival(self, name: str) -> "ChosenLearner":
         """A built-in learner with its defaults, to compare this one with."""

@@ -1,7 +1,7 @@
 """A learned hypothesis with the user's labels, ready to label new strings."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from shufflelab.common.errors import InputError
 from shufflelab.data.inputs.labels import Classes
 from shufflelab.data.inputs.layout import Layout
-from shufflelab.data.inputs.records import Records
+from shufflelab.data.inputs.records import Records, Symbols
 from shufflelab.data.inputs.unknown import (
     absence_warning,
     refuse_misspelt,
@@ -27,6 +27,7 @@ from shufflelab.language.reasons import matches
 from shufflelab.language.rule_list import RuleList
 from shufflelab.language.scorecard import Scorecard
 from shufflelab.language.strings import EncodedStrings, Strings, encode
+from shufflelab.models import vocabulary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,7 +59,8 @@ class Model:
     classes_ : ndarray of str
         The labels as they were spelt in training, in the order of the columns of `predict_proba`.
     alphabet : frozenset of str or None
-        The symbols of the training strings, if the file lists them.
+        The symbols of the training strings, if the file lists them. Of tokens, it lists only those
+        that the model uses or that many strings hold.
 
     Examples
     --------
@@ -74,6 +76,8 @@ class Model:
     counts: Counts | None = None
     """For a bare pattern or a union of them, which gives its matches the positive label."""
     alphabet: frozenset[str] | None = None
+    unlisted: vocabulary.Unlisted | None = None
+    """Is set if `alphabet` leaves out rare tokens."""
 
     def __post_init__(self) -> None:
         if isinstance(self.hypothesis, PatternModel):
@@ -86,20 +90,36 @@ class Model:
 
     @classmethod
     def learned(cls, learner: Any, train: LabelledStrings) -> Self:
-        """From a pattern learner that was fitted on the numbers of the sample's classes."""
-        classes, holder = train.classes, getattr(learner, "positive_label_", None)
-        if holder is not None and classes.names[holder] != classes.positive:
-            classes = Classes.pair(classes.names[1 - holder], classes.names[holder])
-        # A bare pattern says nothing of its class, unless one class is the positive one.
-        hypothesis = learner.model_ if classes.positive is None else learner.hypothesis_
-        return cls(hypothesis, classes, train.layout).with_training(train.strings, train.labels)
+        """From a learner with a hypothesis, fitted on the numbers of the sample's classes."""
+        classes, hypothesis = train.classes, learner.hypothesis_
+        if classes.positive is None:
+            # A bare pattern says nothing of its class, unless one class is the positive one.
+            hypothesis = getattr(learner, "model_", hypothesis)
+        if not isinstance(hypothesis, PatternModel):
+            holder = int(getattr(learner, "positive_label_", 1))
+            if classes.names[holder] != classes.positive:
+                classes = Classes.pair(classes.names[1 - holder], classes.names[holder])
+        model = cls(hypothesis, classes, train.layout)
+        return model.with_training(train.strings, train.labels, train.groups)
 
-    def with_training(self, strings: Strings, labels: list[str]) -> Self:
+    def with_training(
+        self, strings: Sequence[Symbols], labels: list[str], groups: list[str] | None = None
+    ) -> Self:
         """The same model, which now knows its training alphabet and counts."""
-        encoded, counts = encode(strings), None
+        counts = None
         if not isinstance(self.hypothesis, PatternModel):
-            counts = Counts.of(self.hypothesis, encoded, np.array(labels) == self.classes.positive)
-        return replace(self, counts=counts, alphabet=frozenset(encoded.alphabet))
+            counts = Counts.of(self.hypothesis, strings, np.array(labels) == self.classes.positive)
+        listed = vocabulary.listed_symbols(
+            strings, groups, vocabulary.used_symbols(self.hypothesis)
+        )
+        unlisted = vocabulary.Unlisted.of(strings, listed)
+        return replace(
+            self,
+            hypothesis=vocabulary.without_idle_tokens(self.hypothesis, listed),
+            counts=counts,
+            alphabet=listed,
+            unlisted=unlisted if unlisted.with_some else None,
+        )
 
     @property
     def classes_(self) -> NDArray[np.str_]:
@@ -175,6 +195,8 @@ class Model:
         """A file's strings. Where `layout` leaves a choice open, they are read as in training."""
         # A slash is part of a symbol if it was in training, and a file without an alphabet kept it.
         has_data = self.alphabet is not None and not any("/" in symbol for symbol in self.alphabet)
+        if self.unlisted and self.unlisted.has_slash:
+            has_data = False
         learned = replace(self.layout, symbol_data=has_data)
         records = read_strings(path, layout, self.classes.typed, learned)
         return self._checked(records, layout, allow_unknown)
@@ -209,18 +231,23 @@ class Model:
 
     def _checked(self, records: Records, layout: Layout, allow_unknown: bool) -> Records:
         """Strings that were cut or spelt otherwise than in training would get wrong labels."""
-        known = self.alphabet or self.hypothesis.symbols
-        if isinstance(records.strings[0], str) and any(len(symbol) > 1 for symbol in known):
+        known = self.hypothesis.symbols if self.alphabet is None else self.alphabet
+        has_tokens = self.unlisted is not None or any(len(symbol) > 1 for symbol in known)
+        if isinstance(records.strings[0], str) and has_tokens:
             cause = "the model's symbols are words, but this would be read as characters."
             remedy = "Set --token-separator, or name the columns of the events or steps."
             remedy = "Pass lists of tokens." if layout.in_python else remedy
             raise records.error(0, f"{cause} {remedy}")
         records = replace(records, strings=respelt(records.strings, known, bool(self.alphabet)))
-        if not self.alphabet:
+        if self.alphabet is None:
             return replace(records, warnings=records.warnings + absence_warning(records, known))
         if not allow_unknown:
             refuse_misspelt(records, known, layout)
-        return replace(records, warnings=records.warnings + unknown_warning(records, known))
+        if self.unlisted:
+            about_symbols = vocabulary.unlisted_warnings(records, known, self.unlisted)
+        else:
+            about_symbols = unknown_warning(records, known)
+        return replace(records, warnings=records.warnings + about_symbols)
 
 
 def _pattern_rows(model: Model) -> Iterator[list[Any]]:

@@ -8,24 +8,27 @@ from typing import Any
 
 from shufflelab.common.errors import InputError
 from shufflelab.common.files import write_text
+from shufflelab.common.fingerprint import digest
 from shufflelab.common.sheets import line_error
 from shufflelab.common.unpacking import MAX_FILE_BYTES
 from shufflelab.data.inputs.labels import Classes
 from shufflelab.data.inputs.layout import COLUMNS, LISTS, Layout
 from shufflelab.language.hypotheses import hypothesis_from_json
 from shufflelab.models.model import Counts, Model
+from shufflelab.models.replacing import Checksums
+from shufflelab.models.vocabulary import Unlisted
 
 FORMAT = "shufflelab-model"
 VERSION = 2
-REPORT_MARK = "<!-- Written by shufflelab learn. -->"
 _PATTERN_KINDS = ("ideal", "union", "per-length")
-_FLAGS = ("upper_case", "strip", "lists", "quotes")
-_READING = dict.fromkeys((*COLUMNS, *LISTS, "token_separator"), str) | dict.fromkeys(_FLAGS, bool)
+_FLAGS = ("upper_case", "strip", "lists", "quotes", "empty_lines")
+_TEXTS = (*COLUMNS, *LISTS, "token_separator", "lifecycle")
+_READING = dict.fromkeys(_TEXTS, str) | dict.fromkeys(_FLAGS, bool)
 _FOREIGN = "not a model file. The model comes first, as written by `shufflelab learn --output`."
 
 
 def write_model(path: Path, model: Model, origin: dict[str, Any]) -> None:
-    """`origin` says where the model came from. It is for people, and is never read back."""
+    """`origin` says where the model came from. It is for people, and gains the file's checksum."""
     hypothesis = model.hypothesis.to_json()
     content = {
         "format": FORMAT,
@@ -35,12 +38,14 @@ def write_model(path: Path, model: Model, origin: dict[str, Any]) -> None:
         "labels": _labels_json(model.classes),
         "reading": _reading_json(model.layout),
         "counts": model.counts and model.counts._asdict(),
-        "alphabet": model.alphabet and sorted(model.alphabet),
+        "alphabet": None if model.alphabet is None else sorted(model.alphabet),
+        "unlisted": model.unlisted and model.unlisted._asdict(),
         "origin": origin,
     }
-    entries = (
-        f'  "{key}": {json.dumps(part)}' for key, part in content.items() if part is not None
-    )
+    # As it will be read back, with text for every key.
+    written = json.loads(json.dumps({k: part for k, part in content.items() if part is not None}))
+    written["origin"]["checksum"] = digest(written)
+    entries = (f'  "{key}": {json.dumps(part)}' for key, part in written.items())
     write_text(path, "{\n" + ",\n".join(entries) + "\n}\n")
 
 
@@ -80,16 +85,20 @@ def load_model(path: str | PathLike[str]) -> Model:
 
 def is_model_file(path: Path) -> bool:
     """Whether `learn` wrote this file. One written by hand has no `origin`."""
+    return model_checksums(path) is not None
+
+
+def model_checksums(path: Path) -> Checksums | None:
+    """They are of the JSON value, so another indentation or other line ends are no edit."""
     try:
-        origin = _content(path).get("origin")
+        content = _content(path)
     except InputError:
-        return False
-    return isinstance(origin, dict) and "shufflelab" in origin
-
-
-def is_report_file(path: Path) -> bool:
-    """Whether `learn --report` wrote this file."""
-    return path.stat().st_size <= MAX_FILE_BYTES and REPORT_MARK.encode() in path.read_bytes()
+        return None
+    origin = content.get("origin")
+    if not isinstance(origin, dict) or "shufflelab" not in origin:
+        return None
+    stated = origin.pop("checksum", None)
+    return Checksums(stated, digest(content))
 
 
 def _content(path: Path) -> dict[str, Any]:
@@ -119,7 +128,9 @@ def _from_json(content: dict[str, Any]) -> Model:
         # White space was a symbol in training, so it is no padding now.
         layout = replace(layout, strip=False)
     classes = _classes(content.get("labels"))
-    return Model(hypothesis, classes, layout, _counts(content), frozenset(alphabet) or None)
+    unlisted = _unlisted(content)
+    symbols = frozenset(alphabet) if alphabet or unlisted else None
+    return Model(hypothesis, classes, layout, _counts(content), symbols, unlisted)
 
 
 def _labels_json(classes: Classes) -> dict[str, Any]:
@@ -173,6 +184,22 @@ def _counts(content: dict[str, Any]) -> Counts | None:
         ):
             return Counts(list(unmatched), list(matched))
     raise InputError('"counts" needs two whole numbers for "unmatched", and two for "matched".')
+
+
+def _unlisted(content: dict[str, Any]) -> Unlisted | None:
+    match content.get("unlisted"):
+        case None:
+            return None
+        case {
+            "strings": int(strings),
+            "with_some": int(with_some),
+            "with_only": int(with_only),
+            "has_slash": bool(has_slash),
+        } if 0 <= with_only <= with_some <= strings < 2**53:
+            return Unlisted(strings, with_some, with_only, has_slash)
+    raise InputError(
+        '"unlisted" needs "has_slash", and the numbers of "strings", "with_some" and "with_only".'
+    )
 
 
 def _is_text_list(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """Saving a learner that was fitted in Python."""
 
+import warnings
 from dataclasses import replace
 from importlib.metadata import version
 from os import PathLike
@@ -7,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from shufflelab.common.errors import InputError
-from shufflelab.common.outputs import refuse_foreign
 from shufflelab.data.inputs.labels import Classes, listed
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.language.hypotheses import Hypothesis
@@ -15,7 +15,9 @@ from shufflelab.language.models import PatternModel
 from shufflelab.learners.labels import known_positive
 from shufflelab.models.labelled_data import LabelledData
 from shufflelab.models.model import Model
-from shufflelab.models.model_file import is_model_file, write_model
+from shufflelab.models.model_file import model_checksums, write_model
+from shufflelab.models.replacing import keep_unless_untouched, refuse_edited
+from shufflelab.models.vocabulary import without_idle_tokens
 
 
 def save_model(
@@ -35,9 +37,9 @@ def save_model(
         The file to write.
     data : LabelledData, default=None
         What it was fitted on. With it, the file also says how to read new strings, lists the
-        symbols of training, and gives a single pattern its probabilities.
+        common symbols of training, and gives a single pattern its probabilities.
     overwrite : bool, default=False
-        Replace a file that shufflelab did not write.
+        Replace a file that shufflelab did not write, or that has been edited since.
 
     Examples
     --------
@@ -51,7 +53,9 @@ def save_model(
     """
     model = learner if isinstance(learner, Model) else _model_of(learner, data)
     file = Path(path).expanduser()
-    refuse_foreign(file, overwrite, is_model_file)
+    refuse_edited(file, overwrite, model_checksums)
+    if not overwrite and (note := keep_unless_untouched(file, model_checksums)):
+        warnings.warn(note, stacklevel=2)
     write_model(
         file, model, {"shufflelab": version("shufflelab"), "learner": type(learner).__name__}
     )
@@ -82,7 +86,9 @@ def _model_of(learner: Any, data: LabelledData | None) -> Model:
     else:
         hypothesis, classes = whole, Classes(names)
     if data is None:
-        return Model(hypothesis, classes, Layout())
-    classes = data.classes if data.classes.names == classes.names and classes.positive else classes
+        return Model(without_idle_tokens(hypothesis), classes, Layout())
+    if classes.positive is not None and classes.positive == data.classes.positive:
+        # The data also knows which labels its negative class stands for.
+        classes = data.classes
     layout = replace(data.layout, in_python=False)
-    return Model(hypothesis, classes, layout).with_training(data.strings, data.labels)
+    return Model(hypothesis, classes, layout).with_training(data.strings, data.labels, data.groups)
