@@ -115,7 +115,7 @@ def pooled_averages(
     The mean and its standard error count the independent values that a claim counts. Over data
     sets, each has one vote in every statistic, and `data_sets` says how many there are.
     """
-    rows = []
+    rows: list[dict[str, float]] = []
     for _, part in runs.groupby(keys, sort=False, dropna=False):
         present = part.assign(value=values_of(part, measure)).dropna(subset="value")
         if present.empty:

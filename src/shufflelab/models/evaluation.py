@@ -153,7 +153,7 @@ class Evaluation:
         sides = self._sides(own, rival)
         truth = sides[0].truth
         sizes = np.bincount(truth)
-        weights = len(truth) / max(np.count_nonzero(sizes), 1) / sizes[truth]
+        weights = len(truth) / max(int(np.count_nonzero(sizes)), 1) / sizes[truth]
         if len(self.folds) < 2 and len(truth):
             scores = {_SCORE: lambda each: 1 - each.balanced_accuracy}
             sides = [with_bootstrap(side, scores) for side in sides]
