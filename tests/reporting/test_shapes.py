@@ -8,9 +8,11 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from scipy import stats
 
 from shufflelab.analysis.estimates import of_repeats
+from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
 from shufflelab.experiments.learners.schema import LearnersStudy
@@ -97,6 +99,21 @@ def test_an_ablation_has_a_row_for_each_variant_and_no_column_for_a_fixed_axis()
     assert table["learner"].tolist() == ["greedy", *(f"net (width = {w})" for w in WIDTHS)]
 
 
+def test_the_note_on_bold_says_which_entries_compete():
+    results = swept(repeats=2)
+    by_n = results.table(pool=["noise"], rows=["learner"]).attrs["caption"]
+    assert "The best for each value of n is in bold." in by_n
+    assert "each combination of n and noise" in results.table(rows=["learner"]).attrs["caption"]
+
+
+def test_a_measure_that_a_corpus_lacks_is_not_called_missing():
+    results = swept(repeats=2)
+    results.runs["unseen_error"] = results.runs["test_error"].where(results.runs["n"] > 16)
+    table = results.table(metric="unseen_error", learners=["greedy"], at={"noise": 0})
+    assert table["greedy"].eq("n/a").tolist() == [True, False, False]
+    assert "n/a means that the runs finished" in table.attrs["caption"]
+
+
 def test_a_value_that_one_learner_lacks_is_pooled_for_none():
     runs = swept().runs.query("learner == 'greedy' or n < 32")
     results = as_results(runs, ["n", "noise"], {"learners": [{"name": "greedy"}, {"name": "net"}]})
@@ -113,6 +130,16 @@ def test_a_pooled_figure_has_the_tables_values():
     assert axes.lines[0].get_ydata() == pytest.approx([values.mean() for values in by_noise])
     assert drawn.data["test_error_sem"].tolist() == pytest.approx([v.sem() for v in by_noise])
     assert "Pooled over n." in drawn.caption
+
+
+def test_a_figure_that_pools_every_axis_is_drawn_against_none():
+    results = swept(repeats=2)
+    results.runs["train_size"] = 64
+    drawn = plot(results, kind="bars", pool=["n", "noise", "width", "depth"])
+    (axes,) = drawn.figure.axes
+    assert (drawn.title, axes.get_xlabel(), list(axes.get_xticks())) == ("Test error", "", [])
+    medians = results.runs.groupby("learner")["test_error"].median()
+    assert [bar.get_height() for bar in axes.patches] == pytest.approx(medians.tolist())
 
 
 def test_differences_are_paired_and_drawn_with_a_line_at_zero():
@@ -193,7 +220,7 @@ def test_tables_note_a_test_set_that_is_over_nine_tenths_one_class(positives, is
     results = swept(repeats=2)
     counts = {"true_positives": positives, "true_negatives": 100 - positives}
     results.runs[[*counts, "false_positives", "false_negatives"]] = [*counts.values(), 0, 0]
-    note = "In each test set, over 90% of the strings are of one class (up to 91.0%)"
+    note = "In every run, over 90% of the test strings are of one class (up to 91.0%)"
     assert (note in results.table(**PIVOT).attrs["caption"]) == is_noted
     assert "one class" not in results.table(metric="fit_seconds", **PIVOT).attrs["caption"]
 
@@ -227,6 +254,13 @@ def test_a_figure_that_cannot_be_drawn_is_refused_by_name_before_any_run(figure,
     study |= {"learners": ["greedy", "kernel"], "figures": {"custom": {"mine": figure}}}
     with pytest.raises(ValueError, match=f"figures.custom.mine.*{message}"):
         LearnersStudy.model_validate(study)
+
+
+def test_no_shipped_description_has_markup_that_a_page_would_show():
+    files = sorted((BUNDLE / "config" / "studies").glob("*.yaml"))
+    descriptions = [yaml.safe_load(file.read_bytes())["description"] for file in files]
+    assert descriptions
+    assert not [text for text in descriptions if "`" in text]
 
 
 def test_an_axis_that_is_drawn_cannot_be_pooled():

@@ -1,7 +1,6 @@
 """Test sets that are nearly all of one class, so that a low error shows little."""
 
 import json
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,18 +10,14 @@ from shufflelab.analysis.columns import CONFUSION_COUNTS
 LOPSIDED = 0.9
 
 
-def one_class_note(runs: pd.DataFrame, axes: Sequence[str]) -> str:
-    """A sentence on the test sets that are over 90% one class; else empty.
-
-    `axes` and the repeat tell one test set from another.
-    """
-    tests = runs.assign(share=_commonest_shares(runs)).dropna(subset="share")
-    shares = tests.drop_duplicates([*axes, "repeat"])["share"]
+def one_class_note(runs: pd.DataFrame) -> str:
+    """A sentence on the runs whose test set is over 90% one class; else empty."""
+    shares = _commonest_shares(runs).dropna()
     if not (count := int((shares > LOPSIDED).sum())):
         return ""
-    where = "each test set" if count == len(shares) else f"{count:,} of {len(shares):,} test sets"
+    where = "every run" if count == len(shares) else f"{count:,} of {len(shares):,} runs"
     return (
-        f"In {where}, over {LOPSIDED:.0%} of the strings are of one class "
+        f"In {where}, over {LOPSIDED:.0%} of the test strings are of one class "
         f"(up to {shares.max():.1%}), so a constant answer scores well."
     )
 

@@ -9,7 +9,7 @@ from shufflelab.analysis.columns import PARAMETER_PREFIX, unseen_column
 from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.designs import rests_on_unseen
 from shufflelab.analysis.one_class import one_class_note
-from shufflelab.analysis.pairing import each_filtered, varying_axes, with_accuracy, with_series
+from shufflelab.analysis.pairing import each_filtered, with_accuracy, with_series
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, axis_text, sweeps
 from shufflelab.common.words import sentences
@@ -50,11 +50,6 @@ def standard_tables(results: Results) -> Iterator[Table]:
 
 def metric_columns(results: Results) -> list[str]:
     return [metric.column for metric in results.study.metrics if metric.column in results.runs]
-
-
-def lopsided_note(results: Results, runs: pd.DataFrame) -> str:
-    """A sentence if some test sets of these runs are nearly all of one class."""
-    return one_class_note(runs, varying_axes(results))
 
 
 def _seen_note(runs: pd.DataFrame) -> str:
@@ -141,6 +136,6 @@ def _table(results: Results, sweep: Sweep, name: str, options: TableOptions, cap
     unshown = [axis for axis in fixed if axis not in (*axes, "grid")]
     place = ", ".join(f"{KIND.words(axis)} = {axis_text(fixed[axis])}" for axis in unshown)
     is_of_tests = results.measure(options.metric).is_of_test_strings
-    lopsided = lopsided_note(results, runs) if is_of_tests else ""
+    lopsided = one_class_note(runs) if is_of_tests else ""
     caption = sentences(place and f"At {place}.", table.caption, caption.strip(), lopsided)
     return replace(table, title=sweep.title(table.title), caption=caption)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from shufflelab.analysis.columns import CONFUSION_COUNTS
 from shufflelab.analysis.exponents import exponents, largest_sizes
+from shufflelab.analysis.one_class import one_class_note
 from shufflelab.analysis.pairing import varying_axes, with_series
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import (
@@ -24,7 +25,6 @@ from shufflelab.experiments.learners import introduction as opening
 from shufflelab.experiments.learners import tasks_report
 from shufflelab.experiments.learners.columns import KIND
 from shufflelab.experiments.learners.measure_tables import (
-    lopsided_note,
     metric_columns,
     own_tables,
     standard_tables,
@@ -88,7 +88,7 @@ def tables(results: Results) -> Iterator[Table]:
         yield own.pop(table.name, table)
     yield from own.values()
     for table in paired_table(results):
-        yield replace(table, caption=sentences(table.caption, lopsided_note(results, results.runs)))
+        yield replace(table, caption=sentences(table.caption, one_class_note(results.runs)))
     yield from constant_table(results)
     yield from _growth_table(sweeps(results))
     if results.ok["hypothesis"].notna().any():

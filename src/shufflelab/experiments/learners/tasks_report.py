@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from shufflelab.analysis.one_class import one_class_note
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, series_labels, sweeps
 from shufflelab.common.words import counted, in_a_row, sentences
 from shufflelab.entries.figures import PlotOptions
-from shufflelab.experiments.learners.measure_tables import lopsided_note
 from shufflelab.reporting.contents import Plot, Table, missing_note
 
 _MEAN = "mean"
@@ -27,7 +27,7 @@ def tables(results: Results) -> Iterator[Table]:
             "The share of test strings labelled rightly, averaged over the repeats. The last row "
             "is the mean over the tasks."
         )
-        caption = sentences(caption, lopsided_note(results, sweep.runs), missing_note(sweep.runs))
+        caption = sentences(caption, one_class_note(sweep.runs), missing_note(sweep.runs))
         frame = _wide(scores, "accuracy", "{:.3f}")
         name, title = sweep.file_name("accuracy"), sweep.title("Accuracy")
         yield Table(name, title, caption, frame, closing_rows=1, footer="Means.")

@@ -40,7 +40,7 @@ def _hide_covering(axes: Axes) -> None:
     shown: list[Any] = []
     for text in _marked(axes, OPTIONAL):
         text.set_visible(True)
-        box = text.get_window_extent()
+        box = text.get_window_extent().padded(_GAP * axes.figure.dpi / 2)
         if box.count_overlaps(shown):
             text.set_visible(False)
         else:

@@ -142,8 +142,7 @@ def _plot(
                 averaged.append((label, spread.average))
         if results.measure(measure).is_time:
             notes.append(timing_warning(runs))
-    what = " and ".join(map(words.column, kinds))
-    title = sentence_case(f"{what} {'by' if x.has_rows else 'against'} {words.column(selection.x)}")
+    title = x.title(" and ".join(map(words.column, kinds)))
     footer = finish(results, selection, figure, [explanation(meanings, words), *notes])
     has_majority = "test_error" in kinds and (runs["learner"] == "majority").any()
     caption = sentences(f"{title}.", _MAJORITY if has_majority else "", footer)

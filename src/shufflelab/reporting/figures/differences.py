@@ -13,7 +13,7 @@ from shufflelab.analysis.pooled_grids import compare
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep
 from shufflelab.common.errors import InputError
-from shufflelab.common.words import counted, sentence_case, sentences
+from shufflelab.common.words import counted, sentences
 from shufflelab.entries.figures import PlotOptions
 from shufflelab.reporting.contents import Plot, timing_warning
 from shufflelab.reporting.figures import marks
@@ -68,7 +68,7 @@ def difference_plot(results: Results, whole: Sweep, options: PlotOptions) -> Plo
     for axes in grid:
         x_axis.label(axes)
         y_axis.label(axes, 0, x_axis.across, what)
-    title = sentence_case(f"{what}, {'by' if x_axis.has_rows else 'against'} {words.column(x)}")
+    title = x_axis.title(what)
     explanation = _explanation(selection, data, measure, rival, marks.is_shaded(selection, x_axis))
     explanation.append(seen_caveat(results, selection.runs, measure))
     if results.measure(measure).is_time:

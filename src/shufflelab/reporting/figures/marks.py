@@ -12,6 +12,7 @@ from matplotlib.container import BarContainer
 from matplotlib.transforms import ScaledTranslation
 
 from shufflelab.common.errors import InputError
+from shufflelab.common.words import sentence_case
 from shufflelab.reporting.figures.selection import Selection
 from shufflelab.reporting.figures.spread import Spread
 from shufflelab.reporting.figures.style import TALL, log_axis, type_scale
@@ -58,6 +59,19 @@ class XAxis:
         """matplotlib's name for the axis of the measure."""
         return "x" if self.has_rows else "y"
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether `pool` has left nothing to draw against, so that x is just some fixed setting."""
+        selection = self.selection
+        return bool(selection.sweep.pooled) and len(self.ticks) == 1 and not selection.options.x
+
+    def title(self, what: str) -> str:
+        """The title of a figure that shows `what` against this axis."""
+        if self.is_idle:
+            return sentence_case(what)
+        name = self.selection.words.column(self.selection.x)
+        return sentence_case(f"{what} {'by' if self.has_rows else 'against'} {name}")
+
     def point(self, at: Any, values: Any) -> tuple[Any, Any]:
         return (values, at) if self.has_rows else (at, values)
 
@@ -83,6 +97,9 @@ class XAxis:
         if self.has_rows:
             axes.set_ylabel(name)
             _label_rows(axes, list(map(words.category, ticks)))
+            return
+        if self.is_idle:
+            axes.set(xticks=[], xlim=(-0.6, 0.6))
             return
         axes.set_xlabel(name)
         if self.has_slots:

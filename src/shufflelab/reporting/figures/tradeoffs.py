@@ -86,7 +86,7 @@ def tradeoff_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
             notes.append(timing_warning(runs))
     if scales[0].foot and not options.x_limits:
         _narrow(grid[0], np.concatenate(scales[0].band(drawn, spreads[0])))
-    joined = f"Each point is labelled with its {words.column(along)}, where there is room."
+    joined = f"The labels give the {words.column(along)}, where there is room."
     title = sentence_case(
         f"{words.column(y)} against {words.column(x)}, along {words.column(along)}"
     )

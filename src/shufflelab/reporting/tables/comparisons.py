@@ -183,7 +183,8 @@ def _bold_note(
     among = " at each point" if axes else ""
     if options.rows or options.columns:
         varying = [options.labels.get(a, kind.words(a)) for a in axes if cells[a].nunique() > 1]
-        among = f" for each {in_a_row(varying)}" if varying else " of all entries"
+        each = "combination" if len(varying) > 1 else "value"
+        among = f" for each {each} of {in_a_row(varying)}" if varying else " of all entries"
     is_whole = not cells.loc[cells["text"] != _UNDEFINED, f"{options.metric}_missing"].any()
     return f"The best{among} is in bold{'' if is_whole else _OF_WHOLE}."
 
