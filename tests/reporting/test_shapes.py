@@ -19,6 +19,7 @@ from shufflelab.experiments.learners.schema import LearnersStudy
 from shufflelab.reporting.figures.drawing import draw_one
 from shufflelab.reporting.figures.files import render_figures
 from shufflelab.reporting.figures.layout import one_line
+from shufflelab.reporting.figures.updating import FigureUpdate
 from tests.reporting.shaped import DEPTHS, WIDTHS, as_results, swept
 
 PIVOT = {"pool": ["n", "noise"], "rows": ["param_width"], "columns": ["param_depth"]}
@@ -59,7 +60,7 @@ def test_pooled_stars_are_those_of_a_paired_t_with_holms_correction():
     results = swept()
     runs, settings = results.runs, list(product(WIDTHS, DEPTHS))
     # Two settings then come close to the baseline.
-    runs.loc[runs["learner"] == "greedy", "test_error"] -= 0.0075
+    runs.loc[runs["learner"] == "greedy", "test_error"] -= 0.009
     greedy = draws(runs, learner="greedy")
     p_values = np.array(
         [
@@ -254,6 +255,15 @@ def test_a_figure_that_cannot_be_drawn_is_refused_by_name_before_any_run(figure,
     study |= {"learners": ["greedy", "kernel"], "figures": {"custom": {"mine": figure}}}
     with pytest.raises(ValueError, match=f"figures.custom.mine.*{message}"):
         LearnersStudy.model_validate(study)
+
+
+def test_a_figure_that_proves_too_small_is_named_and_the_others_are_drawn(tmp_path):
+    custom = {"small": {"x": "n", "width": 2, "height": 1.2}, "error": {"pool": ["noise"]}}
+    results = swept(repeats=2, figures={"custom": custom})
+    update = FigureUpdate(results, report, tmp_path, "code", lambda path: False)
+    (fault,) = update.faults
+    assert fault.startswith("invented: the figure small is not drawn: width and height")
+    assert {"figures/error.pdf", "figures/time.pdf"} <= update.files.keys()
 
 
 def test_no_shipped_description_has_markup_that_a_page_would_show():

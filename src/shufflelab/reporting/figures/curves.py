@@ -87,7 +87,7 @@ def _select(
     liked = results.study.figures.x
     x = choose_axis("x", options.x, sweep, facet_axis(sweep, options), liked)
     if options.majority and "test_error" in measures and options.kind == "line":
-        sweep = with_majority(sweep)
+        sweep = with_majority(results, sweep)
     return select(results, sweep, options, x)
 
 

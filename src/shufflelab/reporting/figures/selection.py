@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from shufflelab.analysis.columns import Measure
+from shufflelab.analysis.columns import Measure, is_of_learner
 from shufflelab.analysis.pooled_grids import pool
 from shufflelab.analysis.results import Results
 from shufflelab.analysis.sweep import Sweep, axis_text, sweeps
@@ -211,15 +211,15 @@ def select(
     return Selection(runs, x, facets, keys, styles, words, options, results.measure, sweep)
 
 
-def with_majority(sweep: Sweep) -> Sweep:
+def with_majority(results: Results, sweep: Sweep) -> Sweep:
     """Add the majority as a learner, from the error that every run records for it."""
     runs = sweep.runs
     if "majority" in set(runs["learner"]) or "majority_error" not in runs:
         return sweep
     axes = [*sweep.axes, *sweep.pooled]
     finished = runs[runs["status"] == "ok"].drop_duplicates([*axes, "repeat"])
-    point = [*axes, *(name for name in axis_names(sweep) if name not in sweep.parameters)]
-    point += [name for name in ("grid", "corpus") if name in runs]
+    settings = [*axes, *results.record.axis_columns, "train_size", "grid", "corpus"]
+    point = [name for name in settings if name in runs and not is_of_learner(name)]
     added = finished[list(dict.fromkeys([*point, "repeat", "status"]))].assign(
         learner="majority", test_error=finished["majority_error"]
     )
