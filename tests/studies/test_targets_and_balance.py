@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import yaml
 
+from shufflelab.analysis.pairing import planned_runs
 from shufflelab.analysis.pooling import pooled_axes
 from shufflelab.common.errors import InputError
 from shufflelab.distributions.error import balanced_error
@@ -192,7 +193,7 @@ def test_a_verdict_names_the_alphabet_once(study):
         ({"alphabet": ["ab", "abc"]}, "alphabet (ab, abc)"),
     ):
         results = study(corpus, grid)
-        assert pooled_axes(results, results.runs) == words
+        assert pooled_axes(results, planned_runs(results)) == words
 
 
 def test_a_figure_gives_no_length_to_an_expression(study):
