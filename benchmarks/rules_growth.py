@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks.harness import Ratio, peak_megabytes, seconds_once
+from benchmarks.harness import Ratio, peak_megabytes, seconds, seconds_once
 from shufflelab import RuleListLearner, ScorecardLearner
 
 ROWS = 2000
@@ -14,6 +14,17 @@ def marked(classes):
     strings, labels = rng.integers(100, size=(ROWS, 20)), rng.integers(classes, size=ROWS)
     strings[np.arange(ROWS), rng.integers(20, size=ROWS)] = 1000 + labels
     return strings.tolist(), labels
+
+
+def ten_each(classes, share):
+    """Ten strings of 20 letters in each class. This share of them hold their class's run of 4."""
+    rng, letters = np.random.default_rng(0), list("abcdefghijklmnopqrst")
+    runs, labels = rng.choice(letters, (classes, 4)), np.arange(10 * classes) % classes
+    rows = rng.choice(letters, (len(labels), 20))
+    for row, label, place in zip(rows, labels, rng.integers(16, size=len(labels)), strict=True):
+        if rng.random() < share:
+            row[place : place + 4] = runs[label]
+    return ["".join(row) for row in rows], labels
 
 
 def dna(length):
@@ -36,3 +47,8 @@ def measure():
             yield Ratio(f"`{name}` fit, time: {what}", *times, at_most=15)
             peaks = peak_megabytes(large), peak_megabytes(small)
             yield Ratio(f"`{name}` fit, memory: {what}", *peaks, at_most=12, unit="MB")
+    for kind, share in {"exact": 1, "noisy": 0.8}.items():
+        samples = ten_each(100, share), ten_each(10, share)
+        times = (seconds(lambda d=d: RuleListLearner().fit(*d), rounds=1) for d in samples)
+        what = f"`rules` fit, time: 100 / 10 classes of ten strings each, {kind} labels"
+        yield Ratio(what, *times, at_most=30)

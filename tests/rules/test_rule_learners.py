@@ -67,10 +67,64 @@ def test_ties_are_found_through_noise(pattern):
 @pytest.mark.parametrize(
     ("count", "shares"), [(60, [0.5, 0.5]), (400, [0.9, 0.1]), (300, [0.25] * 4)]
 )
-def test_random_labels_give_no_pattern(make, count, shares, class_weight):
+def test_random_labels_give_no_rule(count, shares, class_weight):
     for seed in range(2):
         labels = np.random.default_rng(seed).choice(len(shares), count, p=shares)
-        assert make(class_weight=class_weight).fit(TRAIN[:count], labels).model_.size == 0
+        learner = RuleListLearner(class_weight=class_weight)
+        assert learner.fit(TRAIN[:count], labels).model_.size == 0
+
+
+@pytest.mark.slow
+def test_about_one_random_labelling_in_twenty_gets_a_scorecard():
+    alarms = 0
+    for seed in range(120):
+        shares = [[0.5, 0.5], [0.8, 0.2], [0.4, 0.3, 0.3]][seed % 3]
+        labels = np.random.default_rng([1, seed]).choice(len(shares), 100, p=shares)
+        alarms += ScorecardLearner().fit(draw(100, 8, seed=seed), labels).model_.size > 0
+    # 98% of the counts at a rate of 5% lie in this range.
+    assert 2 <= alarms <= 12
+
+
+def test_a_scorecard_is_not_empty_where_many_faint_cues_beat_chance():
+    rng, alphabet = np.random.default_rng(0), "abcdefghijklmnopqrst"
+    strings = draw(3000, 20, alphabet)
+    scores = np.array([[s.count(x) for x in alphabet] for s in strings]) @ rng.normal(0, 0.17, 20)
+    labels = rng.random(3000) < 1 / (1 + np.exp(scores.mean() - scores))
+    for part in np.split(np.arange(1800), 3):
+        model = ScorecardLearner().fit([strings[row] for row in part], labels[part])
+        assert model.score(strings[1800:], labels[1800:]) > 0.55
+
+
+@pytest.mark.parametrize("pattern", ["a{3}b", "a{4}b", "a{10}b", "c:a{5}b"])
+def test_a_wide_gap_is_found(pattern):
+    strings = draw(600, 20, "abcdefgh")
+    labels, motif = holds(pattern, strings), Motif.parse(pattern)
+    assert RuleListLearner().fit(strings, labels).model_.motifs == (motif,)
+    assert motif in RuleListLearner().fit(strings, flipped(labels, 0.05)).model_.motifs
+
+
+@pytest.mark.parametrize(
+    ("pattern", "length", "alphabet"), [("a{3}b", 20, "abcdef"), ("a{7}b", 11, "ab")]
+)
+def test_a_wide_gap_is_not_spelled_out_for_each_symbol_or_place(pattern, length, alphabet):
+    strings = draw(600, length, alphabet)
+    model = RuleListLearner().fit(strings, holds(pattern, strings)).model_
+    assert model.motifs == (Motif.parse(pattern),)
+
+
+@pytest.mark.parametrize("options", [{}, {"tighten": True}])
+def test_wide_gaps_are_found_beside_other_patterns(options):
+    strings, patterns = draw(900, 20, "abcdefgh"), ("a{4}b", "c{7}d", "e:f")
+    labels = np.any([holds(pattern, strings) for pattern in patterns], axis=0)
+    model = RuleListLearner(**options).fit(strings, labels).model_
+    assert set(map(str, model.motifs)) == set(patterns)
+
+
+def test_both_learners_use_a_wide_gap_unless_ties_are_off(make):
+    strings, test = draw(600, 20), draw(600, 20, seed=1)
+    labels = holds("a{6}b", strings)
+    assert make().fit(strings, labels).score(test, holds("a{6}b", test)) > 0.99
+    assert all(motif.is_plain for motif in make(ties=False).fit(strings, labels).model_.motifs)
 
 
 def test_a_piecewise_testable_language_is_learned():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import gammaln
 
 from shufflelab import RuleListLearner, ScorecardLearner
+from shufflelab.common.errors import InputError
 from shufflelab.language.motif import Motif
 from shufflelab.language.strings import encode
 from shufflelab.learners.rules import rule_list
@@ -84,6 +85,66 @@ def test_a_rule_too_rare_for_the_strings_that_are_searched_is_still_found(monkey
     model = RuleListLearner().fit(strings, labels)
     assert model.score(strings, labels) == 1
     assert sum(rule.covered for rule in model.model_.rules) == 5000
+
+
+def noisy(labels, share):
+    return (labels ^ (np.random.default_rng(1).random(len(labels)) < share)).astype(int)
+
+
+@pytest.mark.parametrize("noise", [0.03, 0.05])
+@pytest.mark.parametrize("tighten", [False, True])
+def test_a_rare_class_is_found_among_noise_outside_the_strings_searched(
+    monkeypatch, noise, tighten
+):
+    monkeypatch.setattr(rule_list, "_MOST_STRINGS", 1000)
+    strings = uniform(8000, 10)
+    strings[:12] = [string[:3] + "z" + string[4:] for string in strings[:12]]
+    labels = noisy(Motif.parse("a:b").accepts(strings), noise)
+    labels[:12] = 2
+    model = RuleListLearner(tighten=tighten).fit(strings, labels)
+    assert set(map(str, model.model_.motifs)) == {"z", "a:b"}
+    assert model.predict(["ccczccc", "cabc", "cbac"]).tolist() == [2, 1, 0]
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_an_exception_is_found_among_noise_outside_the_strings_searched(monkeypatch, label):
+    monkeypatch.setattr(rule_list, "_MOST_STRINGS", 1000)
+    strings = [string.replace("cdefc", "cdefd") for string in uniform(8000, 12)]
+    rows = np.flatnonzero(Motif.parse("(start):a").accepts(strings) != label)[:30]
+    for row in rows:
+        strings[row] = strings[row][: 1 + row % 6] + "cdefc" + strings[row][6 + row % 6 :]
+    truth = Motif.parse("(start):a").accepts(strings)
+    labels = noisy(truth, 0.05)
+    truth[rows] = labels[rows] = label
+    assert (RuleListLearner().fit(strings, labels).predict(strings) == truth).all()
+
+
+def test_the_look_at_surprising_strings_makes_no_rule_of_noise(monkeypatch):
+    monkeypatch.setattr(rule_list, "_MOST_STRINGS", 1000)
+    strings = uniform(8000, 10)
+    model = RuleListLearner().fit(strings, noisy(np.zeros(8000, np.bool_), 0.05))
+    assert model.model_.size == 0
+
+
+def test_rules_from_several_groups_of_classes_are_put_in_order():
+    # A string's class is its lowest token, so only one order of the rules is right.
+    rng = np.random.default_rng(0)
+    labels = np.arange(1500) % 25
+    strings = [rng.permutation([low, *rng.integers(low, 40, 4)]).tolist() for low in labels]
+    model = RuleListLearner().fit(strings[:1000], labels[:1000])
+    assert model.score(strings[1000:], labels[1000:]) > 0.98
+
+
+def test_many_classes_keep_to_the_limit_on_rules_and_get_none_by_chance():
+    strings, labels = uniform(300, 10), np.arange(300) % 30
+    assert RuleListLearner().fit(strings, labels).model_.size == 0
+    marked = [[*string, f"mark {label}"] for string, label in zip(strings, labels, strict=True)]
+    assert len(RuleListLearner(max_rules=4).fit(marked, labels).model_.rules) == 5
+
+
+def test_too_many_classes_are_refused():
+    with pytest.raises(InputError, match="at most 250 classes, but there are 251"):
+        RuleListLearner().fit(uniform(251, 10), np.arange(251))
 
 
 def test_inclusion_chances_add_up_whatever_the_largest_size():

@@ -23,8 +23,9 @@ _PART_SIZE = 0.7
 _LEAST_TO_AVERAGE = 100
 # Labels count as more than chance if one pattern saves this many nats beyond its price, or if the
 # scores of left-out strings agree with their labels by this many standard errors. Those are
-# about 1.4 times too small, as the folds judge each other.
-_CLEAR_SAVING, _CLEAR_AGREEMENT = 7.0, 3.5
+# about 1.4 times too small, as the folds judge each other. So 1.4 times the usual 1.64 lets about
+# 5% of random labellings through.
+_CLEAR_SAVING, _CLEAR_AGREEMENT = 7.0, 2.3
 _TRIMMED_RIDGE = 0.02
 _DECIMALS = 4
 # The fits of common runs: a ridge that grows with a run's length.
@@ -57,15 +58,16 @@ def fit_scorecard(
     whole = CardSearch(Pool(sample, ties), Regression(sample, sample.weights), most, rng)
     if np.count_nonzero(sample.class_weights) < 2 or not sample.symbols:
         return _as_scorecard(whole, classes, positive)
+    wide = whole.wide_pairs(_CLEAR_SAVING)
     # A tiny sample has few nats to save.
-    is_clear, parts = whole.open() > min(_CLEAR_SAVING, sample.entropy / 5), []
+    is_clear, parts = whole.open(wide) > min(_CLEAR_SAVING, sample.entropy / 5), []
     # Dealt out class by class, so that each part has its share of every class.
     folds = np.argsort(np.lexsort((rng.random(len(sample)), sample.labels))) % _PARTS
     if most >= _LEAST_TO_AVERAGE or not is_clear:
         for fold in range(_PARTS):
             regression = Regression(sample, sample.weights * (folds != fold))
             parts.append(CardSearch(Pool(sample, ties), regression, ceil(most * _PART_SIZE), rng))
-            parts[-1].open()
+            parts[-1].open(wide)
             parts[-1].run(
                 ceil(_ROUNDS_PER_PART * effort),
                 lambda words: progress(f"fit {len(parts)} of {_PARTS}, {words}"),

@@ -45,8 +45,25 @@ class CardSearch:
         self._first_loss = regression.loss()
         self._complexities: list[float] = []
 
-    def open(self) -> float:
+    def wide_pairs(self, least_saving: float) -> list[Chain]:
+        """Pairs of symbols with a wide gap that save so many nats more than without the gap."""
+        sample = self.pool.sample
+
+        def saving(chain: Chain) -> float:
+            return sample.information(sample.rows(sample.state(chain))) - sample.price(chain)
+
+        goal = self.pool.goal(*self.regression.derivatives(), _SEARCH_RIDGE, self._share)
+        clear: list[Chain] = []
+        for first, second in self.pool.wide_pairs(goal, _SEEDS):
+            untied = (first, (LATER, second[1]))
+            if saving((first, second)) > least_saving + max(saving(untied), 0):
+                clear.append((first, second))
+        return clear
+
+    def open(self, given: Sequence[Chain]) -> float:
         """Fill the pool. Returns the most nats that one pattern saves beyond its price."""
+        for chain in given:
+            self.pool.add(chain)
         self.pool.add_symbols(_SYMBOLS, _REPEATS)
         # A symbol that every string has gains nothing by itself, so no beam would go on from it.
         self._search(False, self.pool.commonest(_COMMON_SEEDS))

@@ -19,11 +19,12 @@ LATER = 0
 # The codes below FIRST_SYMBOL: the end of the string, any symbol, and a symbol too rare to use.
 END, ANY, RARE, FIRST_SYMBOL = range(4)
 TIMES = -1
-MAX_DISTANCE = 3
+# A search ties steps at up to the first distance, and at up to the second if that proves to pay.
+MAX_DISTANCE, MAX_WIDE_DISTANCE = 3, 11
 MAX_PLACE = 64
 
 # The nats that it takes to name a distance: between two steps, and from an end of the string.
-TIE_PRICES = np.array([0.3, 1.3, 2.5, 2.5])
+TIE_PRICES = np.array([0.3, 1.3, 2.5, 2.5, *[4.5] * (MAX_WIDE_DISTANCE - MAX_DISTANCE)])
 PLACE_PRICES = np.array([0.3, *(2.0 + log(place) for place in range(1, MAX_PLACE + 1))])
 _TIE_PRICES, _PLACE_PRICES = TIE_PRICES.tolist(), PLACE_PRICES.tolist()
 
@@ -67,6 +68,15 @@ def is_plain(chain: Chain) -> bool:
     return all(distance == LATER for distance, _ in chain)
 
 
+def widest_tie(chain: Chain) -> int:
+    """The largest exact distance between two symbols of the chain, or 0."""
+    return max((distance for distance, code in chain[1:] if code not in (END, TIMES)), default=0)
+
+
+def is_wide(chain: Chain) -> bool:
+    return widest_tie(chain) > MAX_DISTANCE
+
+
 def as_motif(chain: Chain, symbols: Sequence[str], ignored: Ignored | None = None) -> Motif:
     chain, times = split_times(chain)
     codes = [code for _, code in chain if code != END]
@@ -83,7 +93,7 @@ def as_chain(motif: Motif, symbols: Sequence[str]) -> Chain:
     return with_times(steps if distances[-1] else steps[:-1], motif.times)
 
 
-def neighbours(chain: Chain, ties: bool) -> Iterator[Chain]:
+def neighbours(chain: Chain, ties: bool, reach: int = MAX_DISTANCE) -> Iterator[Chain]:
     """The chain with one or two steps fewer, or with one tie made or undone."""
     for index, (distance, code) in enumerate(chain):
         before, after = chain[:index], chain[index + 1 :]
@@ -94,7 +104,7 @@ def neighbours(chain: Chain, ties: bool) -> Iterator[Chain]:
                 yield before
         if after and distance and after[0][0]:
             joined = distance + after[0][0]
-            if joined <= (MAX_DISTANCE if index else MAX_PLACE):
+            if joined <= (reach if index else MAX_PLACE):
                 yield (*before, (joined, after[0][1]), *after[1:])
         if code >= FIRST_SYMBOL and (distance or ties):
             yield (*before, (LATER if distance else 1, code), *after)

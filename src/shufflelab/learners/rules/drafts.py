@@ -19,6 +19,7 @@ from shufflelab.learners.rules.chains import (
     is_plain,
     neighbours,
     split_times,
+    widest_tie,
     with_times,
 )
 
@@ -158,11 +159,9 @@ def near(chain: Chain, codes: Iterable[int], ties: bool) -> list[Chain]:
             ]
     # A longer run may stand for two overlapping matches of a shorter one.
     counts = (times, max(times - 1, 1))
-    edits = [with_times(each, n) for each in found if each and _has_a_price(each) for n in counts]
+    reach = max(MAX_DISTANCE, widest_tie(chain))
+    found = [each for each in found if each and widest_tie(each) <= reach]
+    edits = [with_times(each, n) for each in found for n in counts]
     if ties:
         edits += [with_times(bare, count) for count in (times - 1, times + 1) if count]
     return [each for each in dict.fromkeys(edits) if each != chain]
-
-
-def _has_a_price(chain: Chain) -> bool:
-    return all(distance <= MAX_DISTANCE or code == END for distance, code in chain[1:])

@@ -38,7 +38,7 @@ def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool
     )
     for label in (1, 0) if sample.classes == 2 and not is_explained else ():
         singles[label] = _plain_rules(search, label, 1, effort * _FIRST_LOOK_EFFORT, seed)
-        if _is_flawless(search, singles[label]):
+        if search.is_flawless(singles[label]):
             return singles[label], True
     rules = search.run((), effort) if rules is None else rules
     if singles:
@@ -46,7 +46,7 @@ def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool
         if cost(()) - cost(singles[label]) >= _NEARLY * (cost(()) - cost(rules)):
             share = 1 if cost(singles[label]) < cost(()) else thrift
             single = _plain_rules(search, label, 1, effort * share, seed)
-            if _is_flawless(search, single):
+            if search.is_flawless(single):
                 return single, True
             rules = min(search.run(single, effort), rules, key=cost)
     options = [rules]
@@ -56,15 +56,33 @@ def fit_rules(search: ListSearch, effort: float, seed: int) -> tuple[Rules, bool
             union = _plain_rules(search, label, most, effort * _UNION_EFFORT * thrift, seed)
             options.append(search.run(union, effort))
         rules = min(options, key=cost)
-    if cost(rules) > cost(()) - min(_SURCHARGE, sample.entropy / 10):
+    rules = search.with_wide_gaps(rules, effort)
+    options.append(rules)
+    if not is_clearly_cheaper(search, rules, ()):
         return (), True
+    if sum(map(len, rules)) > 1 and discount_if_exact(search, rules):
+        return search.run(min(options, key=cost), effort), True
+    return rules, is_complete(search, rules)
+
+
+def is_clearly_cheaper(search: ListSearch, rules: Rules, other: Rules) -> bool:
+    """Whether `rules` beats `other` by more than chance would."""
+    surcharge = min(_SURCHARGE, search.pool.sample.entropy / 10)
+    return search.cost(rules) <= search.cost(other) - surcharge
+
+
+def discount_if_exact(search: ListSearch, rules: Rules) -> bool:
+    """Lower the prices of patterns if the list shows the labels to be exact. Whether it does."""
     if not _is_nearly_exact(search, rules):
-        return rules, _leaves_only_noise(search, rules)
-    if sum(map(len, rules)) > 1:
-        cost.price_share = _DISCOUNT
-        cost.refresh()
-        rules = search.run(min(options, key=cost), effort)
-    return rules, True
+        return False
+    search.cost.price_share = _DISCOUNT
+    search.cost.refresh()
+    return True
+
+
+def is_complete(search: ListSearch, rules: Rules) -> bool:
+    """Whether the list leaves only noise or a few strings to explain."""
+    return _is_nearly_exact(search, rules) or _leaves_only_noise(search, rules)
 
 
 def _plain_rules(search: ListSearch, label: int, most: int, effort: float, seed: int) -> Rules:
@@ -115,7 +133,3 @@ def _has_ties(search: ListSearch, rules: Rules) -> bool:
 def _is_nearly_exact(search: ListSearch, rules: Rules) -> bool:
     counts = search.cost.counts(rules)
     return bool(counts.max(axis=1).sum() >= (1 - _FEW_ERRORS) * counts.sum())
-
-
-def _is_flawless(search: ListSearch, rules: Rules) -> bool:
-    return bool((np.count_nonzero(search.cost.counts(rules), axis=1) <= 1).all())

@@ -1,6 +1,7 @@
 """The pattern search that both learners use, and the pool of candidates that it fills."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ _MAX_STEPS = 16
 _PATIENCE = 2
 _CHILDREN = 4
 _REPEATED_SYMBOLS = 32
+# A pair with a wide gap starts with one of this many of the commonest symbols.
+_WIDE_OPENERS = 64
 
 
 class Goal(NamedTuple):
@@ -52,6 +55,8 @@ class Pool:
 
     def __init__(self, sample: WeightedSample, ties: bool) -> None:
         self.sample, self.ties = sample, ties
+        self.reach = chains.MAX_DISTANCE
+        """The largest distance at which a search ties a step to the one before."""
         self.chains: list[Chain] = []
         self.rows: list[Indices] = []
         self.prices: list[float] = []
@@ -60,7 +65,10 @@ class Pool:
         slots = (chains.MAX_PLACE + 1) * sample.code_count
         self._stamps, self._touched = np.zeros(slots, np.int32), np.empty(slots, np.int32)
         self._sums: dict[int, Floats] = {}
-        self._no_limits = sample.texts[0].ends + 1
+
+    @cached_property
+    def _no_limits(self) -> Indices:
+        return self.sample.texts[0].ends + 1
 
     def __len__(self) -> int:
         return len(self.chains)
@@ -99,6 +107,19 @@ class Pool:
         best = np.argpartition(-scores, keep)[:keep] if keep < len(scores) else range(len(scores))
         for column in sorted(best):
             self.add(runs.chain(column), rows=runs.holders(column))
+
+    def wide_pairs(self, goal: Goal, keep: int) -> list[Chain]:
+        """The best chains of a common symbol and one more, tied further apart than is usual."""
+        if not self.ties:
+            return []
+        only_wide = chains.TIE_PRICES.copy()
+        only_wide[: chains.MAX_DISTANCE + 1] = np.inf
+        nodes = []
+        for first in self.commonest(_WIDE_OPENERS):
+            state = self.sample.state(first, start=goal.start)
+            nodes += self._extend(goal, False, first, state, 2, prices=only_wide)
+        nodes.sort(key=itemgetter(0), reverse=True)
+        return [node.chain for node in nodes if chains.is_wide(node.chain)][:keep]
 
     def commonest(self, most: int) -> list[Chain]:
         """The commonest symbols, as chains."""
@@ -152,7 +173,7 @@ class Pool:
     def edit(self, goal: Goal, chain: Chain, keep: int) -> None:
         """Add the chain's neighbours, and the best chains with one step inserted or replaced."""
         chain, _ = split_times(chain)
-        for neighbour in chains.neighbours(chain, self.ties):
+        for neighbour in chains.neighbours(chain, self.ties, self.reach):
             self.add(neighbour)
         found: dict[Chain, float] = {}
         for backwards in (False, True):
@@ -197,12 +218,18 @@ class Pool:
         state: Indices,
         count: int,
         limits: Indices | None = None,
+        prices: Floats | None = None,
     ) -> list[_Node]:
-        """The best `count` chains with one more free step, and as many with one more tied step."""
+        """The best `count` chains with one more free step, and as many with one more tied step.
+
+        `prices` has the price of each distance to try, if they are not the usual ones.
+        """
         sample, columns = self.sample, len(goal.totals)
         if columns not in self._sums:
             self._sums[columns] = np.zeros((len(self._stamps), columns))
-        sums, prices = self._sums[columns], chains.TIE_PRICES if chain else chains.PLACE_PRICES
+        sums = self._sums[columns]
+        if prices is None:
+            prices = chains.TIE_PRICES[: self.reach + 1] if chain else chains.PLACE_PRICES
         used = sum_extensions(
             sample.texts[backwards],
             state,

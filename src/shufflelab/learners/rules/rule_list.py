@@ -5,34 +5,41 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from shufflelab.common.errors import InputError
 from shufflelab.language.base import Hypothesis
 from shufflelab.language.motif import match_all
-from shufflelab.language.rule_list import Condition, Rule, RuleList
+from shufflelab.language.rule_list import Rule, RuleList
 from shufflelab.learners.base import is_count, require
 from shufflelab.learners.rules.base import PatternModelLearner, ProgressNote
-from shufflelab.learners.rules.chains import as_motif
+from shufflelab.learners.rules.class_groups import MOST_CLASSES_AT_ONCE, fit_in_groups
 from shufflelab.learners.rules.imitation import enlarged
 from shufflelab.learners.rules.list_cost import Rules
-from shufflelab.learners.rules.list_fit import fit_rules
+from shufflelab.learners.rules.list_fit import fit_rules, is_complete
 from shufflelab.learners.rules.list_search import ListSearch
 from shufflelab.learners.rules.pool import Pool
 from shufflelab.learners.rules.sample import WeightedSample
+from shufflelab.learners.rules.second_look import second_look, symbols_with
 from shufflelab.learners.rules.tighten import tighten
 from shufflelab.learners.rules.weights import thinned
 
 _RULES, _RULES_PER_CLASS = 16, 2
+_MOST_CLASSES = 250
 # A larger sample gains nothing from a few more strings that a scorecard labels.
 _SMALL_SAMPLE = 20_000
-# Rules are sought in this many strings, and then again with up to so many that they got wrong.
-_MOST_STRINGS, _MOST_ERRORS, _FEW_ERRORS = 50_000, 500, 0.02
+# Patterns are sought in this many strings at a time.
+_MOST_STRINGS = 50_000
+# After one look at the errors in a larger sample, the next can correct the rules that it added.
+_SECOND_LOOKS = 2
 
 
 class RuleListLearner(PatternModelLearner):
     """Learn an ordered list of rules about the patterns that a string has or lacks.
 
     It seeks the list that describes the labels most briefly, errors included. So it needs neither
-    the number of rules, nor which class holds the patterns, nor the share of wrong labels.
+    the number of rules, nor which class holds the patterns, nor the share of wrong labels. It
+    takes up to 250 classes.
 
     Parameters
     ----------
@@ -113,65 +120,67 @@ class RuleListLearner(PatternModelLearner):
         positive: int | None,
         progress: ProgressNote,
     ) -> RuleList:
+        if len(classes) > _MOST_CLASSES:
+            raise InputError(
+                f"A rule list takes at most {_MOST_CLASSES} classes, but there are "
+                f"{len(classes):,}. Check that the labels are the right ones. If so, merge "
+                "some classes, or use the learner scorecard or ngram-tuned."
+            )
         rng = self._generator()
         seed = int(rng.integers(2**31))
-
-        def fitted(part: WeightedSample) -> RuleList:
-            model = self._fit_list(part, classes, positive, seed, progress)
-            return model if part is sample else _counted(model, sample)
-
-        model = fitted(thinned(sample, _MOST_STRINGS, rng))
-        if len(sample) > _MOST_STRINGS:
-            # A few errors may be the strings of a rule that is too rare to have been drawn.
-            wrong = model.classify(sample.strings) != sample.labels
-            if 0 < wrong.mean() < _FEW_ERRORS:
-                wrong &= rng.random(len(wrong)) * wrong.sum() < _MOST_ERRORS
-                again = fitted(thinned(sample, _MOST_STRINGS, rng, wrong))
-                model = min(model, again, key=lambda option: _errors(option, sample))
+        most = self.max_rules or max(_RULES, _RULES_PER_CLASS * len(classes))
+        part = thinned(sample, _MOST_STRINGS, rng)
+        search = ListSearch(Pool(part, bool(self.ties)), most, self.max_conditions, progress)
+        model = self._fit_list(search, RuleList(classes, positive, ()), seed)
+        if part is not sample:
+            first = _counted(model, sample)
+            model = self._with_rare_rules(first, sample, search, rng)
+            if self.tighten and model != first:
+                # Tightening must see the strings of the new rules, or it would drop those rules.
+                mended = _is_wrong(first, sample) & ~_is_wrong(model, sample)
+                part = thinned(sample, _MOST_STRINGS, rng, mended)
+                search = search.in_sample(part.with_symbols(symbols_with(model, part)))
+        if self.tighten:
+            tight = tighten(model, search, self.effort, seed)
+            if tight != model:
+                model = min(_counted(tight, sample), model, key=lambda each: _errors(each, sample))
         return model
 
-    def _fit_list(
-        self,
-        sample: WeightedSample,
-        classes: tuple[str, ...],
-        positive: int | None,
-        seed: int,
-        progress: ProgressNote,
-    ) -> RuleList:
-        ties, most = bool(self.ties), self.max_rules or max(_RULES, _RULES_PER_CLASS * len(classes))
-
-        def search_in(strings: WeightedSample) -> ListSearch:
-            return ListSearch(Pool(strings, ties), most, self.max_conditions, progress)
+    def _fit_list(self, search: ListSearch, empty: RuleList, seed: int) -> RuleList:
+        """A list for the strings of the search. `empty` has the classes."""
+        sample, effort = search.pool.sample, self.effort
+        has_many_classes = sample.classes > MOST_CLASSES_AT_ONCE
 
         def as_model(search: ListSearch, found: Rules) -> RuleList:
-            return _counted(RuleList(classes, positive, _rules(search, found)), sample)
+            return _counted(replace(empty, rules=search.as_rules(found)), sample)
 
-        search = first_search = search_in(sample)
-        found, is_complete = fit_rules(search, self.effort, seed)
+        if has_many_classes:
+            found = fit_in_groups(search, effort, seed)
+            is_done = not found or is_complete(search, found)
+        else:
+            found, is_done = fit_rules(search, effort, seed)
         model = as_model(search, found)
-        if not is_complete and len(sample) <= _SMALL_SAMPLE:
-            search = search_in(enlarged(sample, ties, self.effort, seed, progress))
-            imitation = _pruned(as_model(search, search.run((), self.effort)), sample)
-            model = min(model, imitation, key=lambda option: _errors(option, sample))
-        if self.tighten:
-            tight = tighten(model, first_search, self.effort, seed)
-            model = model if tight == model else _counted(tight, sample)
+        if is_done or len(sample) > _SMALL_SAMPLE:
+            return model
+        search = search.in_sample(enlarged(sample, bool(self.ties), effort, seed, search.progress))
+        found = fit_in_groups(search, effort, seed) if has_many_classes else search.run((), effort)
+        imitation = _pruned(as_model(search, found), sample)
+        return min(model, imitation, key=lambda option: _errors(option, sample))
+
+    def _with_rare_rules(
+        self, model: RuleList, sample: WeightedSample, search: ListSearch, rng: np.random.Generator
+    ) -> RuleList:
+        """The list with any rules that the strings which were searched were too few to show."""
+        for _ in range(_SECOND_LOOKS):
+            rules = second_look(model, sample, search, _MOST_STRINGS, self.effort, rng)
+            if rules is None:
+                break
+            model = _counted(replace(model, rules=rules), sample)
         return model
 
     def _simplest(self) -> Hypothesis:
         pattern = self.model_.as_ideal()
         return self.model_ if pattern is None else pattern
-
-
-def _rules(search: ListSearch, found: Rules) -> tuple[Rule, ...]:
-    """The rules with the probabilities that the search gave them, and no counts yet."""
-    chains, symbols = search.pool.chains, search.pool.sample.symbols
-    return tuple(
-        Rule(
-            tuple(Condition(as_motif(chains[i], symbols), has) for i, has in tests), (), tuple(row)
-        )
-        for tests, row in zip((*found, ()), search.probabilities(found).tolist(), strict=True)
-    )
 
 
 def _counted(model: RuleList, sample: WeightedSample) -> RuleList:
@@ -206,5 +215,9 @@ def _pruned(model: RuleList, sample: WeightedSample) -> RuleList:
     return _counted(model, sample)
 
 
+def _is_wrong(model: RuleList, sample: WeightedSample) -> NDArray[np.bool_]:
+    return model.classify(sample.strings) != sample.labels
+
+
 def _errors(model: RuleList, sample: WeightedSample) -> float:
-    return float(sample.weights @ (model.classify(sample.strings) != sample.labels))
+    return float(sample.weights @ _is_wrong(model, sample))

@@ -1,5 +1,6 @@
 """The training strings with their classes and weights, indexed in both directions."""
 
+from collections.abc import Collection
 from copy import copy
 from functools import cached_property
 from math import log
@@ -49,12 +50,17 @@ class WeightedSample:
         self.repeats = np.ones(len(labels)) if repeats is None else repeats
         frequencies = np.bincount(strings.codes, minlength=len(strings.alphabet) + 1)[:-1]
         usable = np.argsort(-frequencies, kind="stable")[:MAX_SYMBOLS]
-        self._usable = usable = np.sort(usable[frequencies[usable] > 0])
-        self.symbols = tuple(strings.alphabet[code] for code in usable)
-        self.code_count = FIRST_SYMBOL + len(usable)
+        usable = np.sort(usable[frequencies[usable] > 0])
+        self._use(usable)
         self.class_weights = np.bincount(labels, self.weights, classes)
         self.entropy = nats(self.class_weights)
         self.symbol_price = min(log(max(len(usable), 2)), self.entropy / _ALWAYS_AFFORDABLE)
+
+    def _use(self, usable: NDArray[np.intp]) -> None:
+        """Let patterns have the symbols at these places of the alphabet."""
+        self._usable = usable
+        self.symbols = tuple(self.strings.alphabet[code] for code in usable)
+        self.code_count = FIRST_SYMBOL + len(usable)
 
     @cached_property
     def texts(self) -> tuple[SymbolIndex, ...]:
@@ -94,11 +100,21 @@ class WeightedSample:
         """The strings without these symbols. Codes and prices stay as they are."""
         if not symbols:
             return self
-        tier = copy(self)
+        tier = self._without_index()
         tier.strings = on_tier(self.strings, Ignored(tuple(symbols)))
-        for cached in ("texts", "starts", "runs", "counted_runs"):
-            vars(tier).pop(cached, None)
         return tier
+
+    def with_symbols(self, symbols: Collection[str]) -> "WeightedSample":
+        """The same strings, for patterns of these symbols. Samples that share them share chains."""
+        wanted, sample = set(symbols), self._without_index()
+        sample._use(np.flatnonzero([symbol in wanted for symbol in self.strings.alphabet]))
+        return sample
+
+    def _without_index(self) -> "WeightedSample":
+        sample = copy(self)
+        for cached in ("texts", "starts", "runs", "counted_runs"):
+            vars(sample).pop(cached, None)
+        return sample
 
     def price(self, chain: Chain) -> float:
         return price(chain, self.symbol_price)
