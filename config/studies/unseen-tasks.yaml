@@ -1,12 +1,20 @@
 description: >-
-  Scorecards and rule lists against tuned and untuned n-gram models, on eight public tasks on which
-  no setting of any learner was chosen. The scores of release 0.2.0 on them were known; the claims
-  were written before this release was run on them.
+  Scorecards and rule lists against tuned, untuned and small n-gram models, on eight public tasks on
+  which no setting of any learner was chosen. The scores of earlier releases on them were known, and
+  so were those of a prototype of the models with 30 patterns. The claims were written before this
+  release was run on them.
 seed: 0
 # One repeat for each fold, and a single one where the owners give a test file.
 repeats: 5
 fixed_test_repeats: 1
-learners: [scorecard, rules, ngram-tuned, ngram-logistic, majority]
+learners:
+  - scorecard
+  - {name: scorecard, id: scorecard-30, params: {max_patterns: 30}}
+  - rules
+  - ngram-tuned
+  - ngram-logistic
+  - {name: ngram-lasso, id: ngram-lasso-30, params: {max_ngrams: 30}}
+  - majority
 baseline: ngram-tuned
 metrics: [balanced_accuracy]
 figures: {average: mean}
@@ -34,12 +42,24 @@ claims:
     better: scorecard
     than: ngram-logistic
     see: tables/accuracy
-  # The rest are about these eight tasks and no others, so they are judged as measured.
-  - text: Over the eight tasks, a scorecard's mean accuracy is 0.01 above the tuned n-gram model's.
+  - text: On new tasks, a scorecard of 30 patterns is more accurate than a lasso model of 30 n-grams.
     metric: test_accuracy
-    better: scorecard
+    better: scorecard-30
+    than: ngram-lasso-30
+    see: tables/accuracy
+  # The rest are about these eight tasks and no others, so they are judged as measured.
+  - text: Over the eight tasks, 30 patterns are at most 0.015 less accurate than the tuned n-gram model.
+    metric: test_accuracy
+    better: scorecard-30
     than: ngram-tuned
-    margin: 0.01
+    margin: -0.015
+    interval: false
+    see: tables/accuracy
+  - text: Over the eight tasks, 30 patterns are 0.02 more accurate than a lasso model of 30 n-grams.
+    metric: test_accuracy
+    better: scorecard-30
+    than: ngram-lasso-30
+    margin: 0.02
     interval: false
     see: tables/accuracy
   - text: Over the eight tasks, a scorecard's mean balanced accuracy is above the tuned n-gram model's.

@@ -21,6 +21,7 @@ import shufflelab
 from shufflelab.language.hypotheses import hypothesis_from_json, parse_hypothesis
 from shufflelab.learners.base import PatternLearner
 from shufflelab.learners.ngrams import NgramForest, NgramLogistic
+from shufflelab.learners.ngrams_lasso import NgramLasso
 
 RNG = np.random.default_rng(0)
 STRINGS = ["".join(RNG.choice(list("abc"), 5)) for _ in range(300)]
@@ -96,7 +97,7 @@ def test_a_continuous_target_is_refused(learner):
         learner.fit(STRINGS[:4], [0.5, 1.5, 0.5, 1.5])
 
 
-@pytest.mark.parametrize("kind", [*WEIGHED, NgramLogistic, NgramForest])
+@pytest.mark.parametrize("kind", [*WEIGHED, NgramLogistic, NgramForest, NgramLasso])
 def test_class_weights_and_seeds_are_those_of_scikit_learn(kind):
     strings, labels = ["ab"] * 30, [0, 0, 1] * 10
 

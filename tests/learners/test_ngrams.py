@@ -9,6 +9,7 @@ from sklearn.base import clone
 from shufflelab.common.errors import InputError
 from shufflelab.language.strings import encode
 from shufflelab.learners.ngrams import NgramCounts, NgramForest, NgramLogistic
+from shufflelab.learners.ngrams_lasso import NgramLasso
 from shufflelab.learners.ngrams_tuned import NgramTuned
 
 
@@ -51,6 +52,15 @@ def test_the_tuned_baseline_chooses_a_length_that_the_labels_need():
     assert NgramTuned(cv=3, max_length=2).fit(strings[:300], labels[:300]).length_ <= 2
 
 
+def test_the_small_baseline_keeps_the_few_ngrams_that_the_classes_need():
+    rng = np.random.default_rng(0)
+    strings = ["".join(row) for row in rng.choice(list("abcd"), (900, 12))]
+    labels = ["x" if "abc" in s else "y" if s.startswith("d") else "z" for s in strings]
+    model = NgramLasso(max_ngrams=2).fit(strings[:600], labels[:600])
+    assert model.result_columns() == {"size": 2}
+    assert model.score(strings[600:], labels[600:]) == 1
+
+
 def test_copies_do_not_make_the_tuned_baseline_sure_of_random_labels():
     rng = np.random.default_rng(0)
     strings = ["".join(row) for row in rng.choice(list("abcd"), (200, 10))]
@@ -60,7 +70,8 @@ def test_copies_do_not_make_the_tuned_baseline_sure_of_random_labels():
 
 @pytest.mark.parametrize("strings", [["", "", "", "", ""], ["a", "ab", "b", "ba", "bb"]])
 @pytest.mark.parametrize("labels", [[0, 1, 0, 1, 2], [0, 1, 2, 3, 4], [7] * 5])
-def test_the_tuned_baseline_survives_tiny_samples(strings, labels):
-    model = NgramTuned().fit(strings, labels)
+@pytest.mark.parametrize("make", [NgramTuned, NgramLasso])
+def test_the_tuned_and_small_baselines_survive_tiny_samples(make, strings, labels):
+    model = make().fit(strings, labels)
     assert model.predict_proba(["", "abz"]).sum(axis=1) == pytest.approx(1)
     assert model.predict([]).shape == (0,)

@@ -65,7 +65,7 @@ def test_a_study_reads_its_pinned_files_unchanged_and_can_split_them(shared, nam
 
 def test_the_unseen_tasks_get_one_pass_of_folds_or_their_test_file_once():
     runs = Counter(run.columns["corpus"] for run in shipped("unseen-tasks").plan(Path()))
-    assert runs == {task: 5 if len(parts) == 2 else 25 for task, parts in UNSEEN_SIZES.items()}
+    assert runs == {task: 7 if len(parts) == 2 else 35 for task, parts in UNSEEN_SIZES.items()}
 
 
 def results_of(*rows):

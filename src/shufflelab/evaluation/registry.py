@@ -46,6 +46,9 @@ LEARNERS = {
         ".ngrams:NgramLogistic", lambda n, size: 0.05 + 1e-5 * n * size
     ),
     "ngram-forest": RegisteredLearner(".ngrams:NgramForest", lambda n, size: 0.2 + 3e-5 * n * size),
+    "ngram-lasso": RegisteredLearner(
+        ".ngrams_lasso:NgramLasso", lambda n, size: 0.2 + 3e-5 * n * size
+    ),
     "ngram-tuned": RegisteredLearner(
         ".ngrams_tuned:NgramTuned", lambda n, size: 0.5 + 1e-4 * n * size
     ),

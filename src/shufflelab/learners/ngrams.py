@@ -67,6 +67,30 @@ class NgramCounts:
         return csr_matrix((np.ones(len(cells[0])), cells), shape=(len(strings), max(width, 1)))
 
 
+class SharedNgramCounts:
+    """Counts of the n-grams that two or more training strings hold. Both ends count as symbols."""
+
+    def fit(self, strings: EncodedStrings, longest: int) -> csr_matrix:
+        """Choose the n-grams, and return their counts in these strings."""
+        self._alphabet = strings.alphabet
+        self._counts = NgramCounts(self._marked(strings), longest)
+        counts = self._counts.of(self._marked(strings))
+        holders = counts.getnnz(axis=0)
+        self._columns = np.flatnonzero(holders >= min(2, holders.max()))
+        return counts[:, self._columns]
+
+    def of(self, strings: EncodedStrings) -> csr_matrix:
+        return self._counts.of(self._marked(strings))[:, self._columns]
+
+    def _marked(self, strings: EncodedStrings) -> EncodedStrings:
+        """Each string between two marks. A mark has code 0, and is longer than any symbol."""
+        strings, mark = strings.over(self._alphabet), "#" * (1 + sum(map(len, self._alphabet)))
+        ends = np.repeat(strings.offsets, 2)[1:-1]
+        codes = np.insert(strings.codes.astype(np.uint32) + 1, ends, 0)
+        offsets = strings.offsets + 2 * np.arange(len(strings) + 1)
+        return EncodedStrings(codes, offsets, (mark, *self._alphabet))
+
+
 class _NgramClassifier(StringClassifier):
     takes_many_classes = True
 

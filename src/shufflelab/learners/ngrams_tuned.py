@@ -19,7 +19,7 @@ from shufflelab.language.strings import EncodedStrings, Strings
 from shufflelab.learners.base import Codes, StringClassifier, is_count, require
 from shufflelab.learners.copies import first_copies
 from shufflelab.learners.folds import Fold, Grouping, deal_folds, most_folds
-from shufflelab.learners.ngrams import NgramCounts
+from shufflelab.learners.ngrams import SharedNgramCounts
 
 Floats = NDArray[np.float64]
 
@@ -140,23 +140,12 @@ class _Features:
     """The TF-IDF of the n-grams that at least two of some strings hold."""
 
     def __init__(self, strings: EncodedStrings, longest: int) -> None:
-        self._alphabet = strings.alphabet
-        self._counts = NgramCounts(self._marked(strings), longest)
-        counts = self._counts.of(self._marked(strings))
-        holders = counts.getnnz(axis=0)
-        self._columns = np.flatnonzero(holders >= min(2, holders.max()))
-        self._weighting = TfidfTransformer(sublinear_tf=True).fit(counts[:, self._columns])
+        self._counts = SharedNgramCounts()
+        counts = self._counts.fit(strings, longest)
+        self._weighting = TfidfTransformer(sublinear_tf=True).fit(counts)
 
     def of(self, strings: EncodedStrings) -> csr_matrix:
-        return self._weighting.transform(self._counts.of(self._marked(strings))[:, self._columns])
-
-    def _marked(self, strings: EncodedStrings) -> EncodedStrings:
-        """Each string between two marks. A mark has code 0, and is longer than any symbol."""
-        strings, mark = strings.over(self._alphabet), "#" * (1 + sum(map(len, self._alphabet)))
-        ends = np.repeat(strings.offsets, 2)[1:-1]
-        codes = np.insert(strings.codes.astype(np.uint32) + 1, ends, 0)
-        offsets = strings.offsets + 2 * np.arange(len(strings) + 1)
-        return EncodedStrings(codes, offsets, (mark, *self._alphabet))
+        return self._weighting.transform(self._counts.of(strings))
 
 
 class _Machine:
