@@ -1,6 +1,7 @@
 """Which edits discard a run."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -27,7 +28,7 @@ def test_an_edit_discards_just_the_runs_that_loaded_the_module(lab, own_copy):
     def remaining_after_editing(name):
         with (package / name).open("a") as module:
             module.write("EDITED = True\n")
-        return lab.run("--dry-run", **options).stdout.split()[-2]
+        return re.search(r"(\d+) remaining", lab.run("--dry-run", **options).stdout)[1]
 
     for name in (
         "language/automaton_files.py",

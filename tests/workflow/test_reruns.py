@@ -141,7 +141,7 @@ def test_an_edit_to_our_code_or_to_a_rule_reruns_what_depends_on_it(lab):
     printed = pending_after(source / "learners" / "greedy.py", "\nclass ", "\nNEW = 1\nclass ")
     assert "learner=greedy" in printed
     assert "learner=majority" not in printed
-    printed = pending_after(source / "reporting" / "figures.py", "\nimport io", "\nimport io, os")
+    printed = pending_after(source / "reporting/figures/files.py", "\ndef ", "\nNEW = 1\ndef ")
     assert {"figures", "report"} <= rules_run(printed) <= {"figures", "tables", "report", "all"}
     printed = pending_after(rules / "reports.smk", "jobs tables", "jobs  tables")
     assert rules_run(printed) == {"tables", "report", "all"}
@@ -152,9 +152,9 @@ def test_an_edit_to_our_code_or_to_a_rule_reruns_what_depends_on_it(lab):
 def test_damage_to_the_cache_or_the_results_costs_only_time(lab, shufflelab):
     lab.write(learners=["greedy"], repeats=3)
     lab.run()
-    first = lab.rows().drop(columns=["fit_seconds", "predict_seconds"])
-    runs = lab.folder / "results" / "study" / "runs.csv"
-    for number, path in enumerate([runs, *(lab.folder / ".shufflelab").rglob("*.json")]):
+    first = lab.rows().drop(columns=["fit_seconds", "fit_cpu_seconds", "predict_seconds"])
+    results = [lab.folder / "results/study" / name for name in ("runs.csv", "reuse.json.xz")]
+    for number, path in enumerate([*results, *(lab.folder / ".shufflelab").rglob("*.json")]):
         if ".written" not in path.parts:
             path.write_bytes(path.read_bytes()[: number % 2 * 200])
     lab.run()
@@ -217,6 +217,7 @@ def test_a_file_that_a_learner_reads_is_watched_in_a_copy_and_by_reproduce(lab, 
 def test_a_stored_run_that_was_altered_is_computed_again(lab):
     lab.write(learners=["probes:Constant"])
     lab.run()
+    shutil.rmtree(lab.folder / "results")
     edit(next(iter(lab.stored())), '"threads":1', '"threads":2')
     assert "1 cached, 1 remaining" in lab.run("--dry-run").stdout
 
