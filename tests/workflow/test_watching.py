@@ -136,6 +136,11 @@ def test_a_file_that_a_metric_reads_scores_the_runs_again_and_fits_none(results)
     assert again.equals(results.runs)
 
 
+def test_the_interpreter_of_a_child_does_not_tie_a_run_to_its_machine(results):
+    absolute = [name for name in results.provenance["files_read"] if Path(name).is_absolute()]
+    assert [Path(name).name for name in absolute] == ["words.txt"]
+
+
 def test_reads_must_name_what_is_there(results):
     text = Path("study.yaml").read_text().replace("weights/", "wieghts/")
     with holding("study.yaml", text), pytest.raises(InputError, match="reads: there is no"):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ from shufflelab.pipeline import journal
 from shufflelab.pipeline.requests import Sources
 
 _NO_FILES = ("/dev/", "/proc/", "/sys/")
+# They only start a child's own code, and would tie its runs to one machine.
+_INTERPRETERS = (sys.executable, "/bin/sh")
 # Python runs the first module of this name as it starts. The user may have one too.
 _SITECUSTOMIZE = f"""\
 import importlib, importlib.util, json, os, sys
@@ -58,7 +61,7 @@ class Watch:
             lines = [line for line in stream if line.endswith(b"\n")]
         self._bytes_read += sum(map(len, lines))
         for kind, path, typed, changed in map(json.loads, lines):
-            if is_users(path):
+            if is_users(path) and path not in _INTERPRETERS:
                 self._take(kind, Path(path), Path(typed), changed)
         known = (self._inputs | self._declared).items()
         portable = {self._project.portable(path): entry for path, entry in known}

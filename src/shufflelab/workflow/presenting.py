@@ -21,7 +21,7 @@ from shufflelab.pipeline.study import PRESENTATION_KEYS, PRESENTATION_NOTES
 from shufflelab.pipeline.study_files import parse_study
 from shufflelab.workflow.graph import Workflow
 from shufflelab.workflow.stamps import Made, Stamp
-from shufflelab.workflow.standing import Standing, changed_keys
+from shufflelab.workflow.standing import Standing, changed_study_keys, have_notes_changed
 
 if TYPE_CHECKING:
     from shufflelab.analysis.results import Results
@@ -87,7 +87,7 @@ def _take_over_keys(workflow: Workflow, study: str, folder: OutputFolder) -> Non
         keys.append("metrics")  # Their directions may differ.
     new_study = _with_keys(stored, resolved, keys)
     new_notes = _with_keys(notes, asked.report_facts(place), list(PRESENTATION_NOTES))
-    if not changed_keys(stored, new_study) and not changed_keys(notes, new_notes):
+    if not changed_study_keys(stored, new_study) and not have_notes_changed(notes, new_notes):
         return
     try:
         parse_study(new_study, workflow.studies[study].name)
@@ -121,7 +121,6 @@ def other_runs(workflow: Workflow, study: str) -> list[str]:
     stored = with_public_urls(read_json(folder / provenance.FILE)["study"])
     with suppress(InputError):  # This fills in the keys that later releases added.
         stored = parse_study(stored, "").resolved()
-    keys = [
-        k for k in changed_keys(stored, _resolved(workflow, study)) if k not in PRESENTATION_KEYS
-    ]
+    changed = changed_study_keys(stored, _resolved(workflow, study))
+    keys = [key for key in changed if key not in PRESENTATION_KEYS]
     return [f"the study changed in {in_a_row(keys)}"] if keys else []

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from shufflelab.analysis.provenance import Provenance
+from shufflelab.analysis.provenance import Notes, Provenance, StoredStudy
 from shufflelab.common.states import is_in_state
 from shufflelab.common.words import counted, in_a_row
 from shufflelab.pipeline.corpora import about_corpus
@@ -102,7 +102,7 @@ class Standing:
         planned = {run.run_id for batch in self._plan.batches.values() for run in batch.runs}
         if spare := len(self._kept.runs.keys() - planned):
             yield f"{counted(spare, 'run')}: no longer in the study"
-        keys = changed_keys(record.study.as_json(), self._plan.resolved)
+        keys = changed_study_keys(record.study.as_json(), self._plan.resolved)
         if keys := [key for key in keys if key not in PRESENTATION_KEYS]:
             yield f"the study changed in {in_a_row(keys)}"
         of_metrics = list(self._kept.of_metrics.changes())
@@ -116,9 +116,9 @@ class Standing:
     def changes_to_the_rest(self) -> list[str]:
         """Why the figures, tables or report are out of date, given that the runs are not."""
         assert self.record is not None
-        if keys := changed_keys(self.record.study.as_json(), self._plan.resolved):
+        if keys := changed_study_keys(self.record.study.as_json(), self._plan.resolved):
             return [f"the study changed in {in_a_row(keys)}"]
-        if changed_keys(self.record.notes.as_json(), self._plan.report_facts):
+        if have_notes_changed(self.record.notes.as_json(), self._plan.report_facts):
             return ["a style file or the overlay changed"]
         jobs = self._workflow.presenting(self._study)
         return [f"{job.rule}: {change}" for job in jobs if (change := job.first_change())]
@@ -128,7 +128,16 @@ def reason_lines(reasons: Counter[str]) -> list[str]:
     return [f"{counted(count, 'run')}: {reason}" for reason, count in reasons.most_common()]
 
 
-def changed_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+def changed_study_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    """Both are first spelt as a provenance stores them, which has an order of keys of its own."""
+    return _changed_keys(*(StoredStudy.model_validate(each).as_json() for each in (old, new)))
+
+
+def have_notes_changed(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    return bool(_changed_keys(*(Notes.model_validate(each).as_json() for each in (old, new))))
+
+
+def _changed_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
     """They are compared as text, since the order of tables and figures counts too."""
     return [key for key in new | old if json.dumps(old.get(key)) != json.dumps(new.get(key))]
 
