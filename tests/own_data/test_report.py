@@ -212,6 +212,17 @@ def test_where_one_symbol_carries_the_label_only_that_one_is_stable(scored):
     assert "Its weight only corrects other patterns" in page_text()
 
 
+def test_a_chance_pattern_joined_to_the_true_one_is_not_confirmed(scored):
+    def label(string, rng):
+        return "hot" if ("x" in string) != (rng.random() < 0.1) else "cold"
+
+    # The second adds much to the rare `c:d`, but nothing to `x`.
+    patterns = ["x", "x c:d", "c:d"]
+    found = scored(sample(label, 4000, alphabet="aabbccddx"), patterns, [patterns] * 5)
+    assert [finding.number for finding in found.trusted] == [1]
+    assert found.every[1].narrows == 1
+
+
 def test_copies_of_a_string_are_one_piece_of_evidence(scored):
     rows = sample(lambda _, rng: rng.choice(["cold", "hot"])) + [("xyz", "hot")] * 100
     assert verdicts(scored(rows, ["x"], [["x"]] * 5)) == {"x": "not confirmed"}

@@ -88,8 +88,10 @@ def _independent(rows: Rows, scores: Scores) -> Rows:
     return shuffled[np.unique(groups[shuffled], return_index=True)[1]]
 
 
-def _p_values(labels: list[int | None], counts: Counted, broader: dict[int, int]) -> list[float]:
-    """NaN for a line that tests nothing. One that narrows another must also add to that one."""
+def _p_values(
+    labels: list[int | None], counts: Counted, broader: dict[int, list[int]]
+) -> list[float]:
+    """NaN for a line that tests nothing. One that narrows others must also add to each of them."""
     p_values = []
     for line, label in enumerate(labels):
         if label is None:
@@ -97,8 +99,10 @@ def _p_values(labels: list[int | None], counts: Counted, broader: dict[int, int]
             continue
         decided = counts.decided[line]
         p_value = Split.of(decided, counts.reaching[line], label).p_value
-        if line in broader and p_value < ALPHA:
-            among = np.maximum(counts.decided[broader[line]], decided)
+        for other in broader.get(line, []):
+            if p_value >= ALPHA:
+                break
+            among = np.maximum(counts.decided[other], decided)
             p_value = max(p_value, Split.of(decided, among, label).p_value)
         p_values.append(p_value)
     return p_values

@@ -118,8 +118,8 @@ class ModelLines:
             return np.ones_like(fits)
         return np.arange(len(fits))[:, None] <= fits.argmax(axis=0)
 
-    def broader(self, fits: Flags) -> dict[int, int]:
-        """For each pattern of a scorecard that only narrows others, the narrowest of those.
+    def broader(self, fits: Flags) -> dict[int, list[int]]:
+        """For each pattern of a scorecard that only narrows others, those others.
 
         Beside a pattern `x`, a scorecard may hold `xg`, which separates the classes even if its
         `g` is chance. Both speak for one class, and the broader one has no other symbols.
@@ -131,11 +131,14 @@ class ModelLines:
         sizes, found = held.sum(axis=1), {}
         for line, shared in enumerate(held @ held.T):
             containing = np.flatnonzero((shared == sizes[line]) & (sizes > sizes[line]))
-            for other in containing[np.argsort(sizes[containing], kind="stable")].tolist():
-                has_same_label = self.labels[other] == self.labels[line]
-                if has_same_label and motifs[other].symbols <= motifs[line].symbols:
-                    found[line] = other
-                    break
+            others = [
+                other
+                for other in containing.tolist()
+                if self.labels[other] == self.labels[line]
+                and motifs[other].symbols <= motifs[line].symbols
+            ]
+            if others:
+                found[line] = others
         return found
 
     def count(self, strings: EncodedStrings, truth: NDArray[Any], classes: int) -> Counted:

@@ -62,7 +62,7 @@ class Finding(NamedTuple):
     verdict: str
     """Empty where the model was not shown to beat chance, or the line tests nothing."""
     narrows: int | None
-    """The number of a broader pattern of the scorecard, to which this one must add."""
+    """The number of the strongest of the broader patterns, to which this one must add."""
     example: Marked
 
     @property
@@ -120,6 +120,10 @@ class Findings:
             training = Split.of(counts.fitting[index], sizes, label)
             decided = Split.of(counts.decided[index], counts.reaching[index], label)
             own = held_out[index] if held_out and line.clauses else None
+            strengths = {
+                other + 1: Split.of(counts.fitting[other], sizes, label).strength
+                for other in broader.get(index, [])
+            }
             finding = Finding(
                 number=index + 1,
                 line=line,
@@ -129,7 +133,7 @@ class Findings:
                 decided=decided if is_list else None,
                 evidence=own,
                 verdict=self._verdict(own, training) if own else "",
-                narrows=broader[index] + 1 if index in broader else None,
+                narrows=max(strengths, key=strengths.__getitem__, default=None),
                 example=[],
             )
             findings.append(finding)
