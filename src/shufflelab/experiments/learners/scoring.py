@@ -47,8 +47,8 @@ class Scoring:
 
     def _of_unseen(self, row: Row) -> dict[str, Score]:
         """The scores without the test strings that training held. The run has the error's."""
-        scores = {column: _BUILT_IN[column] for column in ("precision", "recall") if column in row}
-        scores |= self._lacking(row)
+        built_in: list[str] = [column for column in ("precision", "recall") if column in row]
+        scores = {column: _BUILT_IN[column] for column in built_in} | self._lacking(row)
         return {unseen_column(name): partial(_on_unseen, score) for name, score in scores.items()}
 
 
