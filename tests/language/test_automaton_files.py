@@ -42,6 +42,9 @@ CYCLE = "1 0 a\n0 1 b\n0\n"
         ("0 1 a 1\n0 1 b\n1", {"a", "b"}),
         ("0 1 a 1\n0 1 b 0.5\n1", {"a", "b"}),
         ("# kind: acceptor\n0 1 a 1\n1", {"a"}),
+        ("0\t1\t.\t.\n1", {"."}),
+        ("# dot: symbol\n0\t1\t.\t.\t0.0\n1\t0.0", {"."}),
+        ("0\t1\t\t\ta\n1", {"a"}),
     ],
 )
 def test_att_text_has_its_language(text, accepted):
@@ -63,6 +66,9 @@ def test_att_text_has_its_language(text, accepted):
         ("0 1 a a BadNumber\n1", "line 1: expected"),
         ("0 1 log in log in\n1", "line 1: expected"),
         ("0\t1\ta\ta\n1\t2\t\t\n2", "line 2: expected"),
+        ("0\t1\t\t\t0.0\n1\t0.0", "line 1: expected"),
+        ("0\t1\t.\t.\t0.0\n1\t0.0", "line 1: .* pyfoma's wildcard.* `# dot: symbol`"),
+        ("0 1 <rho>\n1", "line 1: <rho> is not supported"),
     ],
 )
 def test_att_text_in_doubt_is_refused(text, message):
@@ -104,6 +110,8 @@ def move(label):
         ("p, r -> q [label=a]", {"a"}),
         ("q -> p [label=a, dir=back]", {"a"}),
         ("p -> q [label=♥]", {"♥"}),
+        ('p -> q [label=a]; q -> q [style=invis, label=" "]', {"a"}),
+        (move("Σοφία"), {"Σοφία"}),
     ],
 )
 def test_a_drawing_has_its_language(statements, accepted):
@@ -119,6 +127,9 @@ def test_a_drawing_has_its_language(statements, accepted):
         (move("a b"), "several symbols"),
         (move("coin/ok"), "an input and an output"),
         (move("λ"), 'the empty string.* labels="whole"'),
+        (move("$\\varepsilon$"), "the empty string"),
+        *((move(label), "several symbols") for label in ("¬a", "Σ - a", "otherwise")),
+        ("p -> q [label=a, style=invis]", "invisible"),
         (move("a,&lambda;"), "the empty string"),
         (move("&epsilon;"), "reads no symbol"),
         *((move(label), 'a range.* labels="whole"') for label in ("a-c", "0..9", "x,a-zA-Z")),

@@ -25,6 +25,8 @@ def table(header, first, second):
         ("at", "1/31/24 1:00 PM", "1/31/24 9:30 AM", "at"),
         ("at", "1-Feb-2024", "31-Jan-2024", "at"),
         ("timestamp", "1700000009", "1700000001", "timestamp"),
+        ("StartTime", "1700000009", "1700000001", "StartTime"),
+        ("date", "20240201", "20240131", "date"),
         ("day,clock", "2024-01-11,10:00", "2024-01-11,9:00", "clock"),
     ],
 )
@@ -44,6 +46,7 @@ def test_times_that_contradict_the_rows_stop_the_reading(write, header, later, e
         ("at", "02/01/2024", "01/02/2024"),
         ("day,clock", "2024-01-11,23:00", "2024-01-12,01:00"),
         ("start,end", "09:00,17:00", "10:00,11:00"),
+        ("response_time", "9", "3"),
         ("cost,note", "9,see 1-2", "3,room 1"),
     ],
 )

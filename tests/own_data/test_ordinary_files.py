@@ -50,6 +50,8 @@ def pairs(path, negatives=None, positive=None, **options):
         ("2 2\n1 2 a/0.1 b/x\n0 1 a/0.2\n", {}, [(["a", "b"], "1"), (["a"], "0")]),
         ("2 2\n1 2 I/O I/I\n0 1 I/O\n", {}, [(["I", "I"], "1"), (["I"], "0")]),
         ("2 2\n1 2 / a/b\n0 1 /\n", {}, [(["/", "a/b"], "1"), (["/"], "0")]),
+        (">1\n(ac)P\nE\n>0\nK\n", {}, [("(ac)PE", "1"), ("K", "0")]),
+        ("2 4\n1 2 a/x b/y\n0 2 b/x a/y\n", {}, [(["a", "b"], "1"), (["b", "a"], "0")]),
         (">1\nA(#N)\n>0\nC=C\n", {}, [("A(#N)", "1"), ("C=C", "0")]),
         ('1\t"Later" b\n0\ta\n', {"quotes": False}, [('"Later" b', "1"), ("a", "0")]),
         ("caf\xe9,1\ncafe\u0301,0\n", {}, [("caf\xe9", "1"), ("caf\xe9", "0")]),
@@ -79,6 +81,8 @@ def test_the_right_value(write, content, options, expected, line_end):
         (">1\nAC\n!NOTE\nG\n>0\nT\n", {}, "line 3: '!' in '!NOTE' could start a remark"),
         (">1\nA(C)\n!NOTE\n>0\nT\n", {}, "line 3: '!'"),
         (">1\nAC ; note\n>0\nT\n", {}, "line 2: ';'"),
+        (">1\nAC\nNOTE: bad read\nG\n>0\nT\n", {}, "line 3: ':'"),
+        (">1\nAC\n@r1\nG\n>0\nT\n", {}, "line 3: '@'"),
         (">1\nAC\n//\n>0\nT\n", {}, "line 3: '//'"),
         (">a\nAC\n>b\nT\n", {}, "has no labels.* --label-column"),
         (">a 1\nAC\n>b\nT\n", {"label_column": "2"}, "line 3: .* fewer fields"),
@@ -191,6 +195,15 @@ def test_a_record_merged_over_two_rows_counts_once(write):
     rows = [["case", "event", "label"], ["a", "x", 1], [], [None, "y"], ["b", "y", 0]]
     log = write("log.xlsx", workbook(rows, ["A2:A4", "B2:B3", "C2:C4"]))
     assert pairs(log, case_column="case", event_column="event") == [(["x", "y"], "1"), (["y"], "0")]
+
+
+def test_two_notes_beside_a_merged_record_do_not_double_it(write):
+    rows = [["string", "label", "note"], ["ab", "yes", "x\ny"], [None, None, "z"], ["ba", "no"]]
+    with pytest.raises(InputError, match="line 3: the string and the label are merged"):
+        pairs(write("a.xlsx", workbook(rows, ["A2:A3", "B2:B3"])))
+    rows[2] = ["ab"]
+    copies = write("b.xlsx", workbook(rows, ["B2:B3", "C2:C3"]))
+    assert pairs(copies) == [("ab", "yes"), ("ab", "yes"), ("ba", "no")]
 
 
 def test_a_row_with_only_a_merged_label_is_not_dropped_in_silence(write):

@@ -184,10 +184,17 @@ def _answers(
             fault = f"must give a row for each string and a column for each of {columns} classes"
         elif answers.shape[:1] != (len(strings),) or answers.ndim > 2:
             fault = "must give a number, or a row of numbers, for each string"
+        elif columns is not None and not _are_probabilities(answers):
+            fault = "must give numbers from 0 to 1"
         else:
             return answers
     warnings.warn(f"{method} {fault}, so it is not used.", stacklevel=1)
     return None
+
+
+def _are_probabilities(answers: Any) -> bool:
+    """NaN is none, but a sum that rounding took just past a limit is."""
+    return bool(np.allclose(answers, answers.clip(0, 1), atol=1e-6))
 
 
 def _cross_validated(

@@ -14,6 +14,8 @@ _SUFFIXES = (".fa", ".faa", ".fas", ".fasta", ".fna")
 # A position stands alone, or is stuck to the end of a whole block of letters.
 _POSITION = re.compile(r"^\d+$|^\d+(?=\D{10})|(?<=\D{10})\d+$")
 _REMARK = re.compile(r"[!#%;]|//")
+# Brackets may belong to a residue, as in (ac)PEPTIDE.
+_PROSE = re.compile(r"^[^\w\s*.?~(\[-]|[^\w\s*.?~-](?=.*\s)")
 _RESIDUES = re.compile(r"[A-Za-z0-9\s*.?~-]*")
 
 
@@ -57,9 +59,15 @@ def _refuse_remarks(unusual: dict[int, str], line_count: int, source: Source) ->
     """Some programs mark remarks by other signs than `;`, or put them after the residues.
 
     `unusual` has the lines with more than letters, digits and gaps. Where the sequences are other
-    text, any sign may be a symbol, and only a line that starts with `!` is in doubt.
+    text, any sign may be a symbol, and only a line that starts with `!` is in doubt. Among lines
+    that are mostly residues, so is one that starts with a sign, or has a sign and then a space.
     """
     marks = {number: mark[0] for number, line in unusual.items() if (mark := _REMARK.search(line))}
+    if 2 * len(unusual) < line_count:
+        signs = {
+            number: sign[0] for number, line in unusual.items() if (sign := _PROSE.search(line))
+        }
+        marks = signs | marks
     is_other_text = len(marks) < len(unusual) or len(unusual) == line_count
     if is_other_text:
         marks = {number: "!" for number, line in unusual.items() if line.startswith("!")}

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, time, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import fromstring
 from xml.parsers import expat
 
@@ -33,6 +33,13 @@ _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)"""
 _FORMULA_WITHOUT_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 
+class _Inherited(NamedTuple):
+    """A row's number, and the texts of its cells that are merged with those above."""
+
+    row: int
+    texts: set[str]
+
+
 def recognises(source: Source) -> bool:
     return source.content.startswith(b"PK\x03\x04") and (
         source.suffix in (".xlsx", ".xlsm") or b"xl/workbook.xml" in source.content
@@ -45,6 +52,7 @@ def read(source: Source) -> Records:
     except ImportError:
         raise source.missing_extra("an Excel workbook", "excel") from None
     flaws: dict[int, Flaw] = {}
+    inherited: dict[int, _Inherited] = {}
     try:
         notes = _check_members(source)
         # openpyxl warns of styles and extensions that it drops, which hold no cells.
@@ -55,7 +63,7 @@ def read(source: Source) -> Records:
             sheet, about_sheets = _choose(book.worksheets, source)
             notes += about_sheets
             _restore_escapes(sheet, source)
-            text = "".join(_lines(sheet, source, flaws, notes))
+            text = "".join(_lines(sheet, source, flaws, inherited, notes))
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file.
@@ -70,6 +78,7 @@ def read(source: Source) -> Records:
         records = table.read(source.as_csv(text, flaws))
     except InputError as error:
         raise InputError(" ".join([str(error), *notes])) from None
+    _refuse_tall_records(records, inherited, source)
     about_file = [f"{source.path}: {note}" for note in notes]
     return replace(records, warnings=records.warnings + about_file)
 
@@ -135,10 +144,23 @@ def _restore_escapes(sheet: Any, source: Source) -> None:
         set_shared_strings(sheet, [Text.from_tree(item).content for item in items])
 
 
-def _lines(sheet: Any, source: Source, flaws: dict[int, Flaw], notes: list[str]) -> Iterator[str]:
-    """The sheet as CSV. Each column's first rounded number is noted in `flaws`."""
-    size = 0
+def _lines(
+    sheet: Any,
+    source: Source,
+    flaws: dict[int, Flaw],
+    inherited: dict[int, _Inherited],
+    notes: list[str],
+) -> Iterator[str]:
+    """The sheet as CSV.
+
+    Each column's first rounded number is noted in `flaws`, and what a line has from the rows above
+    in `inherited`.
+    """
+    size, line_number = 0, 1
     for number, row in enumerate(_unmerged_rows(sheet, source, notes), 1):
+        from_above = [cell for cell in row if cell.value is not None and cell.row < number]
+        if len(from_above) > 1:
+            inherited[line_number] = _Inherited(number, {_text(c).strip() for c in from_above})
         for index, cell in enumerate(row):
             if type(cell.value) in (int, float) and abs(cell.value) >= _LEAST_ROUNDED:
                 cause = (
@@ -149,7 +171,24 @@ def _lines(sheet: Any, source: Source, flaws: dict[int, Flaw], notes: list[str])
         line = "\n" if _is_blank(row) else csv_text([map(_text, row)])
         size += max(len(line), len(row))
         check_size(source.path, size)
+        line_number += line.count("\n")
         yield line
+
+
+def _refuse_tall_records(
+    records: Records, inherited: dict[int, _Inherited], source: Source
+) -> None:
+    """Two notes beside one merged string and label could make one record, or two."""
+    for line, string, label in zip(records.lines, records.strings, records.labels, strict=False):
+        if line not in inherited or not isinstance(string, str):
+            continue
+        row, texts = inherited[line]
+        if string.strip() in texts and label.strip() in texts:
+            raise source.error(
+                row,
+                "the string and the label are merged with those above, but the row has other "
+                "cells of its own. If it is a record, unmerge them; if not, clear those cells.",
+            )
 
 
 def _unmerged_rows(sheet: Any, source: Source, notes: list[str]) -> Iterator[Sequence[Any]]:

@@ -10,7 +10,10 @@ from shufflelab.data.inputs.order import SortKeys, number_readings
 
 _DATE_OR_CLOCK = re.compile(r"\d:\d\d|\d{8}T\d|\w[-/. ]\w+[-/., ]+\d")
 # Only its name shows that a column of plain numbers holds times.
-_NAME_OF_TIMES = re.compile(r".*time[ _]?stamp.*|time", re.IGNORECASE)
+_NAME_OF_TIMES = re.compile(
+    r".*time[ _]?stamp.*|ts|(?:(?:start|end|event|complete|unix|date)[ _]?)?(?:time|date)",
+    re.IGNORECASE,
+)
 _CELLS_TO_JUDGE_BY = 20
 
 _Step = tuple[int, int]

@@ -17,8 +17,11 @@ _SPELLINGS = {"@_SPACE_@": " ", "@_TAB_@": "\t", "@_COLON_@": ":"}
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _INFINITY = re.compile(r"\+?inf(inity)?", re.IGNORECASE)
 _WEIGHT = re.compile(rf"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|{_INFINITY.pattern}", re.IGNORECASE)
+# Without its symbol, a move could pass for a state and its weight, or its weight for the symbol.
+_EMPTY_SYMBOL = re.compile(rf"\s*\d+\s+\d+(\t+|\t\t\t(?:{_WEIGHT.pattern})\s*)", re.IGNORECASE)
 _DECLARATION = re.compile(
-    r"#\s*(?:start:\s*(?P<start>\d+)|zero:\s*(?P<zero>symbol)|kind:\s*(?P<kind>acceptor))",
+    r"#\s*(?:start:\s*(?P<start>\d+)|zero:\s*(?P<zero>symbol)|kind:\s*(?P<kind>acceptor)"
+    r"|dot:\s*(?P<dot>symbol))",
     re.IGNORECASE,
 )
 
@@ -58,6 +61,13 @@ def read_att(text: str, builder: Builder) -> None:
                     "the label 0 is the empty string in OpenFst, but could be a symbol. If it is "
                     "a symbol, add the line `# zero: symbol`. If not, run fstrmepsilon first.",
                 )
+            # Only pyfoma writes a weight of nothing as 0.0.
+            if row.rest == [".", ".", "0.0"] and "dot" not in declared:
+                raise builder.error(
+                    row.line,
+                    "a dot is pyfoma's wildcard, but could be a symbol. If it is a symbol, add the "
+                    "line `# dot: symbol`. If not, write a move for each symbol.",
+                )
             symbol = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], row.rest[0])
             builder.move(row.line, row.source, row.target, symbol)
     if not builder.accepting:
@@ -85,8 +95,7 @@ def _row(line: int, content: str, builder: Builder) -> _Row:
     else:
         states, rest, weight = fields[:1], fields[1:], fields[1:]
     is_sound = len(weight) <= 1 and all(map(_WEIGHT.fullmatch, weight))
-    # Two states and an empty column must not pass for a state and its weight.
-    lacks_symbol = len(fields) == 2 and fields[1].isdecimal() and content.endswith("\t")
+    lacks_symbol = _EMPTY_SYMBOL.fullmatch(content)
     if lacks_symbol or not is_sound or not all(map(str.isdecimal, states)):
         expected = "FROM TO SYMBOL, with numbers for states, or an accepting state alone"
         raise builder.error(line, f"expected {expected}, but found {content.strip()!r:.60}.")

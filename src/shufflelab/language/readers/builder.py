@@ -6,6 +6,7 @@ from shufflelab.common.errors import InputError
 
 _EPSILONS = {"<eps>", "<epsilon>", "@0@", "@_epsilon_symbol_@", "ε", "ϵ"}
 _WILDCARDS = {"@_IDENTITY_SYMBOL_@", "@_UNKNOWN_SYMBOL_@", "@_DEFAULT_SYMBOL_@"}
+_MATCHER_LABELS = {"<rho>", "<sigma>", "<phi>"}  # OpenFst's for the rest, any symbol, and failure.
 _FLAG_DIACRITIC = re.compile(r"@[CDENPRU]\.[^@]+@")
 
 
@@ -52,7 +53,7 @@ class Builder:
     def _refuse_special(self, line: int, symbol: str) -> None:
         if symbol.lower() in _EPSILONS:
             raise self.error(line, f"{symbol} reads no symbol. Determinise the automaton.")
-        if symbol in _WILDCARDS:
+        if symbol in _WILDCARDS | _MATCHER_LABELS:
             raise self.error(line, f"{symbol} is not supported. Write a move for each symbol.")
         if _FLAG_DIACRITIC.fullmatch(symbol):
             cause = f"{symbol!r:.60} is a flag diacritic, which tests a feature and is no symbol."

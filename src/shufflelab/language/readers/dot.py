@@ -48,12 +48,19 @@ def read_dot(text: str, builder: Builder) -> None:
 
 
 def _is_for_layout(edge: Edge) -> bool:
-    return not edge.attributes.get("label") and "invis" in edge.attributes.get("style", "")
+    return _is_invisible(edge) and not edge.attributes.get("label", "").strip()
+
+
+def _is_invisible(edge: Edge) -> bool:
+    return "invis" in edge.attributes.get("style", "")
 
 
 def _arrow(edge: Edge, builder: Builder) -> _Arrow:
     """The edge in the direction in which it is drawn."""
     label, direction = edge.attributes.get("label", ""), edge.attributes.get("dir")
+    if _is_invisible(edge):
+        cause = "the edge is invisible, but has a label. Remove the label, or the style of a move."
+        raise builder.error(edge.line, cause)
     if direction == "both" and edge.source != edge.target:
         raise builder.error(edge.line, "the arrow points both ways. Write an edge for each move.")
     if direction == "back":

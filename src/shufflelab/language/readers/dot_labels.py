@@ -19,6 +19,7 @@ _SEPARATOR = re.compile(r",[ \n]*|\n+")
 _PUSHDOWN = re.compile(r".+ / (?:push|pop)?\(.*\)")
 _BRACKETED = re.compile(r"\([^()]*\)")
 _LETTER = r"(?:\w|'.'|\\[ux][0-9a-fA-F]+)"
+_EMPTY_STRING = r"(?i)λ|\$?\\?(?:lambda|eps|epsilon|varepsilon)\$?"
 _ONE_EACH = "If so, write out each symbol."
 _LONGEST_NOTATION = 200
 
@@ -27,8 +28,8 @@ _NOTATIONS = [
     (r".+/ ?(?:[-+]?[\d.]+(?:e[-+]?\d+)?|Infinity)", "fstdraw's symbol and weight", AS_ATT),
     (r".+:.+", "fstdraw's or foma's input and output", AS_ATT),
     (r".+(?:/|->|→).+", "an input and an output", "If so, keep only the input."),
-    (r"(?i)λ|\\?(?:lambda|eps|epsilon)", "the empty string", "If so, determinise the automaton."),
-    (r"Σ|∑|\\Sigma|\.\.\.|…", "several symbols", _ONE_EACH),
+    (_EMPTY_STRING, "the empty string", "If so, determinise the automaton."),
+    (r"[Σ∑](?:\W.*)?|\$?\\Sigma.*|¬.+|otherwise|\.\.\.|…", "several symbols", _ONE_EACH),
     (rf"(?:{_LETTER} ?(?:[-–…]|\.\.\.?) ?{_LETTER} ?)+", "a range of symbols", _ONE_EACH),
     (r"\[.+\]|\{.+\}|.+\|.+", "a set of symbols", _ONE_EACH),
 ]
