@@ -31,6 +31,10 @@ class Flat(Raises):
 class Narrow(Raises):
     def predict_proba(self, strings):
         return np.full((len(strings), 1), 0.5)
+
+class Undefined(Raises):
+    def predict_proba(self, strings):
+        return np.full((len(strings), 2), np.nan)
 """
 
 
@@ -52,7 +56,7 @@ def test_the_same_seed_gives_the_same_folds_answers_and_interval(finished, tmp_p
     assert trial.error(own).interval() == pytest.approx(in_study.interval())
 
 
-@pytest.mark.parametrize("name", ["Raises", "Flat", "Narrow"])
+@pytest.mark.parametrize("name", ["Raises", "Flat", "Narrow", "Undefined"])
 def test_bad_probabilities_are_left_out(finished, labelled, own_module, shufflelab, name):
     own_module(UNSURE)
     with pytest.warns(UserWarning, match="predict_proba .* is not used"):
