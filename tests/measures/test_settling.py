@@ -35,7 +35,8 @@ def test_the_advised_repeats_decide_the_claim_four_times_in_five(made_up):
     assert render_tables(results, report)["tables/claims.csv"].endswith(",60\n")
     assert verdict(made_up(rows(np.tile(seen, 6)), claims=[BETTER])).verdict == "holds"
     pooled = made_up([*rows(seen), *rows(seen, n=16)], claims=[BETTER])
-    assert verdict(pooled).repeats_needed == 30
+    # Each repeat now gives two values, and the same gaps twice have a slightly smaller spread.
+    assert verdict(pooled).repeats_needed == 25
 
 
 def test_a_decided_claim_needs_nothing_and_says_what_it_was_corrected_over(made_up):

@@ -172,8 +172,12 @@ def _of_own_strings(test: Predictions) -> Row:
 
 def _takes_seed(settings: LearnerSettings, fit: Fit, split: Split) -> bool:
     """Whether another repeat might learn something else from the same file."""
+    from sklearn.dummy import DummyClassifier
+
     parameters = fit.model.get_params() if hasattr(fit.model, "get_params") else {}
     seeds = [value for name, value in parameters.items() if name.endswith("random_state")]
+    if isinstance(fit.model, DummyClassifier) and fit.model.strategy == "most_frequent":
+        seeds = []  # The majority baseline accepts a seed, and ignores it.
     is_sampled = int(split.columns.get("train_available") or 0) > len(split.train)
     return bool(fit.seed in seeds or settings.tune or settings.point.noise or is_sampled)
 
