@@ -68,7 +68,7 @@ def difference_plot(results: Results, whole: Sweep, options: PlotOptions) -> Plo
     for axes in grid:
         x_axis.label(axes)
         y_axis.label(axes, 0, x_axis.across, what)
-    title = x_axis.title(what)
+    title = x_axis.title(f"difference from {rival} in {words.column(measure)}")
     explanation = _explanation(selection, data, measure, rival, marks.is_shaded(selection, x_axis))
     explanation.append(seen_caveat(results, selection.runs, measure))
     if results.measure(measure).is_time:
