@@ -82,7 +82,7 @@ def evidence(final: ModelLines, scores: Scores) -> list[Evidence]:
 def _independent(rows: Rows, scores: Scores) -> Rows:
     """Those of the rows that training did not hold, with one string of each group or of copies."""
     trial = scores.trial
-    unseen = np.intersect1d(rows, trial.unseen(scores.own).rows)
+    unseen = np.intersect1d(rows, scores.unseen_rows)
     shuffled = np.random.default_rng(0).permutation(unseen)
     groups = trial.grouping.members(len(trial.scored.codes))
     return shuffled[np.unique(groups[shuffled], return_index=True)[1]]

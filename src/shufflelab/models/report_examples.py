@@ -76,7 +76,7 @@ def examples(
 
     order = np.argsort(for_truth, kind="stable")
     # A test string that training holds too would show nothing.
-    order = order[np.isin(rows[order], scores.trial.unseen(own).rows)]
+    order = order[np.isin(rows[order], scores.unseen_rows)]
     surest = {own.truth[index]: index for index in order[~own.mistakes[order]]}
     sizes = Counter(sample.codes)
     right = [surest[code] for code in sorted(surest, key=lambda c: -sizes[c])][:_STRINGS_SHOWN]

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.data.grouping import hashable
 from shufflelab.data.reading import LabelledStrings
 from shufflelab.language.motif import ShuffleIdeal
+from shufflelab.learners.folds import Rows
 from shufflelab.models.chosen_learner import ChosenLearner
 from shufflelab.models.evaluation import Evaluation, FoldFit
 from shufflelab.models.model import Model
@@ -51,6 +53,11 @@ class Scores:
     @property
     def own(self) -> Predictions:
         return self.predictions[self.learner]
+
+    @property
+    def unseen_rows(self) -> Rows:
+        """Those of the scored strings that a verdict may rest on."""
+        return np.asarray(self.trial.unseen(self.own).rows)
 
     @property
     def beats_chance(self) -> bool:
