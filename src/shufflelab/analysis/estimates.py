@@ -417,9 +417,10 @@ def holm(p_values: ArrayLike) -> Floats:
 
 def _doubled_ranks(data: Floats) -> NDArray[np.int64]:
     """The ranks of the absolute values, doubled so that shared ranks are whole numbers too."""
-    from scipy import stats
-
-    return (2 * stats.rankdata(np.abs(data))).astype(int)
+    # scipy's rankdata does this too, but takes most of a second to import.
+    sizes = np.abs(data)
+    ordered = np.sort(sizes)
+    return ordered.searchsorted(sizes, "left") + ordered.searchsorted(sizes, "right") + 1
 
 
 def _by_student(value: float, error: float, count: int, unit: str, freedom: float) -> Estimate:

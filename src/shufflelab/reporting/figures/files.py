@@ -1,7 +1,8 @@
 """A study's figures: as matplotlib objects, and as files with their data."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -17,15 +18,35 @@ from shufflelab.reporting.tables.files import frame_csv
 # Without dates, equal figures are equal files.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 # A phone has two or three dots to each pixel of a page. WebP keeps a report that embeds it small.
-_PHONE_DPI, _WEBP = 200, {"lossless": True, "quality": 25, "method": 1}
+# Method 1 would save a third of its size, in four times the time.
+_PHONE_DPI, _WEBP = 200, {"lossless": True, "quality": 100, "method": 0}
 _MOST_WEBP_PIXELS = 16_000
+_TYPESETTING_TABLES = ["GSUB", "GPOS", "GDEF", "MATH", "kern"]
 
 
 def figure_bytes(figure: Figure, kind: str, **saving: Any) -> bytes:
     """The content of a file of this kind: pdf, png or svg."""
     content = io.BytesIO()
-    figure.savefig(content, format=kind, metadata=_METADATA.get(kind), **saving)
+    with _lean_fonts():
+        figure.savefig(content, format=kind, metadata=_METADATA.get(kind), **saving)
     return content.getvalue()
+
+
+@contextmanager
+def _lean_fonts() -> Iterator[None]:
+    """Embed fonts without their rules of typesetting, since a PDF places each glyph itself.
+
+    Cutting those rules down to a figure's glyphs takes longer than drawing it. matplotlib has no
+    setting for this, so the default of fontTools is changed meanwhile.
+    """
+    from fontTools.subset import Options
+
+    usual = getattr(Options, "_drop_tables_default", [])
+    Options._drop_tables_default = [*usual, *_TYPESETTING_TABLES]
+    try:
+        yield
+    finally:
+        Options._drop_tables_default = usual
 
 
 def draw_figure(
