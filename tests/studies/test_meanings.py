@@ -102,7 +102,7 @@ def test_a_scorer_works_however_it_was_made(finished, own_module, labelled, is_p
 def test_a_copy_of_a_folder_is_listed_beside_it(finished, tmp_path):
     folder = finished("t", **PLANTED, learners=["majority"]).folder
     shutil.copytree(folder, folder.with_name("t-old"))
-    files = index_files(drawn_studies(folder.parent, False), folder.parent / "all")
+    files = index_files(drawn_studies(folder.parent, False)[0], folder.parent / "all")
     for name in "t", "t-old":
         assert f'href="../{name}/report.html"' in files["report.html"]
         assert f"reports/{name}/report.html".encode() in files["reports.zip"]

@@ -189,10 +189,13 @@ def _plot_index(index: Path, destination: Path, overwrite: bool) -> None:
     from shufflelab.pipeline.redrawing import drawn_studies, refuse_other_results
 
     refuse_other_results(destination, None)
-    folders = drawn_studies(index.parent, overwrite, has_index=destination.resolve() == index)
+    has_index = destination.resolve() == index
+    folders, faults = drawn_studies(index.parent, overwrite, has_index)
     files = index_files(folders, destination.resolve())
     OutputFolder(destination, overwrite).add("plot", files)
     print(f"The index is {destination / 'report.html'}")
+    if faults:
+        raise InputError("\n".join(faults))
 
 
 def _figure_options(flags: dict[str, Any]) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """Drawing a finished study's figures, tables and report again, with other options."""
 
+import gc
 import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -33,6 +35,10 @@ from shufflelab.reporting.tables.files import frame_csv, render_tables
 
 STEP = "plot"
 """The name of the receipt of what `shufflelab plot` writes."""
+
+
+class FiguresLeftOut(InputError):
+    """All else was written. It has a line for each figure."""
 
 
 def redraw(
@@ -71,7 +77,7 @@ def redraw(
         destination.add(STEP, files)
         _write_page(results, destination, has_index)
     if faults:
-        raise InputError("\n".join(faults))
+        raise FiguresLeftOut("\n".join(faults))
     return only
 
 
@@ -137,11 +143,14 @@ def _write_page(results: Results, folder: OutputFolder, has_index: bool) -> None
     folder.add(STEP, {"report.html": page})
 
 
-def drawn_studies(output: Path, overwrite: bool, has_index: bool = True) -> list[Path]:
+def drawn_studies(
+    output: Path, overwrite: bool, has_index: bool = True
+) -> tuple[list[Path], list[str]]:
     """The result folders in `output` that an index lists. Those that have no page get one.
 
     Beside shipped studies the user's own are left out, as the index is made to be sent on.
     With `has_index` it is about to stand in `output`, so the pages link to it.
+    The folders come with a message for each figure that could not be drawn.
     """
     found = [path.parent for path in sorted(output.glob("*/provenance.json"))]
     if not found:
@@ -153,11 +162,11 @@ def drawn_studies(output: Path, overwrite: bool, has_index: bool = True) -> list
     due.sort(key=lambda folder: -sum(file.stat().st_size for file in folder.glob("*.*")))
     draw = partial(_complete, overwrite=overwrite, has_index=has_index)
     if len(due) < 2:
-        list(map(draw, due))
-        return folders
-    with ProcessPoolExecutor(min(len(due), _cores()), get_context("spawn")) as pool:
-        list(pool.map(draw, due))
-    return folders
+        return folders, list(chain(*map(draw, due)))
+    workers, spawn = min(len(due), _cores()), get_context("spawn")
+    # The workers collect garbage as seldom as this process does.
+    with ProcessPoolExecutor(workers, spawn, gc.set_threshold, gc.get_threshold()) as pool:
+        return folders, list(chain(*pool.map(draw, due)))
 
 
 def _cores() -> int:
@@ -168,12 +177,16 @@ def _has_page(folder: Path) -> bool:
     return all(path.is_file() for path in (folder / "report.html", *indexes(folder)))
 
 
-def _complete(folder: Path, overwrite: bool, has_index: bool) -> None:
-    """Draw a study that has no page. One that has lacks only the link to the index."""
+def _complete(folder: Path, overwrite: bool, has_index: bool) -> list[str]:
+    """Draw a study that has no page, and return its faults. One that has needs only the link."""
     if _has_page(folder):
         _write_page(open_results(folder), OutputFolder(folder, overwrite), has_index)
-    else:
+        return []
+    try:
         redraw(open_results(folder), folder, None, {}, overwrite, has_index)
+    except FiguresLeftOut as error:
+        return str(error).splitlines()
+    return []
 
 
 @contextmanager
