@@ -88,20 +88,29 @@ def run_studies(
         total = sum(standing.total for standing in studies.values())
         counts = total - sum(standing.remaining.total() for standing in studies.values()), total
         arguments = [*_snakemake_arguments(config, settings.cache, folder), *arguments]
+        # Three jobs would each import what one process needs for a study's whole presentation.
+        presents_here = is_plain and len(studies) == 1 and not settings.is_all
+        if presents_here:
+            arguments += [
+                "--",
+                *(str(standing.folder / "runs.csv") for standing in studies.values()),
+            ]
         log = None if verbose else settings.cache / "snakemake.log"
         private = {
             key: config[key] for key, public in _public(config).items() if public != config[key]
         }
         code = _supervise(arguments, private, settings.cache, lock, log, counts)
         lines = log.read_text(errors="replace").splitlines() if log else []
-    is_finished = any(map(_FINISHED.match, lines)) or (verbose and not code)
+        is_finished = any(map(_FINISHED.match, lines)) or (verbose and not code)
+        faults = present(workflow, *studies) if presents_here and is_finished else []
     if not is_finished and not code:
         tell("\n".join(lines))  # The arguments asked Snakemake for something else than a run.
     messages = list(dict.fromkeys(line for line in lines if line.startswith(NOTE)))
     if code and log and not any(line.startswith(ERROR) for line in messages):
         failure = f"{ERROR}Snakemake failed; its whole log is {log}. Finished runs are kept."
         messages += [*lines[-12:], failure]
-    return Ending(settings, is_finished, bool(code), messages)
+    messages += [ERROR + fault for fault in faults]
+    return Ending(settings, is_finished, bool(code or faults), messages)
 
 
 def _have_their_runs(workflow: Workflow, studies: dict[str, Standing]) -> bool:

@@ -5,7 +5,9 @@ since their imports take longer than their work, and they leave the same receipt
 """
 
 import json
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +22,7 @@ from shufflelab.pipeline.requests import ReportRequest
 from shufflelab.pipeline.study import PRESENTATION_KEYS, PRESENTATION_NOTES
 from shufflelab.pipeline.study_files import parse_study
 from shufflelab.workflow.graph import Workflow
-from shufflelab.workflow.stamps import Made, Stamp
+from shufflelab.workflow.stamps import COMMANDS, Job, Made, Stamp
 from shufflelab.workflow.standing import Standing, changed_study_keys, have_notes_changed
 
 if TYPE_CHECKING:
@@ -69,11 +71,32 @@ def present(workflow: Workflow, study: str) -> list[str]:
         from shufflelab.pipeline.opening import open_results
 
         results = results or open_results(folder.path)
-        stamp = job.stamp(folder.receipt(job.step).command, settings.cache, settings.overwrite)
-        receipt, made = stamp.receipt(), _MAKERS[job.rule](results, stamp)
+        stamp = job.stamp(_command(job, settings.cache), settings.cache, settings.overwrite)
+        with _as_in_a_new_process():
+            receipt, made = stamp.receipt(), _MAKERS[job.rule](results, stamp)
         stamp.deliver(made, receipt)
         faults += made.faults
     return faults
+
+
+def _command(job: Job, cache: Path) -> str:
+    """That of the job's rule, as far as it is known. Snakemake would redo a job without it."""
+    if earlier := OutputFolder(job.folder).receipt(job.step).command:
+        return earlier
+    with suppress(OSError, ValueError):
+        return read_json(cache / COMMANDS).get(job.rule) or ""
+    return ""
+
+
+@contextmanager
+def _as_in_a_new_process() -> Iterator[None]:
+    """A notebook's own settings of matplotlib must not shape a study's files."""
+    if mpl := sys.modules.get("matplotlib"):
+        with mpl.rc_context():
+            mpl.rc_file_defaults()
+            yield
+    else:
+        yield
 
 
 def _take_over_keys(workflow: Workflow, study: str, folder: OutputFolder) -> None:

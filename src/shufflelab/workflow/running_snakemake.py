@@ -27,6 +27,9 @@ class RunningSnakemake:
     def command_of(self, rule: str) -> str:
         return self._workflow.get_rule(self._name_of_rule(rule)).shellcmd
 
+    def commands(self) -> dict[str, str | None]:
+        return {rule.name: rule.shellcmd for rule in self._workflow.rules}
+
     def is_forced(self, rule: str, output: str) -> bool:
         """Whether --forceall, --forcerun or --force asks for the job that makes this file."""
         asked = self._workflow.dag_settings

@@ -14,7 +14,7 @@ from pydantic import ByteSize, TypeAdapter, ValidationError
 from snakemake.io import ancient
 
 from shufflelab.common.errors import InputError
-from shufflelab.common.files import write_text
+from shufflelab.common.files import write_json, write_text
 from shufflelab.common.messages import plain_errors, warn
 from shufflelab.common.places import hide_from_git
 from shufflelab.common.receipts import OutputFolder
@@ -23,7 +23,7 @@ from shufflelab.pipeline.plan import safe_name
 from shufflelab.workflow.graph import Workflow, provenance_in
 from shufflelab.workflow.running_snakemake import RunningSnakemake
 from shufflelab.workflow.settings import PRIVATE_SETTINGS, Settings, linked
-from shufflelab.workflow.stamps import Job, Stamp
+from shufflelab.workflow.stamps import COMMANDS, Job, Stamp
 
 Planner = Callable[..., Job]
 """The method of `Workflow` that gives a rule's job from its wildcards."""
@@ -89,6 +89,7 @@ class Jobs:
         self.snakemake.after_success(self._report_failures)
         if not self.snakemake.is_preview:
             hide_from_git(self.settings.cache)
+            write_json(self.settings.cache / COMMANDS, self.snakemake.commands())
 
     def _job(self, planner: Planner, wildcards: Any) -> Job:
         if (key := _stamp_name(planner, wildcards)) not in self._jobs:

@@ -19,6 +19,9 @@ from shufflelab.common.receipts import OutputFolder, Receipt
 from shufflelab.common.records import Record
 from shufflelab.pipeline.requests import Loaded
 
+COMMANDS = "stamps/commands.json"
+"""The file in the cache that has each rule's command, for jobs that are done without Snakemake."""
+
 
 @dataclass(frozen=True)
 class Made:
