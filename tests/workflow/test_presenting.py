@@ -92,7 +92,8 @@ def test_a_figure_with_no_room_is_named_at_the_end_and_all_else_is_made(first_ru
     folder, done = first_run
     assert done.returncode == 1
     last = done.stderr.splitlines()[-1]
-    assert "mine: the figure crowded is not drawn" in last and "leave no room" in last
+    assert "mine: the figure crowded is not drawn" in last
+    assert "leave no room" in last
     results = folder / "results/mine"
     assert listed(results) == FIGURES
     page = (results / "report.html").read_text()
@@ -115,14 +116,17 @@ def test_a_figure_that_cannot_work_is_named_with_its_study_before_any_run(
     Path("mine.yaml").write_text(yaml.safe_dump(STUDY | with_figures(tiny=options)))
     with pytest.raises(InputError, match=rf"(?s)mine\.yaml.*figures\.custom\.tiny.*{words}"):
         run_studies({"study": "mine.yaml"})
-    assert not Path("results").exists() and not Path(".shufflelab/runs").exists()
+    assert not Path("results").exists()
+    assert not Path(".shufflelab/runs").exists()
 
 
 def test_a_figure_that_goes_bad_leaves_no_old_files_and_fails_until_it_is_mended(project):
     for _ in range(2):
         ending = project.run(**with_figures(first=CROWDED))
-        assert ending.has_failed and "mine: the figure first is not drawn" in ending.messages[-1]
-        assert not project.drawn and not list(project.results.glob("figures/first.*"))
+        assert ending.has_failed
+        assert "mine: the figure first is not drawn" in ending.messages[-1]
+        assert not project.drawn
+        assert not list(project.results.glob("figures/first.*"))
     assert not project.run().has_failed
     assert project.drawn == ["first"]
 
@@ -145,7 +149,8 @@ def test_an_edit_of_a_figure_draws_that_figure_alone(project):
 
 def test_an_edit_of_the_description_draws_nothing_and_reaches_the_page(project):
     project.run(description="Told anew.")
-    assert not project.drawn and not project.written
+    assert not project.drawn
+    assert not project.written
     assert "Told anew." in (project.results / "report.html").read_text()
 
 
@@ -170,7 +175,8 @@ def test_a_deleted_figure_returns_as_it_was_whatever_the_callers_matplotlib_sett
     with mpl.rc_context({"axes.facecolor": "pink"}):
         project.run()
         assert mpl.rcParams["axes.facecolor"] == "pink"
-    assert project.drawn == ["first"] and image.read_bytes() == before
+    assert project.drawn == ["first"]
+    assert image.read_bytes() == before
 
 
 def test_snakemake_redoes_only_what_the_command_left_undone(first_run):
