@@ -219,6 +219,8 @@ class Workflow:
             return
         directed = self.study(study).with_directions(self.studies[study].parent)
         stored = with_public_urls(before.study.as_json())
+        # Figures and tables can be made again, and their defaults change between releases.
+        stored = {key: value for key, value in stored.items() if key not in PRESENTATION_KEYS}
         if not _is_within(stored, directed.resolved()):
             raise InputError(
                 f"{folder} holds the results of another study file of the same name. "
