@@ -1,6 +1,6 @@
 """The cells of the calibration table, and the rates that each gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from math import nan
 from typing import NamedTuple
@@ -75,49 +75,62 @@ def data_sets(count: int, ties: float = 0.0) -> Trial:
 _BALANCED, _AREA = "test_balanced_accuracy", "test_roc_auc"
 _UNEQUAL = (120, 80, 60, 40, 30, 20, 20, 10, 10, 10)
 _COPIES = (80, 40, 26, 20, 16, 13, 11, 10)
+_SKEWED, _STEADY = (0.3, 5.7), (20, 380)
 _FIXED, _HOLD_OUTS, _FOLDS = File(None), File(hold_outs), File(folds(5, 2))
 _RARE = replace(_FIXED, positives=0.05, skill=1.6, other_skill=0.5)
+_DESIGNS = {
+    "10 hold-outs": _HOLD_OUTS,
+    "5 folds × 2": _FOLDS,
+    "4 periods": File(folds(4, 1), has_times=True),
+    "test file": _FIXED,
+}
 
-CELLS: dict[str, Trial] = {
+METRIC_NAMES = {"test_error": "error", _BALANCED: "balanced accuracy", _AREA: "ROC AUC"}
+
+
+def _crossed() -> Iterator[tuple[str, File]]:
+    """Each way to split a file, with even or rare classes, and with or without groups."""
+    for design, even in _DESIGNS.items():
+        rare = replace(_RARE, split=even.split, has_times=even.has_times)
+        for name, file in ((design, even), (f"{design}, rare", rare)):
+            yield name, file
+            yield f"{name}, grouped", replace(file, group_sizes=_UNEQUAL)
+
+
+CROSSED = dict(_crossed())
+HARD_CELLS: dict[str, Trial] = {
     "planted targets, 10 repeats": planted((4, 16), (4, 16)),
-    "the same, skewed errors against steady ones": planted((0.3, 5.7), (20, 380)),
+    "the same, skewed errors against steady ones": planted(_SKEWED, _STEADY),
+    "the same, 25 repeats": planted(_SKEWED, _STEADY, repeats=25),
     "a given target, a text of 1,500 test strings": small_text(1500),
-    "10 hold-outs": _HOLD_OUTS.trial,
+    "the same, 3,000": small_text(3000),
     "10 hold-outs, 3 groups": replace(_HOLD_OUTS, group_sizes=(134, 133, 133)).trial,
     "10 hold-outs, 6 groups": replace(_HOLD_OUTS, size=402, group_sizes=(67,) * 6).trial,
     "10 hold-outs, 20 groups": replace(_HOLD_OUTS, group_sizes=(20,) * 20).trial,
-    "10 hold-outs, 20 groups, ROC AUC": File(hold_outs, _AREA, group_sizes=(20,) * 20).trial,
     "10 hold-outs, training on 50 of 1,000": replace(_HOLD_OUTS, size=1000, train_size=50).trial,
     "5 folds × 2, 10% positives, near the majority": replace(
         _FOLDS, positives=0.1, cut=3.2, other_skill=4
     ).trial,
-    "5 folds × 2, 5% positives, balanced accuracy": replace(
-        _RARE, split=_FOLDS.split, metric=_BALANCED, size=600
-    ).trial,
-    "5 folds × 2, 10 unequal groups": replace(_FOLDS, group_sizes=_UNEQUAL).trial,
     "5 folds, heavy copies": File(
         folds(5, 1), size=300, group_sizes=_COPIES, are_copies=True
     ).trial,
     "5 folds × 5, no signal": File(folds(5, 5), size=200, skill=0).trial,
     "2 periods of time × 5": File(folds(2, 5), has_times=True).trial,
-    "test file": _FIXED.trial,
     "test file, 2% positives, balanced accuracy": replace(
         _RARE, metric=_BALANCED, positives=0.02
     ).trial,
-    "test file, 10% positives, balanced accuracy": replace(
-        _RARE, metric=_BALANCED, positives=0.1
-    ).trial,
     "test file, 2% positives, ROC AUC": replace(_RARE, metric=_AREA, positives=0.02).trial,
-    "test file, 10% positives, ROC AUC": replace(_RARE, metric=_AREA, positives=0.1).trial,
     "test file, half in one group": replace(_FIXED, group_sizes=(200,)).trial,
     "test file, most in two groups": replace(_FIXED, group_sizes=(160, 160)).trial,
-    "test file, 10 unequal groups, balanced accuracy": File(
-        None, _BALANCED, group_sizes=_UNEQUAL
-    ).trial,
     "test file, heavy copies": replace(_FIXED, group_sizes=_COPIES, are_copies=True).trial,
     "test file, a random learner, 5 repeats": replace(_FIXED, seeds=5).trial,
     "12 data sets": data_sets(12),
     "21 data sets, half of them tied": data_sets(21, ties=0.5),
+}
+CELLS = HARD_CELLS | {
+    f"{name}: {words}": replace(file, metric=metric).trial
+    for name, file in CROSSED.items()
+    for metric, words in METRIC_NAMES.items()
 }
 CHANCE_CELLS: dict[str, File] = {
     "`learn` against chance, 2 folds": File(folds(2, 1), size=200),
