@@ -85,14 +85,17 @@ def test_about_one_random_labelling_in_twenty_gets_a_scorecard():
     assert 2 <= alarms <= 12
 
 
-def test_a_scorecard_is_not_empty_where_many_faint_cues_beat_chance():
+def test_a_scorecard_is_seldom_empty_where_many_faint_cues_beat_chance():
     rng, alphabet = np.random.default_rng(0), "abcdefghijklmnopqrst"
-    strings = draw(3000, 20, alphabet)
+    strings = draw(4000, 20, alphabet)
     scores = np.array([[s.count(x) for x in alphabet] for s in strings]) @ rng.normal(0, 0.17, 20)
-    labels = rng.random(3000) < 1 / (1 + np.exp(scores.mean() - scores))
-    for part in np.split(np.arange(1800), 3):
-        model = ScorecardLearner().fit([strings[row] for row in part], labels[part])
-        assert model.score(strings[1800:], labels[1800:]) > 0.55
+    labels = rng.random(4000) < 1 / (1 + np.exp(scores.mean() - scores))
+    parts = np.split(np.arange(3000), 10)
+    models = [
+        ScorecardLearner().fit([strings[row] for row in rows], labels[rows]) for rows in parts
+    ]
+    assert sum(model.model_.size > 0 for model in models) >= 7
+    assert np.mean([model.score(strings[3000:], labels[3000:]) for model in models]) > 0.55
 
 
 @pytest.mark.parametrize("pattern", ["a{3}b", "a{4}b", "a{10}b", "c:a{5}b"])

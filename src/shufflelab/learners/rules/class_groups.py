@@ -55,8 +55,9 @@ def _against_the_rest(
     new_labels[group] = np.arange(len(group))
     labels = new_labels[sample.labels]
     is_other = labels == len(group)
-    wanted = max(_OTHERS_PER_STRING * np.count_nonzero(~is_other), _FEWEST_OTHERS)
-    chances = np.where(is_other, wanted / max(np.count_nonzero(is_other), wanted), 1)
+    others = int(is_other.sum())
+    wanted = max(_OTHERS_PER_STRING * (len(sample) - others), _FEWEST_OTHERS)
+    chances = np.where(is_other, wanted / max(others, wanted), 1)
     rows = np.flatnonzero(rng.random(len(sample)) < chances)
     weights = (sample.weights / chances)[rows]
     part = WeightedSample(sample.strings.take(rows), labels[rows], weights, len(group) + 1)
@@ -87,7 +88,8 @@ def _worth_keeping(search: ListSearch, rules: Rules) -> Rules:
     A rule has paid its price in its group. It is not charged again, since at the end of a long list
     so few classes are left that telling them apart seems worth little.
     """
-    current, gains = search.errors(rules), []
+    current = search.errors(rules)
+    gains: list[float] = []
     for place in reversed(range(len(rules))):
         shorter = without(rules, place)
         gain = search.errors(shorter) - current
