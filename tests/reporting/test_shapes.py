@@ -15,10 +15,12 @@ from shufflelab.analysis.estimates import of_repeats
 from shufflelab.common.bundle import BUNDLE
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
+from shufflelab.experiments.learners.measure_tables import own_tables
 from shufflelab.experiments.learners.schema import LearnersStudy
 from shufflelab.reporting.figures.drawing import draw_one
 from shufflelab.reporting.figures.files import render_figures
 from shufflelab.reporting.figures.layout import one_line
+from shufflelab.reporting.figures.style import learner_styles
 from shufflelab.reporting.figures.updating import FigureUpdate
 from tests.reporting.shaped import DEPTHS, WIDTHS, as_results, swept
 
@@ -120,7 +122,73 @@ def test_a_value_that_one_learner_lacks_is_pooled_for_none():
     results = as_results(runs, ["n", "noise"], {"learners": [{"name": "greedy"}, {"name": "net"}]})
     table = results.table(pool=["n", "noise", "width", "depth"], rows=["learner"])
     assert table.iloc[0, 1] == printed(draws(runs.query("n < 32"), learner="greedy"))
-    assert "Left out, as not every learner ran there: n = 32" in table.attrs["caption"]
+    assert "Left out, as not every learner ran there: n = 32." in table.attrs["caption"]
+
+
+def test_a_table_takes_a_parameter_without_its_prefix_in_every_option():
+    results = swept(repeats=2)
+    shape = {"pool": ["n", "noise"], "rows": ["learner"], "columns": ["width"]}
+    short = results.table(at={"depth": 2}, labels={"width": "units"}, **shape)
+    long = results.table(at={"param_depth": 2}, labels={"param_width": "units"}, **shape)
+    assert short.attrs == long.attrs
+    assert "At depth = 2." in short.attrs["caption"]
+    assert "units = 8" in short.attrs["latex"]
+    study = {"corpus": {"kind": "builtin"}, "tables": {"t": {"at": {"ratio": 1}}}}
+    LearnersStudy.model_validate(study | {"learners": [{"name": "greedy", "grid": {"ratio": [1]}}]})
+
+
+def test_a_value_under_at_that_no_run_has_is_named():
+    with pytest.raises(InputError, match="at: No run has depth = 3"):
+        swept(repeats=2).table(at={"depth": 3})
+    results = swept(repeats=2, tables={"t": {"at": {"n": [16, 17]}}})
+    (table,) = own_tables(results)
+    assert "No run has n = 17." in table.caption
+
+
+@pytest.mark.parametrize("axis", ["test_n", "alphabet_size"])
+def test_a_table_at_an_axis_that_the_study_lacks_is_refused_before_any_run(axis):
+    study = {"corpus": {"kind": "builtin"}, "learners": ["greedy"]}
+    tables = {"t": {"at": {axis: 4}}}
+    with pytest.raises(ValueError, match=f"tables.t: there is no axis '{axis}'"):
+        LearnersStudy.model_validate(study | {"tables": tables})
+    (table,) = own_tables(swept(repeats=2, tables=tables))
+    assert table.frame.empty
+
+
+def test_comparisons_without_a_test_are_counted_with_their_reason():
+    shape = {"pool": ["noise"], "at": {"n": 16, "depth": 1}}
+    few = swept(repeats=3)
+    untested = "No difference from greedy could be tested, as that takes 5 repeats."
+    assert untested in few.table(**shape).attrs["caption"]
+    caption = plot(few, kind="difference", x="width", **shape).caption
+    assert "no interval at 3 points, as that takes 5 repeats." in caption
+
+    results = swept()
+    failed = results.runs.query("param_width == 8 and repeat == 0").index
+    results.runs.loc[failed, ["status", "test_error"]] = "error", np.nan
+    caption = results.table(**shape).attrs["caption"]
+    assert "2 comparisons of this table alone. 1 more could not be tested, as values" in caption
+    assert "In the whole study, 18 of 360 runs are missing" in caption
+
+
+def test_two_axes_across_get_a_row_of_headings_each():
+    table = swept(repeats=2).table(learners=["greedy"], rows=["learner"], columns=["n", "noise"])
+    spans = " & ".join(rf"\multicolumn{{2}}{{c}}{{n = {n}}}" for n in (16, 24, 32))
+    assert spans in table.attrs["latex"]
+    assert r"learner & 0 & 0.1 & 0 & 0.1 & 0 & 0.1 \\" in table.attrs["latex"]
+
+
+def test_no_setting_takes_the_colour_of_a_baseline_that_is_not_drawn():
+    shape = {"kind": "difference", "x": "n", "pool": ["noise"], "at": {"depth": 1}}
+    legend = plot(swept(repeats=2), **shape).figure.legends[0]
+    colours = {line.get_color() for line in legend.get_lines()}
+    assert len(colours) == len(WIDTHS)
+    assert learner_styles(["greedy"])["greedy"]["color"] not in colours
+
+
+def test_an_axis_as_x_is_refused_with_along():
+    with pytest.raises(InputError, match="x: n is an axis"):
+        plot(swept(repeats=2), x="n", along="width")
 
 
 def test_a_pooled_figure_has_the_tables_values():
@@ -282,6 +350,7 @@ def test_an_axis_that_is_drawn_cannot_be_pooled():
 def test_pivoted_tables_compile(tmp_path):
     results, labels = swept(), {"param_depth": r"\(d_1\) & 100%", "net": "my_net #1"}
     shapes = [PIVOT, {"pool": ["n", "noise", "width"], "rows": ["learner"], "columns": ["depth"]}]
+    shapes += [{"rows": ["n"], "columns": ["noise", "learner", "depth"], "pool": ["width"]}]
     tables = "\n\n".join(results.table(labels=labels, **shape).attrs["latex"] for shape in shapes)
     (tmp_path / "paper.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"

@@ -32,7 +32,7 @@ def pool(kind: Kind, sweep: Sweep, names: Sequence[str]) -> Sweep:
     if over:
         series = series_labels(runs, sweep.parameters)
         is_shared = _is_shared(runs.assign(series=series), [*axes, "series"], over)
-        note = sentences(note, _left_out(kind, runs.loc[~is_shared, over]))
+        note = sentences(note, _left_out(kind, runs[over], is_shared))
         runs = runs[is_shared]
     # Without their values, a learner's settings are one series.
     runs = runs.assign(**{name: nan for name in names if name in sweep.parameters})
@@ -47,10 +47,17 @@ def _is_shared(runs: pd.DataFrame, cell_keys: list[str], over: list[str]) -> pd.
     return cells.groupby(values).transform("nunique") == cells.nunique()
 
 
-def _left_out(kind: Kind, points: pd.DataFrame) -> str:
+def _left_out(kind: Kind, points: pd.DataFrame, is_kept: pd.Series) -> str:
+    """Name first the values that are left out altogether, and then what remains, point by point."""
+    kept, rest = points[is_kept], points[~is_kept].drop_duplicates()
+    named = []
+    for axis in points if len(kept) else ():
+        is_gone = ~rest[axis].isin(kept[axis])
+        named += [{axis: value} for value in rest.loc[is_gone, axis].unique().tolist()]
+        rest = rest[~is_gone]
     places = [
         ", ".join(f"{kind.words(axis)} = {axis_text(value)}" for axis, value in point.items())
-        for point in points.drop_duplicates().to_dict("records")
+        for point in [*named, *rest.to_dict("records")]
     ]
     if len(places) > _MOST_NAMED:
         places[_MOST_NAMED:] = [f"{len(places) - _MOST_NAMED:,} more"]

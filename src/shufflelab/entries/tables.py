@@ -1,6 +1,7 @@
 """The entries of a study's `tables` key."""
 
 import re
+from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -68,6 +69,23 @@ class TableOptions(Section):
         if twice := [name for name in placed if placed.count(name) > 1]:
             raise ValueError(f"{twice[0]!r} is in two of pool, rows and columns; keep it in one")
         return self
+
+    def with_columns(self, axes: Collection[str], learners: Collection[str]) -> Self:
+        """The same, with each parameter named by its column: `depth` becomes `param_depth`."""
+
+        def column(name: str) -> str:
+            return f"param_{name}" if name not in axes and f"param_{name}" in axes else name
+
+        named: dict[str, object] = {
+            key: list(map(column, names))
+            for key in ("pool", "rows", "columns")
+            if (names := getattr(self, key))
+        }
+        named["at"] = {column(name): values for name, values in self.at.items()}
+        named["labels"] = {
+            name if name in learners else column(name): text for name, text in self.labels.items()
+        }
+        return self.model_copy(update=named)
 
 
 def _file_name(name: str) -> str:

@@ -49,6 +49,11 @@ class Table:
     """For each position whose entry has a spread or an interval, its value alone."""
     footer: str = ""
     """What its entries are, in a few words. LaTeX prints this, but no title or caption."""
+    tiers: Sequence[Sequence[str]] = ()
+    """Rows of short headings, from the top, that LaTeX prints in place of the long ones.
+
+    Each has a text for every column. Neighbours share one if all texts above them agree too.
+    """
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,11 @@ def missing_note(runs: pd.DataFrame) -> str:
         return ""
     causes = ", ".join(f"{count:,} {status}" for status, count in counts.items())
     return f"{counts.sum():,} of {len(runs):,} runs are missing ({causes})."
+
+
+def study_missing_note(runs: pd.DataFrame) -> str:
+    """The same under a table or figure, which may show none of the missing runs."""
+    return f"In the whole study, {note}" if (note := missing_note(runs)) else ""
 
 
 def timing_warning(runs: pd.DataFrame) -> str:

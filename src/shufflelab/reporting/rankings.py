@@ -25,11 +25,17 @@ class Ranked(NamedTuple):
     options: TableOptions
 
 
+def by_columns(results: Results, options: TableOptions) -> TableOptions:
+    """A table's options, with each parameter named by its column in these results."""
+    learners = [entry.label for entry in results.study.learners]
+    return options.with_columns(results.record.axis_columns, learners)
+
+
 def rank_entries(results: Results) -> dict[str, TableOptions]:
     """The entries of the study's `tables` that rank. One that is called `ranks` need not say so."""
     implied = NAME if data_set_count(results.runs) >= MIN_DATA_SETS else None
     return {
-        name: options
+        name: by_columns(results, options)
         for name, options in results.study.tables.items()
         if options.kind == NAME or (options.kind is None and name == implied)
     }

@@ -12,9 +12,9 @@ from shufflelab.common.errors import InputError
 from shufflelab.common.words import sentences
 from shufflelab.entries.figures import no_such, parse_options
 from shufflelab.entries.tables import TableOptions
-from shufflelab.experiments.learners.measure_tables import shaped_tables
+from shufflelab.experiments.learners.measure_tables import absent_note, shaped_tables
 from shufflelab.experiments.learners.references import Names
-from shufflelab.reporting.contents import missing_note
+from shufflelab.reporting.contents import study_missing_note
 from shufflelab.reporting.rankings import rank_entries
 from shufflelab.reporting.tables.files import table_files
 
@@ -33,7 +33,7 @@ def asked_table(results: Results, name: str | None, given: Mapping[str, Any]) ->
         )
     if table.frame.empty:
         raise InputError(table.caption)
-    missing = missing_note(results.runs)
+    missing = study_missing_note(results.runs)
     files, frame = table_files(table, missing), table.frame.rename_axis(index=None, columns=None)
     frame.attrs = {
         "caption": sentences(f"{table.title}.", table.caption, missing),
@@ -60,4 +60,6 @@ def _checked(results: Results, name: str | None, given: Mapping[str, Any]) -> Ta
         names.check_table(_NAME, options)
     except ValueError as error:
         raise InputError(str(error)) from None
+    if absent := absent_note(results, options):
+        raise InputError(f"at: {absent}")
     return options

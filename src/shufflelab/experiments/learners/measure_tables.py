@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from shufflelab.analysis.columns import PARAMETER_PREFIX, unseen_column
+from shufflelab.analysis.columns import unseen_column
 from shufflelab.analysis.constant import constant_note
 from shufflelab.analysis.designs import rests_on_unseen
 from shufflelab.analysis.one_class import one_class_note
@@ -16,7 +16,7 @@ from shufflelab.common.words import sentences
 from shufflelab.entries.tables import TableOptions
 from shufflelab.experiments.learners.columns import KIND
 from shufflelab.reporting.contents import Table, timing_warning
-from shufflelab.reporting.rankings import rank_entries
+from shufflelab.reporting.rankings import by_columns, rank_entries
 from shufflelab.reporting.tables.comparisons import learner_table
 
 _UNSEEN = (
@@ -84,7 +84,8 @@ def own_tables(results: Results) -> Iterator[Table]:
 def _unseen_twins(results: Results, name: str, options: TableOptions) -> Iterator[Table]:
     """The same tables with the values that their stars rest on, where those are others."""
     runs, twin = with_accuracy(results.runs), unseen_column(options.metric)
-    chosen = each_filtered(with_series(runs), options.at)
+    at = {axis: values for axis, values in by_columns(results, options).at.items() if axis in runs}
+    chosen = each_filtered(with_series(runs), at)
     is_taken = f"{name}-unseen" in results.study.tables
     if twin in runs and not is_taken and rests_on_unseen(results, chosen, options.metric):
         # Without a test file, no test string is in training.
@@ -96,14 +97,9 @@ def _unseen_twins(results: Results, name: str, options: TableOptions) -> Iterato
 
 def shaped_tables(results: Results, name: str, options: TableOptions) -> list[Table]:
     """The table that the options describe, for every grid that has some of its runs."""
-    known = results.record.axis_columns
-    placed = {
-        key: [axis if axis in known else PARAMETER_PREFIX + axis for axis in axes]
-        for key in ("pool", "rows", "columns")
-        if (axes := getattr(options, key))
-    }
-    options = options.model_copy(update=placed)
-    made = [_own_table(results, sweep, name, options) for sweep in sweeps(results)]
+    options = by_columns(results, options)
+    grids = sweeps(results) if options.at.keys() <= {*results.runs} else []
+    made = [_own_table(results, sweep, name, options) for sweep in grids]
     if not any(made):
         caption = f"No run has a value of {options.metric} for these learners at these points."
         return [Table(name, name, caption, pd.DataFrame(columns=["learner"]))]
@@ -120,7 +116,19 @@ def _own_table(results: Results, sweep: Sweep, name: str, options: TableOptions)
     stars = options.stars and options.baseline in (None, *present)
     options = options.model_copy(update={"learners": shown, "stars": stars})
     sweep = replace(sweep, runs=runs.drop(columns="series"))
-    return _table(results, sweep, name, options, constant_note(runs, shown))
+    caption = sentences(absent_note(results, options), constant_note(runs, shown))
+    return _table(results, sweep, name, options, caption)
+
+
+def absent_note(results: Results, options: TableOptions) -> str:
+    """The values under `at` that no run has. A table would just lack their rows or learners."""
+    absent = [
+        f"{KIND.words(axis)} = {axis_text(value)}"
+        for axis, values in by_columns(results, options).at.items()
+        for value in values
+        if axis not in results.runs or not results.runs[axis].isin([value]).any()
+    ]
+    return f"No run has {' or '.join(absent)}." if absent else ""
 
 
 def _table(results: Results, sweep: Sweep, name: str, options: TableOptions, caption: str) -> Table:

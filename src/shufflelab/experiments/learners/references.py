@@ -39,6 +39,7 @@ class Names:
         self._check_measure(key, claim.metric)
 
     def check_table(self, key: str, table: TableOptions) -> None:
+        table = table.with_columns(self.axes, self.learners)
         self.check_learners(key, filter(None, [*(table.learners or ()), table.baseline]))
         self._check_axes(key, table.at)
         self._check_measure(key, table.metric)

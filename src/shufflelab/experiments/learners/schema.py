@@ -96,7 +96,8 @@ class LearnersStudy(Study):
         return self
 
     def _names(self) -> Names:
-        axes = {name for name in Grid.model_fields if name != "corpus"}
+        # These three are columns of the results only if a grid lists them.
+        axes = {*Grid.model_fields} - {"corpus", "test_n", "alphabet_size"}
         axes.update(*self._grids().values())
         axes |= {f"param_{name}" for entry in self.learners for name in entry.grid}
         tuned = [f"tuned_{name}" for entry in self.learners for name in entry.tune]

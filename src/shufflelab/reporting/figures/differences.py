@@ -36,7 +36,7 @@ from shufflelab.reporting.figures.selection import (
     with_runs,
 )
 from shufflelab.reporting.figures.spread import Spread
-from shufflelab.reporting.tables.comparisons import seen_caveat
+from shufflelab.reporting.tables.comparisons import seen_caveat, why_untested
 
 _OF_TESTS = ("pairs", "missing", "mean_difference", "low", "high", "p_value", "unit")
 
@@ -123,10 +123,11 @@ def _explanation(
         what = f"Typical differences (Hodges–Lehmann) over {up_to}{counted(most, 'data set')}"
     side = {"lower": "Below", "higher": "Above", None: ""}[selection.measure(measure).better]
     drawn = data.dropna(subset=f"{measure}_difference")
-    lacking = int(drawn[[f"{measure}_low", f"{measure}_high"]].isna().any(axis="columns").sum())
+    lacking = drawn[drawn[[f"{measure}_low", f"{measure}_high"]].isna().any(axis="columns")]
+    where = f"at {counted(len(lacking), 'point')}{why_untested(lacking)}"
     return [
         f"{what}; {'bands' if is_shaded else 'error bars'} are 95% confidence intervals, not "
         "corrected for their number.",
         f"{side} 0 is better than {rival}." if side else "",
-        f"The data give no interval at {counted(lacking, 'point')}." if lacking else "",
+        f"The data give no interval {where}." if len(lacking) else "",
     ]

@@ -16,7 +16,7 @@ from shufflelab.analysis.sweep import file_names
 from shufflelab.common.errors import InputError
 from shufflelab.common.words import number, sentence_case
 from shufflelab.entries.figures import APPEARANCE, STYLES, PlotOptions, no_such, read_style
-from shufflelab.reporting.contents import Plot, Reporter, missing_note
+from shufflelab.reporting.contents import Plot, Reporter, study_missing_note
 from shufflelab.reporting.figures import layout
 from shufflelab.reporting.figures.crowding import relieve
 from shufflelab.reporting.figures.kinds import NEW_FIGURE, custom_plot
@@ -199,7 +199,8 @@ def _check_labels(results: Results, given: Given, drawings: Iterable[Drawing]) -
 def finished(results: Results, drawing: Drawing) -> Drawing:
     """Apply the options that are the same for every figure."""
     plot, options = drawing.plot, drawing.options
-    figure, missing, done = plot.figure, missing_note(results.runs), set(_data_names(results))
+    figure, done = plot.figure, set(_data_names(results))
+    missing = study_missing_note(results.runs)
     with mpl.rc_context(drawing.settings):
         layout.rename(figure, {k: v for k, v in options.labels.items() if k not in done})
         if not results.kind.has_grids:

@@ -235,7 +235,9 @@ def _series(
     labels, styles = np.empty(len(runs), object), {}
     # Single marks, intervals and the labels along a line have no dashes to tell them apart.
     needs_colours = options.kind in ("points", "bars", "difference") or bool(options.along)
-    taken = {looks[name]["color"] for name in runs["learner"].unique()} | {*options.colors.values()}
+    # A learner that is not drawn here, such as a baseline, has its colour in the figure beside it.
+    taken = {looks[name]["color"] for name in results.runs["learner"].unique()}
+    taken |= {*options.colors.values()}
     for learner in order:
         own = runs[runs["learner"] == learner]
         variants = list(own.groupby(["learner", *apart], sort=False, dropna=False))

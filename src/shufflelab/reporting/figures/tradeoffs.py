@@ -26,6 +26,7 @@ from shufflelab.reporting.figures.facets import (
 from shufflelab.reporting.figures.marks import YAxis
 from shufflelab.reporting.figures.selection import (
     Selection,
+    axis_names,
     choose_axis,
     column,
     facet_axis,
@@ -39,6 +40,8 @@ _FEW_DECADES = 100
 
 def tradeoff_plot(results: Results, sweep: Sweep, options: PlotOptions) -> Plot:
     measures = measure_names(results)
+    if options.x not in measures and {options.x, f"param_{options.x}"} & {*axis_names(sweep)}:
+        raise InputError(f"x: {options.x} is an axis. Give a measure as x, or remove along.")
     x = column("x", str(options.x), measures)
     y = column("y", (options.y or ["test_error"])[0], measures)
     if x == y:

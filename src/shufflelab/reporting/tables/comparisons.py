@@ -11,7 +11,7 @@ import pandas as pd
 from shufflelab.analysis import columns
 from shufflelab.analysis.constant import LARGE_SHARE, informative_runs
 from shufflelab.analysis.designs import rests_on_unseen, unit_note, units_of, unseen_note
-from shufflelab.analysis.estimates import ALPHA
+from shufflelab.analysis.estimates import ALPHA, MIN_REPEATS
 from shufflelab.analysis.paired import paired
 from shufflelab.analysis.pairing import (
     check_measure,
@@ -133,17 +133,38 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
         tested = replace(results, runs=sweep.runs)
         tests = paired(tested, baseline, metric, by=sweep.axes, learners=shown)
         cells["starred"] = _differs(cells, tests, sweep.axes)
-        notes.append(
-            f"A star marks a difference from {options.labels.get(baseline, baseline)} with "
-            f"p < {ALPHA}, after Holm's correction over the "
-            f"{counted(int(tests['p_value'].count()), 'comparison')} of this table alone."
-        )
+        notes.append(_stars_note(tests, options.labels.get(baseline, baseline)))
         notes.append(seen_caveat(results, runs, metric))
     if options.stars or (options.spread and options.average == "mean"):
         notes.append(unit_note(units_of(results, runs, [*sweep.axes, "series"], metric)))
     table = Table(name, title, sentences(*notes), cells, footer=f"{sentence_case(statistic)}.")
     layout = pivoted if options.rows or options.columns or not sweep.axes else by_points
     return layout(table, sweep.axes, shown, options, results.kind)
+
+
+def _stars_note(tests: pd.DataFrame, baseline: str) -> str:
+    """It counts the untested too, as a reader takes no star for a test that found nothing."""
+    untested = tests[tests["p_value"].isna()]
+    count, why = len(tests) - len(untested), why_untested(untested)
+    if not count:
+        return f"No difference from {baseline} could be tested{why}."
+    note = (
+        f"A star marks a difference from {baseline} with p < {ALPHA}, after Holm's correction over "
+        f"the {counted(count, 'comparison')} of this table alone."
+    )
+    return f"{note} {len(untested):,} more could not be tested{why}." if len(untested) else note
+
+
+def why_untested(tests: pd.DataFrame) -> str:
+    """The end of a sentence on these rows of `paired`; empty unless it explains them all."""
+    has_gaps = tests["missing"] > 0
+    is_short = (tests["unit"] == "repeat") & (tests["pairs"] < MIN_REPEATS) & ~has_gaps
+    if tests.empty or not (has_gaps | is_short).all():
+        return ""
+    reasons = [f"that takes {MIN_REPEATS} repeats"] if is_short.any() else []
+    if has_gaps.any():
+        reasons.append("values are missing")
+    return f", as {' or '.join(reasons)}"
 
 
 def _baseline(results: Results, learners: list[str], options: TableOptions) -> str | None:

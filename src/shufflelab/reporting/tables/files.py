@@ -10,7 +10,7 @@ import pandas as pd
 from shufflelab.analysis.results import Results
 from shufflelab.common.cells import csv_text
 from shufflelab.common.words import number
-from shufflelab.reporting.contents import Reporter, Table, missing_note
+from shufflelab.reporting.contents import Reporter, Table, study_missing_note
 from shufflelab.reporting.tables import macros
 from shufflelab.reporting.tables.claims import claims_table, study_claims
 from shufflelab.reporting.tables.latex import latex_table
@@ -87,7 +87,7 @@ def _index_entry(table: Table, note: str) -> dict[str, Any]:
 
 def render_tables(results: Results, reporter: Reporter) -> dict[str, str]:
     """`summary.csv` and the files of `tables/`, by their paths in a result folder."""
-    missing = missing_note(results.runs)
+    missing = study_missing_note(results.runs)
     tables = list(reporter.tables(results)) if len(results.ok) else []
     if missing:
         shown = ["run_id", "status", "message", *results.record.axis_columns, "repeat"]

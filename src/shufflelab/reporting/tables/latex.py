@@ -5,7 +5,8 @@ All text is escaped, but for mathematics that the user has marked in a label of 
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from shufflelab.entries.tables import MATHEMATICS
 from shufflelab.reporting.contents import Table
@@ -84,13 +85,16 @@ def latex_table(table: Table, header: list[str], rows: list[list[str]], note: st
     """The table's cells, given as text. Its caption is a comment, and `note` is printed too."""
     labels = {text for text in table.headings.values() if isinstance(text, _Label)}
 
+    def typeset(text: str) -> str:
+        return _with_mathematics(text) if text in labels else escape(text)
+
     def cell(text: str, place: tuple[int, int]) -> str:
-        text = _with_mathematics(text) if text in labels else escape(text)
+        text = typeset(text)
         text = rf"\textbf{{{text}}}" if place in table.bold else text
         # The star takes no width, so that the digits of a column stay aligned.
         return text + (r"\rlap{$^{*}$}" if place in table.starred else "")
 
-    def line(cells: list[str], down: int = -1) -> str:
+    def line(cells: Sequence[str], down: int = -1) -> str:
         return " & ".join(cell(text, (down, across)) for across, text in enumerate(cells)) + r" \\"
 
     columns = "".join(_alignment([row[i] for row in rows]) for i in range(len(header)))
@@ -98,16 +102,31 @@ def latex_table(table: Table, header: list[str], rows: list[list[str]], note: st
     if table.footer:
         small = rf"\footnotesize {escape(table.footer)}"
         footer.insert(0, rf"\multicolumn{{{len(header)}}}{{@{{}}l}}{{{small}}} \\")
+    *upper, lowest = table.tiers or [header]
     lines = [
         f"% {escape(table.title)}. Needs the booktabs package.",
         *([f"% {escape(table.caption)}"] if table.caption else []),
         rf"\begin{{tabular}}{{{columns}}}",
-        *(r"\toprule", line(header), r"\midrule"),
+        *(r"\toprule", *_spanning(upper, typeset), line(lowest), r"\midrule"),
         *(line(row, down) for down, row in enumerate(rows)),
         *(r"\bottomrule", *footer),
         r"\end{tabular}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _spanning(tiers: Sequence[Sequence[str]], typeset: Callable[[str], str]) -> Iterator[str]:
+    """The lines of headings that span columns. A rule under each shows how far."""
+    for depth in range(1, len(tiers) + 1):
+        cells, rules, start = [], [], 1
+        for (*_, text), columns in groupby(zip(*tiers[:depth], strict=True)):
+            span = len(list(columns))
+            cells.append(rf"\multicolumn{{{span}}}{{c}}{{{typeset(text)}}}")
+            if text:
+                rules.append(rf"\cmidrule(l){{{start}-{start + span - 1}}}")
+            start += span
+        yield " & ".join(cells) + r" \\"
+        yield " ".join(rules)
 
 
 def _alignment(cells: list[str]) -> str:

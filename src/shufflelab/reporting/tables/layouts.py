@@ -81,14 +81,31 @@ def pivoted(
     for name, cell in zip(names, column_starts, strict=True):
         headings[name] = words.heading(across, cell)
     # LaTeX sets the mathematics of a cell only if it finds the cell's text among the headings.
-    texts = {text: text for row in body for text in row[: len(down)]} | headings
+    tiers = _tiers(words, down, across, column_starts)
+    texts = {text: text for row in body for text in row[: len(down)]}
+    texts |= {text: text for tier in tiers for text in tier} | headings
     table = replace(
         table,
         frame=pd.DataFrame(body, columns=[*down, *names]),
         headings=headings | marked({k: v for k, v in texts.items() if words.has_formulas(v)}),
         caption=sentences(*dict.fromkeys(notes), table.caption),
+        tiers=tiers,
     )
     return _with_marks(table, cells, rows, places)
+
+
+def _tiers(
+    words: "_Words", down: list[str], across: list[str], starts: list[pd.Series]
+) -> list[list[str]]:
+    """With several axes across, a row of headings for each. Joined, they would fit no page."""
+    *outer, inner = across
+    if not outer:
+        return []
+    tiers = [[words.heading([name], cell) for cell in starts] for name in outer]
+    if inner != LEARNER:
+        tiers.append([words.axis(inner) if pd.notna(cell[inner]) else "" for cell in starts])
+    lowest = [*map(words.axis, down), *(words.value(inner, cell) for cell in starts)]
+    return [*([""] * len(down) + tier for tier in tiers), lowest]
 
 
 def _sides(
