@@ -1,5 +1,6 @@
 """A project in git, as a co-author finds it: with the results, and with no cache."""
 
+import json
 import random
 import shutil
 import subprocess
@@ -8,6 +9,10 @@ import pandas as pd
 import pytest
 
 from shufflelab import load_results
+from shufflelab.analysis.provenance import StoredStudy
+from shufflelab.common.bundle import shipped_studies
+from shufflelab.pipeline.study_files import load_study
+from shufflelab.workflow.standing import changed_study_keys
 from tests.workflow.conftest import Lab
 from tests.workflow.test_reruns import edit
 
@@ -113,3 +118,11 @@ def test_a_co_author_checks_redraws_extends_and_reproduces(lab, tmp_path_factory
     assert "agree in all 6 runs" in printed
     assert "The project's beam.py differs from code/beam.py" in printed
     assert "probes.py differs" not in printed
+
+
+@pytest.mark.parametrize("name", shipped_studies())
+def test_a_study_equals_its_own_stored_form(name):
+    resolved = load_study(shipped_studies()[name]).resolved()
+    stored = json.loads(json.dumps(StoredStudy.model_validate(resolved).as_json()))
+    assert changed_study_keys(stored, resolved) == []
+    assert changed_study_keys(stored, resolved | {"seed": 1}) == ["seed"]

@@ -87,7 +87,7 @@ class Journal:
     def _caller(self) -> str:
         """Who asks: the user's code, a library, an import, or shufflelab for its own ends."""
         frame: Any = sys._getframe()
-        askers = []
+        askers: list[str] = []
         while frame:
             file = frame.f_code.co_filename
             if file.startswith(_IMPORT_MACHINERY) or "/importlib/metadata" in file:
