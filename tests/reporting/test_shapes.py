@@ -186,6 +186,19 @@ def test_no_setting_takes_the_colour_of_a_baseline_that_is_not_drawn():
     assert learner_styles(["greedy"])["greedy"]["color"] not in colours
 
 
+def test_a_listed_target_takes_a_label():
+    runs = swept(repeats=2).runs.query("learner == 'greedy' and noise == 0")
+    targets = runs["n"].map({16: "ab", 24: "/.*aa/", 32: "parity.att"})
+    runs = runs.assign(target=targets, target_kind="given", n=16)
+    results = as_results(runs, ["target"], {"learners": [{"name": "greedy"}]})
+    figure = plot(results, x="target", labels={"parity.att": "even", "/.*aa/": "suffix"}).figure
+    assert [tick.get_text() for tick in figure.axes[0].get_yticklabels()] == [
+        "ab",
+        "suffix",
+        "even",
+    ]
+
+
 def test_an_axis_as_x_is_refused_with_along():
     with pytest.raises(InputError, match="x: n is an axis"):
         plot(swept(repeats=2), x="n", along="width")

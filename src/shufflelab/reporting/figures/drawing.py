@@ -183,7 +183,9 @@ def _data_names(results: Results) -> list[str]:
     if not results.kind.has_grids:
         return []
     runs = results.runs
-    axes = [name for name in results.record.axis_columns if name != "target"]
+    # Random targets are no values of an axis, and there is one for each repeat.
+    is_listed = "target_kind" in runs and runs["target_kind"].eq("given").any()
+    axes = [name for name in results.record.axis_columns if name != "target" or is_listed]
     values = [value for name in axes for value in runs[name].unique() if isinstance(value, str)]
     return [*values, "majority", *runs.columns, *(name.removeprefix("param_") for name in axes)]
 
