@@ -11,6 +11,7 @@ from shufflelab.analysis.differences import differences, uncompared
 from shufflelab.analysis.paired import paired
 from shufflelab.common.errors import InputError
 from shufflelab.experiments.learners import report
+from shufflelab.reporting.tables.comparisons import paired_table
 from shufflelab.reporting.tables.files import render_tables
 
 
@@ -31,7 +32,7 @@ def test_runs_are_paired_by_their_data_and_not_by_their_order(made_up):
     results = made_up(table[:3] + table[:2:-1], metrics=[{"name": "f1"}])
     frame = paired(results).set_index(["n", "learner"])
     assert " ".join(frame.columns) == (
-        "baseline pairs mean_difference low high wins ties losses p_value p_holm missing unit"
+        "baseline pairs mean_difference low high wins ties losses p_value p_holm missing unit note"
     )
     counts = ["pairs", "wins", "losses"]
     assert frame.loc[(8, "b"), counts].tolist() == [9, 0, 9]
@@ -158,3 +159,38 @@ def test_a_repeated_row_is_refused(made_up):
     first = made_up(rows())
     with pytest.raises(InputError, match="more than one row for the run r0"):
         differences(first, replace(first, runs=pd.concat([first.runs, first.runs.head(1)])))
+
+
+def with_gaps(made_up, **gaps):
+    """Results in which each named learner errs by these amounts more than `a`."""
+    gaps = {"a": [0] * len(gaps["b"])} | gaps
+    return made_up(
+        [
+            {"n": 8, "repeat": repeat, "learner": learner, "test_error": error}
+            for learner, errors in gaps.items()
+            for repeat, error in enumerate(errors)
+        ]
+    )
+
+
+@pytest.mark.parametrize("gaps", [[1, 1, 1, 1, 0.99], [0.5] * 8 + [0.4, 0.45], [0.3] * 29 + [0.1]])
+def test_a_p_value_that_equal_repeats_decide_is_withheld_but_still_corrected_for(made_up, gaps):
+    results = with_gaps(made_up, b=gaps, c=np.linspace(0.1, 0.12, len(gaps)))
+    (table,) = paired_table(results)
+    alike, ordinary = table.frame.to_dict("records")
+    assert np.isnan([alike["p_value"], alike["p_holm"]]).all()
+    assert "too few repeats differ" in alike["note"]
+    assert (ordinary["note"], ordinary["p_holm"]) == ("", 2 * ordinary["p_value"])
+    assert "over the 2 comparisons" in table.caption
+
+
+@pytest.mark.parametrize(
+    ("gaps", "differs"), [([0, 0, 0, 0, 0.01], False), ([0.5] * 6 + [0.4, 0.45, 0.6, 0.48], True)]
+)
+def test_equal_repeats_keep_a_p_value_that_they_do_not_decide(made_up, gaps, differs):
+    (row,) = paired(with_gaps(made_up, b=gaps)).to_dict("records")
+    assert (row["note"], row["p_value"] < 0.05, row["p_value"] >= 0) == ("", differs, True)
+
+
+def test_a_row_without_a_test_says_why(made_up):
+    assert "needs 5 repeats" in paired(with_gaps(made_up, b=[0.1, 0.2]))["note"][0]

@@ -92,7 +92,16 @@ def test_the_page_says_what_was_held_out(page, write):
 def test_a_test_file_of_training_strings_confirms_nothing(page, write):
     text = page(sample(tied), "--test", write("test.csv", csv_text(sample(tied)[::2])))
     assert "Training holds all of these strings too" in text
-    assert "predicts better than chance" not in text
+    assert "could not be tested against chance" in text
+    assert "Nothing was found" not in text
+
+
+def test_data_that_allow_no_test_are_not_said_to_show_nothing(page, write):
+    rows = list(dict(sample(tied)).items())
+    grouped = [("string", "label", "site"), *((*row, i % 2) for i, row in enumerate(rows))]
+    assert "at least 3 groups and not 2" in page(grouped, "--group-column", "site")
+    hot = [row for row in sample(tied, 100, seed=1) if row[1] == "hot"]
+    assert "all of one class" in page(rows, "--test", write("test.csv", csv_text(hot)))
 
 
 def test_the_page_and_the_model_name_no_folder(command, write):

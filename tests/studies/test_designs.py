@@ -11,12 +11,14 @@ from shufflelab.analysis.designs import estimate_of
 from shufflelab.analysis.paired import paired
 from shufflelab.data.inputs.layout import Layout
 from shufflelab.data.reading import read_sample
+from shufflelab.entries.tables import TableOptions
 from shufflelab.experiments.learners import report
 from shufflelab.learners.folds import Grouping, deal_folds, hold_out, left_out_counts
 from shufflelab.models.chosen_learner import ChosenLearner
 from shufflelab.models.evaluation import Evaluation
 from shufflelab.models.scores import Scores
 from shufflelab.reporting.tables.claims import study_claims
+from shufflelab.reporting.tables.comparisons import learner_table
 
 LEARNERS = """
 import numpy as np
@@ -123,6 +125,8 @@ def test_seen_test_strings_earn_no_verdict(finished, half_seen, tmp_path, split_
     assert ("on unseen strings" in in_recall.measurement) != split_copies
     assert f"from {200 if split_copies else 100} test strings" in in_recall.measurement
     assert (paired(results)["p_value"][0] < 0.05) == split_copies
+    caption = learner_table("t", results, [], TableOptions(stars=False)).caption
+    assert ("include test strings that were trained on" in caption) != split_copies
     assert scores_of(tmp_path, "t.csv", split_copies=split_copies).beats_chance == split_copies
 
 

@@ -60,6 +60,9 @@ class Estimate:
         Those that were run, if not `count`; that a test needs, if it lacks them; and that can help.
     lasting_error : float
         The standard error that would be left after any number of repeats.
+    is_blind : callable or None
+        Whether only equal values keep the test from rejecting a supposed value: it would accept
+        any other on that side too, so its p-value says nothing of the gap.
     """
 
     value: float
@@ -74,6 +77,7 @@ class Estimate:
     least_repeats: int = 0
     most_repeats: float = inf
     lasting_error: float = 0.0
+    is_blind: Callable[[float], bool] | None = None
 
     def is_above(self, supposed: float) -> bool:
         """Whether the test points to a true value above the supposed one."""
@@ -82,6 +86,10 @@ class Estimate:
     def p_value(self, supposed: float = 0.0) -> float:
         """How likely so large a gap from the `supposed` true value is. NaN if there is no test."""
         return min(self.test(supposed), 1.0) if self.test else nan
+
+    def is_blind_to(self, supposed: float = 0.0) -> bool:
+        """Whether the p-value is large only because most values are equal. It is not shown."""
+        return bool(self.test and self.is_blind and self.is_blind(supposed))
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
         """The least and the most supposed value whose p-value is at least `alpha`.
@@ -179,7 +187,14 @@ def of_repeats(values: ArrayLike, overlap: float = 0.0) -> Estimate:
         below = int(np.searchsorted(resampled(), t, "left" if t > 0 else "right"))
         return max(student, 2 * (_RESAMPLES - below if t > 0 else below) / _RESAMPLES)
 
-    return Estimate(mean, error, size, "repeat", test, lasting_error=lasting)
+    def is_blind(supposed: float) -> bool:
+        t = (mean - supposed) / error
+        if size > _MAX_RESAMPLED or two_tails(t, size - 1) >= ALPHA:
+            return False
+        without_spread = np.sign(t) * resampled() > _FURTHEST
+        return 2 * float(without_spread.mean()) >= ALPHA
+
+    return Estimate(mean, error, size, "repeat", test, lasting_error=lasting, is_blind=is_blind)
 
 
 def of_splits(

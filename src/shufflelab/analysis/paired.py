@@ -1,13 +1,14 @@
 """How each learner differs from a baseline on the same data."""
 
 from collections.abc import Sequence
+from math import nan
 from typing import NamedTuple
 
 import pandas as pd
 
 from shufflelab.analysis import columns
 from shufflelab.analysis.designs import estimate, independent_values
-from shufflelab.analysis.estimates import DECIMALS, holm
+from shufflelab.analysis.estimates import DECIMALS, Estimate, holm
 from shufflelab.analysis.pairing import (
     check_measure,
     pair,
@@ -20,6 +21,8 @@ from shufflelab.analysis.pairing import (
 )
 from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
+
+_TOO_ALIKE = "too few repeats differ to test a gap of any size; add repeats, or claim a share"
 
 
 class PairedSummary(NamedTuple):
@@ -35,6 +38,7 @@ class PairedSummary(NamedTuple):
     p_value: float
     missing: int
     unit: str
+    note: str
 
 
 def summarise(results: Results, pairs: pd.DataFrame, metric: str) -> PairedSummary:
@@ -57,7 +61,15 @@ def summarise(results: Results, pairs: pd.DataFrame, metric: str) -> PairedSumma
         found.p_value(),
         missing,
         found.unit,
+        _note(found),
     )
+
+
+def _note(found: Estimate) -> str:
+    """Why there is no p-value to show. Empty if there is one."""
+    if not found.test:
+        return found.obstacle
+    return _TOO_ALIKE if found.is_blind_to(0) else ""
 
 
 def paired(
@@ -114,6 +126,15 @@ def paired(
 
 
 def with_holm(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with the column `p_holm` after `p_value`."""
+    """The frame with the column `p_holm` after `p_value`, and neither in a row with a `note`.
+
+    A p-value that is withheld still counts, or the others' correction would depend on the results.
+    """
     frame.insert(list(frame).index("p_value") + 1, "p_holm", holm(frame["p_value"]))
+    frame.loc[frame["note"] != "", ["p_value", "p_holm"]] = nan
     return frame
+
+
+def comparisons_made(frame: pd.DataFrame) -> int:
+    """How many tests the `p_holm` of such a frame is corrected over."""
+    return int((frame["p_value"].notna() | (frame["note"] == _TOO_ALIKE)).sum())

@@ -153,7 +153,7 @@ def _sensitivity(results: Results, claims: Sequence[Judged]) -> str:
 def _reference_reading(readings: pd.DataFrame) -> str:
     """Why this study's verdict on the main set-up may be weaker than the main study's own."""
     reference = readings[readings["design"] == REFERENCE].iloc[0]
-    if reference["accuracy"] != UNDECIDED:
+    if reference["accuracy"] != UNDECIDED or pd.isna(reference["p_value"]):
         return ""
     return (
         "The set-up of the main experiment is among the undecided ones. It has to pass a stricter "

@@ -14,6 +14,7 @@ from shufflelab.analysis import estimates
 from shufflelab.analysis.association import association_p_value
 from shufflelab.analysis.columns import TEST_ERROR, Measure
 from shufflelab.analysis.estimates import Floats
+from shufflelab.analysis.grouped import GroupedValues
 from shufflelab.analysis.held_out import (
     HeldOut,
     Sides,
@@ -166,6 +167,16 @@ class Evaluation:
         strata = self._by_fold(labels) if self.grouping.times is not None else [labels]
         p_value = association_p_value(strata, is_cross_validated=len(self.folds) > 1)
         return self.is_held_out and p_value < estimates.ALPHA
+
+    def why_chance_is_untested(self, own: Predictions) -> str:
+        """Empty if the held-out strings can show that a learner beats chance."""
+        labels = self.unseen(own)
+        if not len(labels.truth):
+            return "training holds every test string. Test on new strings"
+        if len(np.unique(labels.truth)) < 2:
+            return "the new strings are all of one class. Test on strings of each class"
+        strings = GroupedValues.of(labels.mistakes, np.asarray(labels.groups))
+        return estimates.lack_of_groups(strings)
 
     def _sides(self, own: Predictions, rival: Predictions | None) -> Sides:
         return [self.unseen(own), self.unseen(rival)] if rival else [own]

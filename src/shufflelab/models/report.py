@@ -50,6 +50,7 @@ def write_report(path: Path, scores: Scores, model: Model | None, origin: dict[s
         learner=scores.learner,
         has_patterns=has_patterns,
         is_found=is_found,
+        why_untested=trial.why_chance_is_untested(scores.own),
         descriptions=[_without_folders(description(sample), trial) for sample in samples],
         warnings=[_without_folders(warning, trial) for warning in trial.warnings],
         method=_without_folders(title(trial), trial),

@@ -47,7 +47,7 @@ def by_reading(results: Results) -> pd.DataFrame:
             | {f"{name}_majority": own[name]["majority"].sum() for name in LEARNERS}
             | {"greedy_minority": greedy["minority"].sum()}
         )
-    frame = with_holm(pd.DataFrame(rows)).drop(columns="unit")
+    frame = with_holm(pd.DataFrame(rows)).drop(columns=["unit", "note"])
     frame = frame.rename(columns={"missing": "failed_pairs"})
     is_possible, time = frame["pairs"] + frame["failed_pairs"] > 0, pd.DataFrame(times)
     accuracy = _verdicts(frame["mean_difference"], frame["p_holm"])

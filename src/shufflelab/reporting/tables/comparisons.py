@@ -12,7 +12,7 @@ from shufflelab.analysis import columns
 from shufflelab.analysis.constant import LARGE_SHARE, informative_runs
 from shufflelab.analysis.designs import rests_on_unseen, unit_note, units_of, unseen_note
 from shufflelab.analysis.estimates import ALPHA, MIN_REPEATS
-from shufflelab.analysis.paired import paired
+from shufflelab.analysis.paired import comparisons_made, paired
 from shufflelab.analysis.pairing import (
     check_measure,
     parameter_columns,
@@ -34,10 +34,10 @@ from shufflelab.reporting.tables.layouts import by_points, pivoted
 _UNDEFINED = "n/a"
 _OF_WHOLE = ", of those with no missing value"
 _NO_TEST = (
-    "A row has no test if values are missing, too few or all equal, if a fixed test set's "
-    "predictions were not kept, or if a learner that depends on its seed has under 5 repeats on "
-    "one. A blank end of an interval is one that the data cannot set."
+    "Where a row has no p-value, its note says why; that is no sign of equal learners. "
+    "A blank end of an interval is one that the data cannot set."
 )
+_WITH_SEEN = "The values shown include test strings that were trained on, which rewards memory."
 
 
 def paired_table(
@@ -53,7 +53,7 @@ def paired_table(
     caption = (
         f"Each learner's {results.kind.words(metric)} minus the baseline's on the same data, with "
         "a 95% interval and the p-value of the same test. The interval and p are not corrected; "
-        f"p (Holm) is corrected over the {counted(int(frame['p_value'].count()), 'comparison')} "
+        f"p (Holm) is corrected over the {counted(comparisons_made(frame), 'comparison')} "
         "of this table alone. "
         f"A win is a pair in which the learner is better. {unit_note(frame['unit'])}"
     )
@@ -135,6 +135,8 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
         cells["starred"] = _differs(cells, tests, sweep.axes)
         notes.append(_stars_note(tests, options.labels.get(baseline, baseline)))
         notes.append(seen_caveat(results, runs, metric))
+    if rests_on_unseen(results, runs, metric):
+        notes.append(_WITH_SEEN)
     if options.stars or (options.spread and options.average == "mean"):
         notes.append(unit_note(units_of(results, runs, [*sweep.axes, "series"], metric)))
     table = Table(name, title, sentences(*notes), cells, footer=f"{sentence_case(statistic)}.")
@@ -145,14 +147,19 @@ def learner_table(name: str, results: Results, axes: list[str], options: TableOp
 def _stars_note(tests: pd.DataFrame, baseline: str) -> str:
     """It counts the untested too, as a reader takes no star for a test that found nothing."""
     untested = tests[tests["p_value"].isna()]
-    count, why = len(tests) - len(untested), why_untested(untested)
-    if not count:
+    count, why = comparisons_made(tests), why_untested(untested)
+    if not why and untested["note"].nunique() == 1:
+        why = f", as {untested['note'].iloc[0]}"
+    if len(untested) == len(tests):
         return f"No difference from {baseline} could be tested{why}."
     note = (
         f"A star marks a difference from {baseline} with p < {ALPHA}, after Holm's correction over "
         f"the {counted(count, 'comparison')} of this table alone."
     )
-    return f"{note} {len(untested):,} more could not be tested{why}." if len(untested) else note
+    if untested.empty:
+        return note
+    which = "more" if count + len(untested) == len(tests) else "of the differences"
+    return f"{note} {len(untested):,} {which} could not be tested{why}."
 
 
 def why_untested(tests: pd.DataFrame) -> str:
