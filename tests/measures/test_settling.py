@@ -49,7 +49,7 @@ def test_more_splits_of_one_file_cannot_settle_a_small_gap(made_up):
     table = rows(np.tile([-0.03, 0.05], 5), train_strings=80, test_strings=20)
     found = verdict(made_up(table, claims=[BETTER], corpus={"kind": "labelled"}))
     assert found.isna()["repeats_needed"]
-    assert "unlikely to decide it, but about 50 times the strings" in found.measurement
+    assert "unlikely to decide it, but about 60 times the strings" in found.measurement
 
 
 def test_too_few_data_sets_get_no_interval_and_the_number_that_it_takes():
@@ -114,3 +114,29 @@ def test_repeats_on_a_small_text_share_its_strings_if_the_target_is_given(made_u
     corrected = estimates.of_splits(np.linspace(0, 0.02, 10), 2).p_value()
     assert p_value("given", 1500) == pytest.approx(corrected, abs=0.02)
     assert np.isnan(p_value("given", 1000))
+
+
+def one_large_group_and(others):
+    """A gap of 0.4 in the error, where one group has 240 test strings and the others one each."""
+    gaps = np.resize([1, 1, 0, 0, 0], 240 + others)
+    return estimates.of_mistakes(gaps, [0] * 240 + [*range(1, others + 1)], is_paired=True)
+
+
+def test_a_dominant_group_gives_no_interval_of_nearly_everything():
+    found = within(one_large_group_and(60), "gap")(0.001)
+    assert "[" not in found.measurement
+    assert "too unequal in size" in found.measurement
+    assert found.advice.repeats is None
+    assert "about 2 times" not in found.advice.words
+
+
+def test_repeats_are_not_advised_for_want_of_groups():
+    gaps = np.resize([1, 1, 0, 0, 0, 0, 1], 300)
+    found = within(estimates.of_mistakes(gaps, np.arange(300) % 3, is_paired=True), "gap")(0.001)
+    assert (found.verdict, found.advice.repeats) == ("undecided", None)
+    assert "times the groups" in found.advice.words
+
+
+def test_two_periods_need_more_folds_and_not_more_strings():
+    periods = estimates.of_splits([0.39, 0.43] * 3, 0.75, splits=[0, 1] * 3)
+    assert "it takes more folds" in within(periods, "gap")(0.01).advice.words

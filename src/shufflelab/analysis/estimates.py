@@ -34,6 +34,8 @@ _FURTHEST = 1e9
 _BISECTIONS = 75
 # An interval that runs to a limit this many standard errors away has not found an end.
 _OPEN_END = 10
+# An interval that holds this share of all possible values says nothing.
+_NEARLY_ALL = 0.99
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,9 @@ class Estimate:
         """
         low, high = self.interval(alpha)
         is_empty = high - low < 3 * LEAST_GAP and self.p_value(self.value) < alpha
-        if is_empty or (low, high) == self.limits:
+        span = self.limits[1] - self.limits[0]
+        is_nearly_all = span < inf and high - low >= _NEARLY_ALL * span
+        if is_empty or is_nearly_all or (low, high) == self.limits:
             return nan, nan
         far = _OPEN_END * self.standard_error if self.standard_error > 0 else inf
         is_open = [end in self.limits and abs(end - self.value) >= far for end in (low, high)]

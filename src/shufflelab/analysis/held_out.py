@@ -140,7 +140,9 @@ def _over_splits(scores: HeldOut, measure: Measure, contrast: Contrast) -> Estim
         return replace(found, test=None, obstacle=obstacle)
     if measure.counts_mistakes and contrast is np.subtract:
         on_strings = _of_mistakes(scores, measure, estimates.NO_SEEDS)
-        return estimates.by_both(found, on_strings) if found.test else on_strings
+        if found.test:
+            return estimates.by_both(found, on_strings)
+        return replace(on_strings, repeats=len(scores.values))
     return _with_few_strings(found, scores, measure, contrast)
 
 

@@ -3,7 +3,7 @@
 from math import ceil, inf, isnan, log, sqrt
 from typing import NamedTuple
 
-from shufflelab.analysis.estimates import LEAST_GAP, Estimate
+from shufflelab.analysis.estimates import LEAST_GAP, MIN_REPEATS, Estimate
 
 POWER = 0.8
 """The chance that the study, made as large as advised, decides the claim."""
@@ -20,6 +20,7 @@ _DATA = {
     "test string": "test strings",
     "group": "groups of test strings",
 }
+_OF_A_REPEAT = ("repeat", "split")
 
 
 class Advice(NamedTuple):
@@ -48,8 +49,13 @@ def to_settle(estimate: Estimate, bound: float, alpha: float) -> Advice:
         return _by_repeats(repeats)
     if estimate.unit == "repeat" and not estimate.lasting_error:
         return _AT_THE_BOUND
-    times = _rounded_up((_needed_errors(alpha, inf) * estimate.standard_error / gap) ** 2)
-    if not times:
+    if estimate.unit == "split" and estimate.most_repeats < MIN_REPEATS:
+        return Advice("more repeats only make the same splits again; it takes more folds or groups")
+    errors = gap / estimate.standard_error if estimate.standard_error else inf
+    if estimate.unit != "repeat" and p_value < 1:
+        # With few groups or a rare class, the test is more cautious than its standard error.
+        errors = min(errors, -_quantile(p_value / 2))
+    if not (times := _rounded_up((_needed_errors(alpha, inf) / errors) ** 2)):
         return _AT_THE_BOUND
     more = f"about {times:,} times the {_DATA[estimate.unit]}"
     return Advice(f"more repeats are unlikely to decide it, but {more} would")
@@ -105,7 +111,9 @@ def _repeats(estimate: Estimate, gap: float, p_value: float | None, alpha: float
     for repeats in _ROUND_NUMBERS:
         if least <= repeats <= estimate.most_repeats:
             error = sqrt(lasting + shrinking * done / repeats)
-            if 0 < _needed_errors(alpha, estimate.count * repeats / done - 1) * error <= gap:
+            # Further repeats bring no new test strings or groups.
+            units = estimate.count * (repeats / done if estimate.unit in _OF_A_REPEAT else 1)
+            if 0 < _needed_errors(alpha, units - 1) * error <= gap:
                 return repeats
     return None
 

@@ -21,6 +21,12 @@ GROUPS: dict[Group, str] = {
     "ours": "ours",
 }
 _NO_ADVICE = Advice()
+# Why the units cannot bound a value, where it is not that most are equal.
+_WEAKNESS = {
+    "split": "with too few folds, groups or strings of a class",
+    "group": "which are too few or too unequal in size",
+    "test string": "which are too few",
+}
 
 
 @dataclass(frozen=True)
@@ -143,7 +149,7 @@ def within(
             basis += ", as their Hodges-Lehmann median"
         if isnan(low) or isnan(high):
             lacking = "the other end of an interval" if numbers.interval else "an interval"
-            basis += f", too few of which differ for {lacking}"
+            basis += f", {_WEAKNESS.get(estimate.unit, 'too few of which differ')} for {lacking}"
         measured = f"{sentences(measured, numbers.interval)}, from {basis}"
         if is_clear:
             return Finding(_verdict(is_met, not is_met), measured, numbers)
