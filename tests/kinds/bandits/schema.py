@@ -17,7 +17,7 @@ class BanditStudy(Study):
 
     def plan(self, folder):
         for values in product(range(self.repeats), self.arms, ("wise", "rash")):
-            columns = dict(zip(Pull.model_fields, values, strict=True))
+            columns = dict(zip(("repeat", "arms", "learner"), values, strict=True))
             yield Run(columns, Pull(**columns))
 
 
