@@ -232,6 +232,17 @@ def test_a_chance_pattern_joined_to_the_true_one_is_not_confirmed(scored):
     assert found.every[1].narrows == 1
 
 
+def test_a_tail_of_faint_patterns_does_not_hide_the_most_influential(scored):
+    def label(string, rng):
+        return "hot" if rng.random() < (0.62 if "x" in string else 0.38) else "cold"
+
+    rows = sample(label, 500, alphabet="aabbccddx")
+    faint = [f"{a}{{{gap}}}{b}:{c}" for a, b, c in product("abcd", repeat=3) for gap in range(1, 7)]
+    first, last = ["x", *faint], [*faint, "x"]
+    assert verdicts(scored(rows, first, [first] * 2))["x"] == "stable"
+    assert verdicts(scored(rows, last, [last] * 2))["x"] == "not confirmed"
+
+
 def test_copies_of_a_string_are_one_piece_of_evidence(scored):
     rows = sample(lambda _, rng: rng.choice(["cold", "hot"])) + [("xyz", "hot")] * 100
     assert verdicts(scored(rows, ["x"], [["x"]] * 5)) == {"x": "not confirmed"}

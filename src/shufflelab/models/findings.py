@@ -16,6 +16,7 @@ import numpy as np
 
 from shufflelab.analysis.estimates import ALPHA, holm
 from shufflelab.language.hypotheses import Hypothesis
+from shufflelab.language.scorecard import Scorecard
 from shufflelab.language.strings import encode
 from shufflelab.learners.folds import Rows
 from shufflelab.models.line_counts import Counted, Flags, ModelLines, Split, correlations, sampled
@@ -53,6 +54,7 @@ def evidence(final: ModelLines, scores: Scores) -> list[Evidence]:
     splits: list[list[Split]] = [[] for _ in final.labels]
     places: list[list[int]] = [[] for _ in final.labels]
     p_values: list[float] = []
+    weights: list[float] = []
     for fit in scores.fits:
         own, own_fits = final, final_fits
         twins = [_Twin(line, line, False) for line in range(len(final.labels))]
@@ -71,12 +73,23 @@ def evidence(final: ModelLines, scores: Scores) -> list[Evidence]:
                 splits[line].append(Split.of(fitting, reaching, label))
                 places[line].append(len(p_values) + twin)
         p_values += _p_values(own.labels, counts, own.broader(own_fits))
-    passes = holm(p_values) < ALPHA
+        weights += _weights(own)
+    passes = holm(p_values, weights) < ALPHA
     totals = [Split(*map(sum, zip(Split(0, 0, 0, 0), *own, strict=True))) for own in splits]
     return [
         Evidence(len(own), total, total.favours_label and bool(passes[own].any()))
         for own, total in zip(places, totals, strict=True)
     ]
+
+
+def _weights(lines: ModelLines) -> list[float]:
+    """Each line's share of the level. A scorecard's order of influence comes from training alone.
+
+    With equal shares, its thousands of faint patterns would keep the strong ones unconfirmed.
+    """
+    if not isinstance(lines.hypothesis, Scorecard):
+        return [1.0] * len(lines.labels)
+    return [1 / rank for rank in range(1, len(lines.labels) + 1)]
 
 
 def _independent(rows: Rows, scores: Scores) -> Rows:
