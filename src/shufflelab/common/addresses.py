@@ -21,11 +21,11 @@ def public_url(url: str) -> str:
     authority = re.split("[/?#]", rest)[0]
     host = authority.rpartition("@")[2]
     if _HOST.fullmatch(host):
-        rest = host + rest.removeprefix(authority)
+        address = host + rest.removeprefix(authority)
     else:
         # The password holds a sign that should have been escaped.
-        rest = rest.rpartition("@")[2]
-    place, mark, query = rest.partition("#")[0].partition("?")
+        _, _, address = rest.rpartition("@")
+    place, mark, query = address.partition("#")[0].partition("?")
     return f"{scheme}://{place}{mark}{'&'.join(map(_public_field, query.split('&')))}"
 
 
