@@ -11,6 +11,7 @@ import pytest
 from shufflelab import load_results
 from shufflelab.analysis.provenance import StoredStudy
 from shufflelab.common.bundle import shipped_studies
+from shufflelab.pipeline.requests import Loaded
 from shufflelab.pipeline.study_files import load_study
 from shufflelab.workflow.standing import changed_study_keys
 from tests.workflow.conftest import Lab
@@ -126,3 +127,35 @@ def test_a_study_equals_its_own_stored_form(name):
     stored = json.loads(json.dumps(StoredStudy.model_validate(resolved).as_json()))
     assert changed_study_keys(stored, resolved) == []
     assert changed_study_keys(stored, resolved | {"seed": 1}) == ["seed"]
+
+
+def test_runs_that_leave_a_folder_are_not_lost_where_no_cache_had_them(lab):
+    write_project(lab.folder)
+    lab.run()
+    results, study = lab.folder / "results/study", lab.folder / "study.yaml"
+    first, stored = text_table(lab), load_results(results)
+    predictions = {run_id: stored.predictions(run_id) for run_id in first.index}
+    shutil.rmtree(lab.folder / ".shufflelab")
+
+    edit(study, ', "beam:Beam"', "")
+    edit(study, "repeats: 2", "repeats: 1")
+    lab.run()
+    assert len(text_table(lab)) == 1
+
+    study.write_text(STUDY)
+    assert "4 runs, 4 cached, 0 remaining" in lab.run(whole=True).stdout
+    assert text_table(lab).equals(first)
+    stored = load_results(results)
+    assert all(stored.predictions(run_id).equals(known) for run_id, known in predictions.items())
+
+    (results / "predictions.npz").unlink()
+    printed = lab.command("run", "study.yaml", "--check", code=1).stdout
+    assert "4 runs: predictions.npz is gone" in printed
+
+
+def test_a_module_that_is_not_found_is_not_said_to_have_changed(tmp_path):
+    path = tmp_path / "beam.py"
+    loaded = Loaded(modules={path: ("beam", "0" * 16)})
+    assert list(loaded.changes()) == [f"{path} is gone"]
+    path.write_text(BEAM)
+    assert list(loaded.changes()) == [f"{path} changed"]

@@ -21,6 +21,7 @@ from shufflelab.pipeline.corpora import about_corpus
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.kept_runs import Conditions, Kept, KeptCorpus, KeptRun
 from shufflelab.pipeline.requests import CollectRequest, FinishedBatch, Loaded, Origin, Outcome
+from shufflelab.pipeline.store import cache_dropped_runs
 from shufflelab.pipeline.user_code import importing_from, loaded_packages
 from shufflelab.pipeline.versions import (
     commit,
@@ -96,6 +97,7 @@ def collect(
     files[kept_runs.FILE] = _kept(request, outcomes, origins, about, of_metrics, files).packed()
     if log := _log(outcomes):
         files["runs.log"] = log
+    cache_dropped_runs(folder.path, outcomes, request.cache)
     record = Provenance.model_validate(provenance).as_json()
     return files | {"provenance.json": json.dumps(record, indent=2) + "\n"}, of_metrics
 

@@ -11,10 +11,12 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from shufflelab.analysis import kept_models
 from shufflelab.common.records import Record, Row
 from shufflelab.common.states import digest_now, is_in_state
-from shufflelab.pipeline.requests import Loaded, Outcome
+from shufflelab.pipeline.requests import Loaded, Outcome, change_in_words
 
 FILE = "reuse.json.xz"
 
@@ -37,8 +39,8 @@ class Conditions(Record):
 
 
 class KeptRun(Record):
-    key: str
-    """As in the run store. It is empty for a run that must be tried again."""
+    key: str = Field(pattern=r"^[0-9a-f]*$")
+    """As in the run store, where it names a file. It is empty for a run that must be tried again."""
     conditions: int
     row: Row
     log: str = ""
@@ -84,8 +86,12 @@ class KeptRuns:
         if run.conditions not in self._changes:
             loaded = self.kept.conditions[run.conditions].loaded
             self._changes[run.conditions] = list(loaded.changes())
-        lost = [f"{name} changed" for name in run.elsewhere.values() if name in self.altered]
+        lost = [change_in_words(name, self._folder / name) for name in self.lost_files(run)]
         return self._changes[run.conditions] + lost
+
+    def lost_files(self, run: KeptRun) -> list[str]:
+        """The files that held cells of the run, and are missing or edited."""
+        return [name for name in run.elsewhere.values() if name in self.altered]
 
     @cached_property
     def altered(self) -> list[str]:

@@ -73,6 +73,10 @@ class CheckRequest(Record):
     """For messages."""
 
 
+def change_in_words(name: Path | str, path: Path) -> str:
+    return f"{name} changed" if path.exists() else f"{name} is gone"
+
+
 class Loaded(Record):
     """What a job has used besides the code that was planned, so that a change to it is noticed."""
 
@@ -100,14 +104,14 @@ class Loaded(Record):
         """What is no longer as it was, in words."""
         for path, (_, known) in self.modules.items():
             if source_digest_now(located(path)) != known:
-                yield f"{path} changed"
+                yield change_in_words(path, located(path))
         for path, (_, known) in self.files.items():
             if is_in_state(located(path), known):
                 continue
             if known == ABSENT:
                 yield f"{path} is new"
             else:
-                yield f"{path} changed" if located(path).exists() else f"{path} is gone"
+                yield change_in_words(path, located(path))
         yield from changed_code(self.packages, self.our_modules)
 
 

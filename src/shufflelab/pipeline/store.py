@@ -1,6 +1,6 @@
 """The run store: the runs in a study's result folder, and a file in the cache for each other."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from hashlib import sha256
 from pathlib import Path
 from time import time
@@ -68,8 +68,7 @@ class RunStore:
             # A node's clock may lag behind that of the machine which asked for a recomputation.
             now = max(time(), self._not_before)
             stored = _Stored(outcome=outcome, timeout=self._batch.timeout, time=now)
-            path, content = self._path(run), stored.model_dump_json()
-            write_text(path, f"{_checksum(path, content)}\n{content}")
+            _write(self._path(run), stored)
 
     def _is_final(self, row: Row, limit_then: float | None) -> bool:
         """A run that overran is tried again under a larger limit."""
@@ -78,8 +77,27 @@ class RunStore:
         return row.get("status") == "ok" or not has_more_time
 
     def _path(self, run: PlannedRun) -> Path:
-        key = self.key(run)
-        return self._batch.cache / "runs" / key[:2] / f"{key}.json"
+        return _file(self._batch.cache, self.key(run))
+
+
+def cache_dropped_runs(results: Path, staying: Container[str], cache: Path) -> None:
+    """Put the runs that leave a result folder into the cache. In a clone it has never had them."""
+    folder = KeptRuns(results)
+    for run_id, run in folder.kept.runs.items():
+        if run_id in staying or not run.key or folder.lost_files(run):
+            continue
+        if not (path := _file(cache, run.key)).exists():
+            outcome = folder.outcome(run_id)
+            _write(path, _Stored(outcome=outcome, timeout=folder.kept.timeout, time=0))
+
+
+def _file(cache: Path, key: str) -> Path:
+    return cache / "runs" / key[:2] / f"{key}.json"
+
+
+def _write(path: Path, stored: _Stored) -> None:
+    content = stored.model_dump_json()
+    write_text(path, f"{_checksum(path, content)}\n{content}")
 
 
 def _checksum(path: Path, content: str) -> str:
