@@ -11,6 +11,7 @@ import numpy as np
 from benchmarks.calibration.files import File, Generator, folds, hold_outs
 from shufflelab.analysis import estimates
 from shufflelab.analysis.estimates import ALPHA, Estimate
+from shufflelab.analysis.rank_tests import of_data_sets
 
 MOST_FALSE_ALARMS = 0.075
 LEAST_COVERAGE = 0.92
@@ -66,7 +67,6 @@ def data_sets(count: int, ties: float = 0.0) -> Trial:
         gaps = rng.standard_t(3, (3, count)) * rng.uniform(0.01, 0.1, count)
         differs = rng.random(count) >= ties
         own, equal, better = (gaps + np.array([[0], [0], [0.1]])) * differs
-        of_data_sets = estimates.of_data_sets
         return of_data_sets(own), of_data_sets(equal), of_data_sets(better)
 
     return trial

@@ -8,6 +8,8 @@ from scipy import stats
 
 from shufflelab.analysis import estimates
 from shufflelab.analysis.estimates import ALPHA
+from shufflelab.analysis.holm import holm
+from shufflelab.analysis.rank_tests import of_data_sets
 from shufflelab.learners.folds import deal_folds, hold_out
 
 TRIALS = 300
@@ -72,7 +74,7 @@ def bootstrapped_test_file(rng, gap):
 
 
 def data_sets(rng, gap):
-    return estimates.of_data_sets(gap + rng.standard_t(2, 12) * rng.uniform(0.01, 0.1, 12))
+    return of_data_sets(gap + rng.standard_t(2, 12) * rng.uniform(0.01, 0.1, 12))
 
 
 DESIGNS = [
@@ -110,7 +112,7 @@ def test_that_holds_with_equal_values_and_zeros_too(values):
     for found in (
         estimates.of_repeats(values),
         estimates.of_splits(values, 0.25),
-        estimates.of_data_sets(values),
+        of_data_sets(values),
         estimates.of_mistakes(np.sign(values), range(len(values)), is_paired=True),
     ):
         low, high = found.interval()
@@ -119,7 +121,7 @@ def test_that_holds_with_equal_values_and_zeros_too(values):
 
 def test_the_tests_agree_with_scipy():
     values = np.random.default_rng(0).normal(0.5, size=14)
-    assert estimates.of_data_sets(values).p_value() == pytest.approx(stats.wilcoxon(values).pvalue)
+    assert of_data_sets(values).p_value() == pytest.approx(stats.wilcoxon(values).pvalue)
     student = stats.ttest_1samp(values, 0)
     assert estimates.of_splits(values, 0).interval() == pytest.approx(student.confidence_interval())
     assert estimates.of_repeats(values).p_value() >= student.pvalue
@@ -139,5 +141,5 @@ def test_too_few_equal_or_missing_values_give_no_test(values):
 
 
 def test_holm_leaves_out_what_was_not_tested():
-    corrected = estimates.holm([0.03, np.nan, 0.01, 0.9, 0.02])
+    corrected = holm([0.03, np.nan, 0.01, 0.9, 0.02])
     assert corrected == pytest.approx([0.06, np.nan, 0.04, 0.9, 0.06], nan_ok=True)

@@ -5,6 +5,7 @@ import pytest
 
 from shufflelab.analysis import estimates
 from shufflelab.analysis.paired import paired
+from shufflelab.analysis.rank_tests import of_data_sets
 from shufflelab.analysis.verdicts import share_at_least, within
 from shufflelab.experiments.learners import report
 from shufflelab.reporting.tables.claims import claims_table, study_claims
@@ -53,7 +54,7 @@ def test_more_splits_of_one_file_cannot_settle_a_small_gap(made_up):
 
 
 def test_too_few_data_sets_get_no_interval_and_the_number_that_it_takes():
-    finding = within(estimates.of_data_sets([0.1, 0.2, 0.3, 0.4]), "gap")(0.05)
+    finding = within(of_data_sets([0.1, 0.2, 0.3, 0.4]), "gap")(0.05)
     assert "[" not in finding.measurement
     assert finding.advice == ("more repeats cannot decide it; it takes at least 6 data sets", None)
 
@@ -67,7 +68,7 @@ def test_a_share_with_no_miss_needs_the_targets_that_the_manual_lists(share, nee
 @pytest.mark.parametrize("ties", [15, 40])
 @pytest.mark.parametrize(("sign", "expected"), [(1, "holds"), (-1, "fails")])
 def test_wins_among_many_ties_point_the_right_way(ties, sign, expected):
-    found = estimates.of_data_sets([*(sign * np.arange(1, 7) / 100), *[0] * ties])
+    found = of_data_sets([*(sign * np.arange(1, 7) / 100), *[0] * ties])
     assert within(found, "gap")(0.05).verdict == expected
     low, high = found.shown_interval()
     assert not low <= 0 <= high

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from shufflelab.analysis.estimates import of_data_sets, of_repeats
+from shufflelab.analysis.estimates import of_repeats
+from shufflelab.analysis.rank_tests import of_data_sets
 from shufflelab.analysis.verdicts import (
     Claim,
     decide,

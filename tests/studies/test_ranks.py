@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from shufflelab.analysis.estimates import friedman_test, holm
+from shufflelab.analysis.holm import holm
+from shufflelab.analysis.rank_tests import friedman_test
 from shufflelab.analysis.ranks import Ranking
 from shufflelab.common.errors import InputError
 from shufflelab.reporting.tables.ranks import rank_tables

@@ -14,6 +14,7 @@ from shufflelab.analysis.estimates import Estimate
 from shufflelab.analysis.held_out import Contrast, HeldOut, Sides, estimate_held_out
 from shufflelab.analysis.predictions import Predictions
 from shufflelab.analysis.provenance import StoredCorpus
+from shufflelab.analysis.rank_tests import of_data_sets
 from shufflelab.analysis.results import Results, corpus_cells
 from shufflelab.common.words import sentences
 
@@ -166,7 +167,7 @@ def _of_design(
         return _of_fresh_draws(values, runs, measure)
     corpus, *others = _corpora(results, runs)
     if others:
-        return estimates.of_data_sets(values)
+        return of_data_sets(values)
     facts = runs.reindex(columns=_OF_A_SPLIT).astype(float)
     predictions = [] if runs["value"].hasnans else _predictions(results, runs, measure)
     scores = HeldOut(

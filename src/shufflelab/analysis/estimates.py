@@ -29,7 +29,6 @@ Floats = NDArray[np.float64]
 _RESAMPLES = 20_000
 # A bootstrap of more values is slow, and agrees with Student's t.
 _MAX_RESAMPLED = 2000
-_MAX_EXACT_RANKS = 200
 _FURTHEST = 1e9
 _BISECTIONS = 75
 # An interval that runs to a limit this many standard errors away has not found an end.
@@ -169,18 +168,18 @@ def of_repeats(values: ArrayLike, overlap: float = 0.0) -> Estimate:
     >>> [round(end, 2) for end in estimate.interval()], estimate.p_value() < 0.05
     ([0.12, 0.28], True)
     """
-    data = _rounded(values)
+    data = rounded(values)
     if (missing := int(np.isnan(data).sum())) or not len(data):
         obstacle = f"{missing} of {len(data)} values are missing" if missing else "there are none"
         return Estimate(nan, nan, len(data), "repeat", obstacle=obstacle)
-    size, mean, error = len(data), float(data.mean()), _standard_error(data)
+    size, mean, error = len(data), float(data.mean()), error_of_mean(data)
     lasting = error * sqrt(size * overlap)
     error = sqrt(error**2 + lasting**2)
     if size < MIN_REPEATS:
         obstacle = f"an interval needs {MIN_REPEATS} repeats, and there are only {size}"
         return Estimate(mean, error, size, "repeat", obstacle=obstacle, least_repeats=MIN_REPEATS)
     if not error:
-        return _without_spread(mean, size, "repeat")
+        return without_spread(mean, size, "repeat")
     resampled = cache(lambda: _resampled_t(data - mean))
 
     def test(supposed: float) -> float:
@@ -213,7 +212,7 @@ def of_splits(
     s²(1/J + r), where r is the number of test strings per training string. Values with the same
     number in `splits` are of one split, and count once. `freedom` is the most that groups allow.
     """
-    data = _rounded(values)
+    data = rounded(values)
     numbers = np.arange(len(data)) if splits is None else np.asarray(splits)
     copies, mean = np.bincount(numbers), float(data.mean())
     count = len(copies)
@@ -223,7 +222,7 @@ def of_splits(
     if count < 2:
         obstacle = "all repeats test on the same strings, and an interval needs more groups"
         return Estimate(mean, nan, 1, "split", obstacle=obstacle)
-    spread = _standard_error(_rounded(np.bincount(numbers, data) / copies)) * sqrt(count)
+    spread = error_of_mean(rounded(np.bincount(numbers, data) / copies)) * sqrt(count)
     effective = min(len(data) ** 2 / float(copies @ copies), MOST_SPLITS)
     error = spread * sqrt(1 / effective + test_per_training)
     found = _by_student(mean, error, count, "split", min(count - 1, MOST_SPLITS - 1, freedom))
@@ -255,7 +254,7 @@ def of_mistakes(
     >>> estimate.value, round(estimate.p_value(), 4)
     (0.1, 0.0442)
     """
-    strings = GroupedValues.of(_rounded(per_string), groups, weights)
+    strings = GroupedValues.of(rounded(per_string), groups, weights)
     mean = round(strings.mean, DECIMALS)
     if obstacle := lack_of_groups(strings):
         return Estimate(mean, nan, strings.count, strings.unit, obstacle=obstacle)
@@ -313,7 +312,7 @@ def of_resamples(
     which the score is undefined, as for want of a class, is left out. `freedom` is the most that
     groups allow.
     """
-    data = _rounded(resampled)
+    data = rounded(resampled)
     defined = data[np.isfinite(data)]
     if count < 2 or len(defined) < 0.9 * len(data):
         obstacle = f"there are too few {unit}s of some class for an interval"
@@ -360,112 +359,24 @@ def with_step(found: Estimate, step: float, is_paired: bool) -> Estimate:
     return replace(found, test=test, obstacle="")
 
 
-def of_data_sets(values: ArrayLike) -> Estimate:
-    """The typical value over data sets, by Wilcoxon's signed-rank test (Demšar, 2006).
-
-    The value is the one that this test is about: the median of the means of all pairs of values,
-    known as the Hodges-Lehmann estimate.
-
-    >>> of_data_sets([0.01, 0.02, 0.03, 0.05, 0.08, 0.9]).p_value()
-    0.03125
-    """
-    data = _rounded(values)
-    typical = float(np.median(np.add.outer(data, data)[np.triu_indices(len(data))]) / 2)
-
-    def test(supposed: float) -> float:
-        return signed_rank_test(data - supposed)
-
-    def lean(supposed: float) -> float:
-        # Where most values are equal, the typical one is theirs, whatever the others say.
-        gaps = _rounded(data - supposed)
-        return float(_doubled_ranks(gaps) @ np.sign(gaps))
-
-    if np.ptp(data) == 0:
-        return _without_spread(typical, len(data), "data set")
-    return Estimate(typical, _standard_error(data), len(data), "data set", test, lean=lean)
-
-
-def signed_rank_test(differences: ArrayLike) -> float:
-    """Wilcoxon's two-sided p-value, exact even with equal ranks. Zeros are ranked as by Pratt.
-
-    Dropping the zeros first would let a value be rejected while both its neighbours are accepted.
-    """
-    data = _rounded(differences)
-    ranks = _doubled_ranks(data)
-    smaller = min(ranks[data > 0].sum(), ranks[data < 0].sum())
-    ranks = ranks[data != 0]
-    if len(ranks) > _MAX_EXACT_RANKS:
-        return two_tails((ranks.sum() - 2 * smaller) / sqrt(ranks @ ranks), inf)
-    chances = np.zeros(smaller + 1)
-    chances[0] = 1
-    for rank in ranks:
-        chances[rank:] += chances[:-rank].copy()
-        chances /= 2
-    return min(2 * float(chances.sum()), 1.0)
-
-
-def friedman_test(ranks: ArrayLike) -> tuple[float, float]:
-    """Friedman's chi-square, corrected for equal ranks, and its p-value.
-
-    There is a row for each data set and a column for each learner. Unlike scipy's, it takes a
-    table in which all are equal.
-
-    >>> [round(value, 3) for value in friedman_test([[1, 2, 3]] * 4)]
-    [8.0, 0.018]
-    """
-    from scipy.special import chdtrc
-
-    centred = np.asarray(ranks, float) - np.mean(np.asarray(ranks))
-    freedom, spread = centred.shape[1] - 1, float((centred**2).sum())
-    statistic = freedom * float((centred.sum(axis=0) ** 2).sum()) / spread if spread else 0.0
-    return statistic, float(chdtrc(freedom, statistic))
-
-
-def holm(p_values: ArrayLike, weights: ArrayLike = 1.0) -> Floats:
-    """Correct p-values for their number by Holm's method. A NaN stays, and counts as no test.
-
-    Positive `weights` share out the level among the tests. They must not depend on the tested data.
-
-    >>> holm([0.01, 0.04, 0.03]).tolist()
-    [0.03, 0.06, 0.06]
-    >>> holm([0.03, 0.5, 0.04], weights=[2, 1, 1]).tolist()
-    [0.06, 0.5, 0.08]
-    """
-    corrected = np.array(p_values, float)
-    shares = np.broadcast_to(np.asarray(weights, float), corrected.shape)
-    corrected /= shares
-    order = np.argsort(corrected)[: np.count_nonzero(~np.isnan(corrected))]
-    scaled = corrected[order] * np.cumsum(shares[order][::-1])[::-1]
-    corrected[order] = np.minimum(np.maximum.accumulate(scaled), 1)
-    return corrected
-
-
-def _doubled_ranks(data: Floats) -> NDArray[np.int64]:
-    """The ranks of the absolute values, doubled so that shared ranks are whole numbers too."""
-    # scipy's rankdata does this too, but takes most of a second to import.
-    sizes = np.abs(data)
-    ordered = np.sort(sizes)
-    return ordered.searchsorted(sizes, "left") + ordered.searchsorted(sizes, "right") + 1
-
-
 def _by_student(value: float, error: float, count: int, unit: str, freedom: float) -> Estimate:
     if not error:
-        return _without_spread(value, count, unit)
+        return without_spread(value, count, unit)
     return Estimate(value, error, count, unit, lambda at: two_tails((value - at) / error, freedom))
 
 
-def _without_spread(value: float, count: int, unit: str) -> Estimate:
+def without_spread(value: float, count: int, unit: str) -> Estimate:
     obstacle = f"all {count:,} {unit}s agree, which gives no interval"
     if unit in ("repeat", "data set"):
         obstacle += "; a claim of a share needs none"
     return Estimate(value, 0.0, count, unit, obstacle=obstacle)
 
 
-def _rounded(values: ArrayLike) -> Floats:
+def rounded(values: ArrayLike) -> Floats:
     return np.asarray(values, float).round(DECIMALS)
 
 
-def _standard_error(data: Floats) -> float:
+def error_of_mean(data: Floats) -> float:
     if len(data) < 2:
         return nan
     return float(data.std(ddof=1)) / sqrt(len(data)) if np.ptp(data) else 0.0

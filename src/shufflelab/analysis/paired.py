@@ -8,7 +8,8 @@ import pandas as pd
 
 from shufflelab.analysis import columns
 from shufflelab.analysis.designs import estimate, independent_values
-from shufflelab.analysis.estimates import DECIMALS, Estimate, holm
+from shufflelab.analysis.estimates import DECIMALS, Estimate
+from shufflelab.analysis.holm import holm
 from shufflelab.analysis.pairing import (
     check_measure,
     pair,

@@ -15,7 +15,8 @@ import pandas as pd
 
 from shufflelab.analysis.columns import no_direction
 from shufflelab.analysis.designs import judged_values
-from shufflelab.analysis.estimates import ALPHA, DECIMALS, friedman_test, holm, signed_rank_test
+from shufflelab.analysis.estimates import ALPHA, DECIMALS
+from shufflelab.analysis.holm import holm
 from shufflelab.analysis.pairing import (
     check_measure,
     series_of,
@@ -24,6 +25,7 @@ from shufflelab.analysis.pairing import (
     with_accuracy,
     with_series,
 )
+from shufflelab.analysis.rank_tests import friedman_test, signed_rank_test
 from shufflelab.analysis.results import Results
 from shufflelab.common.errors import InputError
 from shufflelab.common.words import counted, in_a_row, number, sentences

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shufflelab.analysis.estimates import ALPHA, holm
+from shufflelab.analysis.estimates import ALPHA
+from shufflelab.analysis.holm import holm
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.scorecard import Scorecard
 from shufflelab.language.strings import encode

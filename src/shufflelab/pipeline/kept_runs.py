@@ -40,7 +40,7 @@ class Conditions(Record):
 
 class KeptRun(Record):
     key: str = Field(pattern=r"^[0-9a-f]*$")
-    """As in the run store, where it names a file. It is empty for a run that must be tried again."""
+    """As in the run store, where it names a file. Empty for a run that must be tried again."""
     conditions: int
     row: Row
     log: str = ""

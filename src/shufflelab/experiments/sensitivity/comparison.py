@@ -5,7 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from shufflelab.analysis.designs import log_ratio
-from shufflelab.analysis.estimates import ALPHA, holm
+from shufflelab.analysis.estimates import ALPHA
+from shufflelab.analysis.holm import holm
 from shufflelab.analysis.paired import summarise, with_holm
 from shufflelab.analysis.pairing import pair
 from shufflelab.analysis.results import Results
