@@ -159,3 +159,25 @@ def test_a_module_that_is_not_found_is_not_said_to_have_changed(tmp_path):
     assert list(loaded.changes()) == [f"{path} is gone"]
     path.write_text(BEAM)
     assert list(loaded.changes()) == [f"{path} changed"]
+
+
+def test_plot_takes_a_new_direction_and_asks_for_a_run_only_for_a_new_metric(lab):
+    write_project(lab.folder)
+    (lab.folder / "cost.py").write_text("def cost(y_true, y_pred):\n    return y_pred.mean()\n")
+    study, table = lab.folder / "study.yaml", lab.folder / "results/study/tables/cost.md"
+    edit(study, "[f1]", '[f1, {name: "cost:cost", prefer: lower}]')
+    edit(study, "tables:\n", "tables:\n  cost: {metric: test_cost}\n")
+    lab.run(whole=True)
+    before = table.read_text()
+
+    edit(study, "prefer: lower", "prefer: higher")
+    assert "changed in metrics" in lab.command("run", "study.yaml", "--check", code=1).stdout
+    assert "out of date" not in lab.command("plot", "study.yaml").stderr
+    assert table.read_text() != before
+    assert "up to date" in lab.command("run", "study.yaml", "--check").stdout
+
+    edit(study, "[f1, ", "[f1, balanced_accuracy, ")
+    edit(study, "tables:\n", "tables:\n  balanced: {metric: test_balanced_accuracy}\n")
+    printed = lab.command("plot", "study.yaml", code=1).stderr
+    assert "Run the study first" in printed
+    assert "must be listed under metrics" not in printed

@@ -19,11 +19,17 @@ from shufflelab.common.receipts import OutputFolder
 from shufflelab.common.words import in_a_row
 from shufflelab.pipeline.experiments import EXPERIMENTS
 from shufflelab.pipeline.requests import ReportRequest
-from shufflelab.pipeline.study import PRESENTATION_KEYS, PRESENTATION_NOTES
+from shufflelab.pipeline.study import PRESENTATION_NOTES
 from shufflelab.pipeline.study_files import parse_study
 from shufflelab.workflow.graph import Workflow
 from shufflelab.workflow.stamps import COMMANDS, Job, Made, Stamp
-from shufflelab.workflow.standing import Standing, changed_study_keys, have_notes_changed
+from shufflelab.workflow.standing import (
+    Standing,
+    changed_keys_of_runs,
+    changed_study_keys,
+    have_notes_changed,
+    presentation_keys,
+)
 
 if TYPE_CHECKING:
     from shufflelab.analysis.results import Results
@@ -105,18 +111,17 @@ def _take_over_keys(workflow: Workflow, study: str, folder: OutputFolder) -> Non
     asked, place = workflow.study(study), workflow.studies[study].parent
     resolved = _resolved(workflow, study)
     stored, notes = record["study"], record["notes"]
-    keys = list(PRESENTATION_KEYS)
-    if _metric_names(stored) == _metric_names(resolved):
-        keys.append("metrics")  # Their directions may differ.
-    new_study = _with_keys(stored, resolved, keys)
+    new_study = _with_keys(stored, resolved, presentation_keys(stored, resolved))
     new_notes = _with_keys(notes, asked.report_facts(place), list(PRESENTATION_NOTES))
     if not changed_study_keys(stored, new_study) and not have_notes_changed(notes, new_notes):
         return
     try:
         parse_study(new_study, workflow.studies[study].name)
-    except InputError as error:
+    except InputError:
+        # The file itself is valid, so the advice in that error would mislead.
         raise InputError(
-            f"{error}\nThe stored runs are not those that the file asks for. Run the study first."
+            f"A figure, table or claim of {workflow.studies[study].name} needs runs or measures "
+            f"that {folder.path} does not hold. Run the study first."
         ) from None
     text = json.dumps(record | {"study": new_study, "notes": new_notes}, indent=2) + "\n"
     folder.add("collect", {provenance.FILE: text})
@@ -125,10 +130,6 @@ def _take_over_keys(workflow: Workflow, study: str, folder: OutputFolder) -> Non
 def _with_keys(old: dict[str, Any], new: dict[str, Any], keys: list[str]) -> dict[str, Any]:
     kept = {key: value for key, value in old.items() if key not in keys or key in new}
     return kept | {key: new[key] for key in keys if key in new}
-
-
-def _metric_names(study: dict[str, Any]) -> list[str]:
-    return [metric["name"] for metric in study.get("metrics", ())]
 
 
 def _resolved(workflow: Workflow, study: str) -> dict[str, Any]:
@@ -144,6 +145,5 @@ def other_runs(workflow: Workflow, study: str) -> list[str]:
     stored = with_public_urls(read_json(folder / provenance.FILE)["study"])
     with suppress(InputError):  # This fills in the keys that later releases added.
         stored = parse_study(stored, "").resolved()
-    changed = changed_study_keys(stored, _resolved(workflow, study))
-    keys = [key for key in changed if key not in PRESENTATION_KEYS]
+    keys = changed_keys_of_runs(stored, _resolved(workflow, study))
     return [f"the study changed in {in_a_row(keys)}"] if keys else []

@@ -102,8 +102,7 @@ class Standing:
         planned = {run.run_id for batch in self._plan.batches.values() for run in batch.runs}
         if spare := len(self._kept.runs.keys() - planned):
             yield f"{counted(spare, 'run')}: no longer in the study"
-        keys = changed_study_keys(record.study.as_json(), self._plan.resolved)
-        if keys := [key for key in keys if key not in PRESENTATION_KEYS]:
+        if keys := changed_keys_of_runs(record.study.as_json(), self._plan.resolved):
             yield f"the study changed in {in_a_row(keys)}"
         of_metrics = list(self._kept.of_metrics.changes())
         yield from of_metrics
@@ -131,6 +130,18 @@ def reason_lines(reasons: Counter[str]) -> list[str]:
 def changed_study_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
     """Both are first spelt as a provenance stores them, which has an order of keys of its own."""
     return _changed_keys(*(StoredStudy.model_validate(each).as_json() for each in (old, new)))
+
+
+def presentation_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    """The keys that can go from the old study to the new with no change to `runs.csv`."""
+    then, now = ([metric["name"] for metric in each.get("metrics", ())] for each in (old, new))
+    # The same metrics may have other directions.
+    return [*PRESENTATION_KEYS, "metrics"] if then == now else [*PRESENTATION_KEYS]
+
+
+def changed_keys_of_runs(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    only_shown = presentation_keys(old, new)
+    return [key for key in changed_study_keys(old, new) if key not in only_shown]
 
 
 def have_notes_changed(old: dict[str, Any], new: dict[str, Any]) -> bool:
