@@ -3,9 +3,7 @@
 import pytest
 
 from shufflelab.common.errors import InputError
-from shufflelab.workflow.graph import Workflow
-from shufflelab.workflow.preview import preview
-from shufflelab.workflow.settings import Settings
+from shufflelab.workflow.launch import run_studies
 
 BASE = {"corpus": "{kind: builtin}", "learners": "[greedy]"}
 
@@ -40,6 +38,6 @@ BASE = {"corpus": "{kind: builtin}", "learners": "[greedy]"}
 def test_a_mistake_is_named(tmp_path, keys, message):
     path = tmp_path / "study.yaml"
     path.write_text("\n".join(f"{key}: {value}" for key, value in (BASE | keys).items()))
-    settings = Settings.from_config({"study": path, "output": tmp_path, "cache": tmp_path})
+    config = {"study": path, "output": tmp_path, "cache": tmp_path}
     with pytest.raises(InputError, match=message):
-        preview(tell=print, workflow=Workflow(settings))
+        run_studies(config, dry_run=True)
