@@ -16,7 +16,7 @@ from scipy import stats
 from shufflelab.common.errors import InputError
 from shufflelab.data.archive import fetch_members
 from shufflelab.data.corpus import CorpusSources
-from shufflelab.data.mlregtest import LONG, SHORT, Language, published_automata
+from shufflelab.data.mlregtest import LONG, SHORT, Language, published_automata, published_language
 from shufflelab.distributions.error import balanced_error
 from shufflelab.distributions.paths import LabelSampler
 from shufflelab.distributions.sources import Source
@@ -170,7 +170,8 @@ def test_the_catalogue_names_the_published_automata(shared, tmp_path):
         for name in (name for name in archive.namelist() if name.endswith("TestSA.txt")):
             family = name.split(".")[2]
             own = "SP" if family in ("SP", "coSP") else COMPLEMENTS.get(family, family)
-            automaton = Automaton.parse(automata[name.split("_")[0].replace(family, own)])
+            text = automata[name.split("_")[0].replace(family, own)]
+            automaton = published_language(text).automaton
             strings, labels = zip(*map(str.split, archive.read(name).decode().splitlines()))  # noqa: B905
             assert (
                 automaton.accepts(strings) == (np.array(labels) == "TRUE") ^ (own != family)

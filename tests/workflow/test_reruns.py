@@ -141,7 +141,7 @@ def test_an_edit_to_our_code_or_to_a_rule_reruns_what_depends_on_it(lab):
     printed = pending_after(source / "learners" / "greedy.py", "\nclass ", "\nNEW = 1\nclass ")
     assert "learner=greedy" in printed
     assert "learner=majority" not in printed
-    printed = pending_after(source / "reporting/figures/files.py", "\ndef ", "\nNEW = 1\ndef ")
+    printed = pending_after(source / "reporting/figures/files.py", "_PHONE_DPI", "_SMALL_DPI")
     assert {"figures", "report"} <= rules_run(printed) <= {"figures", "tables", "report", "all"}
     printed = pending_after(rules / "reports.smk", "jobs tables", "jobs  tables")
     assert rules_run(printed) == {"tables", "report", "all"}

@@ -115,7 +115,7 @@ def watching(roots: Iterable[Path], ours: Iterable[Path], scratch: Path) -> Iter
     is_users(str(Path.cwd()))  # The first call opens files.
     file = scratch / "journal"
     file.touch()
-    (scratch / "sitecustomize.py").write_text(_SITECUSTOMIZE, "utf-8")
+    (scratch / "sitecustomize.py").write_text(_SITECUSTOMIZE, encoding="utf-8")
     folders = (os.path.normpath(folder.absolute()) for folder in (*ours, code_cache(), scratch))
     ignored = [*_NO_FILES, *(f"{folder}/" for folder in folders)]
     settings = str(file), f"{Project().top}/", [*library_folders()], ignored
