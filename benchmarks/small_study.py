@@ -14,15 +14,19 @@ from shufflelab.common.bundle import BUNDLE
 
 ROUNDS = 3
 
+# Each has 120 runs: the corpus, the learners and the repeats.
+ONE_LEARNER = "{kind: uniform, alphabet: abcdefgh}", ["search"], 10
+TWO_LEARNERS = "{kind: builtin}", ["greedy", "search"], 5
+
 STUDY = """
-corpus: {kind: builtin}
+corpus: CORPUS
 grid:
   n: [16, 32, 48]
   train_size: [128, 256]
   noise: [0, 0.05]
 test_size: 256
-repeats: 5
-learners: [greedy, search]
+repeats: REPEATS
+learners: LEARNERS
 tables:
   errors: {pool: [noise], digits: 3}
 figures:
@@ -38,14 +42,16 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from shufflelab import GreedyLearner, SearchLearner, ShuffleIdeal
+import shufflelab
+from shufflelab import ShuffleIdeal
 
+makers = [getattr(shufflelab, f"{name.title()}Learner") for name in LEARNERS]
 random, letters, rows = np.random.default_rng(0), list("abcdefgh"), []
-for n, size, noise, _ in product([16, 32, 48], [128, 256], [0, 0.05], range(5)):
+for n, size, noise, _ in product([16, 32, 48], [128, 256], [0, 0.05], range(REPEATS)):
     strings = ["".join(row) for row in random.choice(letters, (size + 256, n))]
     labels = ShuffleIdeal("".join(random.choice(letters, n // 8))).accepts(strings)
     noisy = labels[:size] ^ (random.random(size) < noise)
-    for learner in (GreedyLearner(), SearchLearner()):
+    for learner in (make() for make in makers):
         predicted = learner.fit(strings[:size], noisy).predict(strings[size:])
         rows.append((type(learner).__name__, n, np.mean(predicted != labels[size:])))
 runs = pd.DataFrame(rows, columns=["learner", "n", "error"])
@@ -62,15 +68,24 @@ def processor_seconds(folder, *arguments):
     return after.ru_utime - before.ru_utime + after.ru_stime - before.ru_stime
 
 
-def one_round():
+def one_round(corpus, learners, repeats):
     """The seconds of the script, of the study from an empty cache, and of an edit of `digits`."""
+
+    def filled(text):
+        text = text.replace("CORPUS", corpus).replace("REPEATS", str(repeats))
+        return text.replace("LEARNERS", str(learners))
+
     with TemporaryDirectory() as folder:
         study, run = Path(folder, "small.yaml"), ("-m", "shufflelab", "run", "small.yaml")
-        study.write_text(STUDY)
+        study.write_text(filled(STUDY))
         whole = processor_seconds(folder, *run)
-        script = processor_seconds(folder, "-c", PLAIN_SCRIPT)
-        study.write_text(STUDY.replace("digits: 3", "digits: 2"))
+        script = processor_seconds(folder, "-c", filled(PLAIN_SCRIPT))
+        study.write_text(filled(STUDY).replace("digits: 3", "digits: 2"))
         return script, whole, processor_seconds(folder, *run)
+
+
+def median_round(shape):
+    return map(median, zip(*(one_round(*shape) for _ in range(ROUNDS)), strict=True))
 
 
 def index_seconds():
@@ -83,9 +98,12 @@ def index_seconds():
 
 
 def measure():
-    one_round()  # Pays for compilation.
-    script, whole, edit = map(median, zip(*(one_round() for _ in range(ROUNDS)), strict=True))
-    yield Ratio("A study of 120 runs / a plain script, processor time", whole, script, at_most=2.5)
+    one_round(*TWO_LEARNERS)  # Pays for compilation.
+    script, whole, edit = median_round(ONE_LEARNER)
+    yield Ratio("120 runs of one learner / a plain script", whole, script, at_most=2.5)
     yield Ratio("An edit of a table's `digits` / that script", edit, script, at_most=1.25)
+    script, whole, _ = median_round(TWO_LEARNERS)
+    what = "120 runs of two learners, on a corpus that must be built / a plain script"
+    yield Ratio(what, whole, script, at_most=2.5)
     used, waited = index_seconds()
     yield Ratio("`plot results/all`: clock time / processor time", waited, used)

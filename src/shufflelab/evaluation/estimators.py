@@ -13,7 +13,6 @@ from shufflelab.common.errors import InputError, suggestion
 from shufflelab.common.importing import resolve
 from shufflelab.common.tracebacks import describe
 from shufflelab.evaluation.settings import FitSettings
-from shufflelab.learners.base import PatternLearner
 
 
 def make_estimator(
@@ -25,6 +24,9 @@ def make_estimator(
     Each of our learners of one pattern in it is told that the class `holder` holds the pattern,
     unless it has a `positive_label` already.
     """
+    # It loads scikit-learn, which takes most of the time of a check that makes no learner.
+    from shufflelab.learners.base import PatternLearner
+
     maker = resolve(path)
     later = _not_taken(maker, params)
     estimator = maker(**{name: value for name, value in params.items() if name not in later})
@@ -115,7 +117,12 @@ def warm_up_estimator(path: str, params: dict[str, JsonValue]) -> None:
 
 @cache
 def _check(path: str, params_json: str) -> None:
+    # Imported late, so that a new entry there discards no runs.
+    from shufflelab.evaluation.registry import is_sure_to_work
+
     params, name = json.loads(params_json), path.partition(":")[2]
+    if is_sure_to_work(path, params):
+        return
     try:
         maker = resolve(path)
         accepted = inspect.signature(maker).parameters

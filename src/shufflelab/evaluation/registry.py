@@ -15,6 +15,8 @@ class RegisteredLearner:
     """Rough seconds for `size` strings of length n."""
     params: dict[str, Any] = field(default_factory=dict)
     max_train_size: int | None = None
+    needs_extra: bool = False
+    """Whether it needs a package that may not be installed."""
 
 
 def _kernel(path: str, effort: float = 1, **params: Any) -> RegisteredLearner:
@@ -52,7 +54,9 @@ LEARNERS = {
     "ngram-tuned": RegisteredLearner(
         ".ngrams_tuned:NgramTuned", lambda n, size: 0.5 + 1e-4 * n * size
     ),
-    "rpni": RegisteredLearner(".rpni:RPNILearner", lambda n, size: 0.1 + 4e-4 * n * size),
+    "rpni": RegisteredLearner(
+        ".rpni:RPNILearner", lambda n, size: 0.1 + 4e-4 * n * size, needs_extra=True
+    ),
     "uniform": RegisteredLearner(".statistical.estimators:UniformLearner"),
     "iid": RegisteredLearner(".statistical.estimators:IIDLearner"),
     "product": RegisteredLearner(".statistical.estimators:ProductLearner"),
@@ -69,3 +73,11 @@ def import_path(name: str) -> str:
         path = LEARNERS[name].path
         return f"shufflelab.learners{path}" if path.startswith(".") else path
     return name if ":" in name else ":".join(name.rsplit(".", 1))
+
+
+def is_sure_to_work(path: str, params: dict[str, Any]) -> bool:
+    """Whether this is a built-in learner just as it is listed here, which needs no check."""
+    return any(
+        import_path(name) == path and learner.params == params and not learner.needs_extra
+        for name, learner in LEARNERS.items()
+    )
