@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.stats import fisher_exact
 
 from shufflelab.common.cells import csv_text
 from shufflelab.data.inputs.layout import Layout
@@ -284,3 +285,10 @@ def test_500_patterns_of_many_classes_are_a_table_under_2_mb(scored):
     assert len(scored(rows, patterns, [patterns] * 2).table.rows) == 500
     assert "The first 200 of 500 rows" in page_text()
     assert Path("r.html").stat().st_size < 2_000_000
+
+
+@pytest.mark.parametrize("counts", [(10, 9, 20, 3), (1, 1, 4826, 700), (3000, 1600, 9000, 4500)])
+def test_a_split_has_the_p_value_of_fishers_exact_test(counts):
+    fitting, with_label, others, others_with_label = counts
+    table = [[with_label, fitting - with_label], [others_with_label, others - others_with_label]]
+    assert Split(*counts).p_value == pytest.approx(fisher_exact(table, "greater").pvalue, rel=1e-6)

@@ -1,12 +1,12 @@
 """Which strings each rule or pattern of a model fits, and how that divides their classes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import rel_entr
-from scipy.stats import hypergeom
+from scipy.special import betaln, rel_entr
 
 from shufflelab.language.hypotheses import Hypothesis
 from shufflelab.language.motif import match_all
@@ -55,9 +55,11 @@ class Split(NamedTuple):
         """By Fisher's exact test, on the side of the label."""
         if not self.favours_label:
             return 1.0
-        sizes = self.fitting + self.others, self.with_label, self.fitting
-        # scipy's `sf` is many times slower at these sizes.
-        return float(np.exp(hypergeom.logsf(self.fitting_with_label - 1, *sizes)))
+        # A scorecard has thousands of lines, and scipy's hypergeom takes 20 times as long.
+        as_many_or_more = np.arange(self.fitting_with_label, min(self.fitting, self.with_label) + 1)
+        ways = _log_choose(self.with_label, as_many_or_more)
+        ways += _log_choose(self.without_label, self.fitting - as_many_or_more)
+        return float(np.exp(ways - _log_choose(self.fitting + self.others, self.fitting)).sum())
 
     @property
     def strength(self) -> float:
@@ -68,6 +70,10 @@ class Split(NamedTuple):
         cells = np.array([labelled, np.array([self.fitting, self.others]) - labelled])
         by_chance = np.outer(cells.sum(axis=1), cells.sum(axis=0)) / cells.sum()
         return float(rel_entr(cells, by_chance).sum())
+
+
+def _log_choose(total: int, chosen: Any) -> Any:
+    return -betaln(total - chosen + 1, chosen + 1) - np.log(total + 1)
 
 
 class Counted(NamedTuple):
@@ -102,15 +108,25 @@ class ModelLines:
                 labels.append(1 - line.label if is_swapped else line.label)
         return cls(hypothesis, tests, labels)
 
-    def fits(self, strings: EncodedStrings) -> Flags:
-        held = match_all(self.hypothesis.motifs, strings)
-        fits = np.ones((len(self.tests), len(strings)), np.bool_)
-        for flags, (motifs, needed, length) in zip(fits, self.tests, strict=True):
+    def fits(self, strings: EncodedStrings, lines: Sequence[int] | None = None) -> Flags:
+        """A row for each of these lines, by default all."""
+        tests = self.tests if lines is None else [self.tests[line] for line in lines]
+        used = sorted({motif for motifs, _, _ in tests for motif in motifs})
+        every = self.hypothesis.motifs
+        held = dict(zip(used, match_all([every[motif] for motif in used], strings), strict=True))
+        fits = np.ones((len(tests), len(strings)), np.bool_)
+        for flags, (motifs, needed, length) in zip(fits, tests, strict=True):
             for motif, has in zip(motifs, needed, strict=True):
                 flags &= held[motif] == has
             if length is not None:
                 flags &= strings.lengths == length
         return fits
+
+    def decides(self, line: int, strings: EncodedStrings) -> NDArray[np.bool_]:
+        """For each string, whether the line fits it, and no earlier rule does."""
+        first = 0 if isinstance(self.hypothesis, RuleList) else line
+        fits = self.fits(strings, range(first, line + 1))
+        return fits[-1] & ~fits[:-1].any(axis=0)
 
     def reaches(self, fits: Flags) -> Flags:
         """A string gets as far as the first rule that fits it. Other lines see every string."""
@@ -128,14 +144,14 @@ class ModelLines:
             return {}
         motifs = self.hypothesis.motifs
         held = fits[: len(motifs)].astype(np.float32)
+        symbols = [motif.symbols for motif in motifs]
         sizes, found = held.sum(axis=1), {}
         for line, shared in enumerate(held @ held.T):
             containing = np.flatnonzero((shared == sizes[line]) & (sizes > sizes[line]))
             others = [
                 other
                 for other in containing.tolist()
-                if self.labels[other] == self.labels[line]
-                and motifs[other].symbols <= motifs[line].symbols
+                if self.labels[other] == self.labels[line] and symbols[other] <= symbols[line]
             ]
             if others:
                 found[line] = others

@@ -2,6 +2,7 @@
 
 import warnings
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -87,11 +88,17 @@ def examples(
         if len(wrong) == _STRINGS_SHOWN:
             break
 
+    reasons: dict[int, Reason] = {}
+    shown = [*right, *wrong.values()]
+    for fold in set(fold_of[shown].tolist()) if has_model else ():
+        indices = [index for index in shown if fold_of[index] == fold]
+        strings = [sample.strings[row] for row in rows[indices]]
+        found = _reasons(whole_hypothesis(scores.fits[fold].model), strings, length)
+        reasons.update(zip(indices, found, strict=True))
+
     def example(index: int) -> Example:
         string, given = sample.strings[rows[index]], own.predicted[index]
-        reason = Reason([], set())
-        if has_model:
-            reason = _reason(whole_hypothesis(scores.fits[fold_of[index]].model), string, length)
+        reason = reasons.get(index, Reason([], set()))
         chance = None if chances is None else float(chances[index, given])
         label, text = names[own.truth[index]], marked(string, reason.positions)
         return Example(places[rows[index]], label, names[given], chance, reason, text)
@@ -115,13 +122,16 @@ def _probabilities(scores: Scores) -> np.ndarray | None:
     return np.concatenate(parts)
 
 
-def _reason(hypothesis: Hypothesis, string: Symbols, length: int | None) -> Reason:
-    [(text, found)] = matches(hypothesis, [string])
-    if isinstance(hypothesis, RuleList):
-        [first] = hypothesis.first_rules(match_all(hypothesis.motifs, [string]))
-        clauses = [Clause(motif, has, length) for motif, has in hypothesis.rules[first].conditions]
-    else:
-        found = found[:_PATTERNS_MARKED]
-        clauses = [Clause(match.motif, True, length) for match in found]
-    positions = {index for match in found for index in match.positions}
-    return Reason(clauses, positions, text if isinstance(hypothesis, Scorecard) else "")
+def _reasons(
+    hypothesis: Hypothesis, strings: list[Symbols], length: int | None
+) -> Iterator[Reason]:
+    for string, (text, found) in zip(strings, matches(hypothesis, strings), strict=True):
+        if isinstance(hypothesis, RuleList):
+            [first] = hypothesis.first_rules(match_all(hypothesis.motifs, [string]))
+            conditions = hypothesis.rules[first].conditions
+            clauses = [Clause(motif, has, length) for motif, has in conditions]
+        else:
+            found = found[:_PATTERNS_MARKED]
+            clauses = [Clause(match.motif, True, length) for match in found]
+        positions = {index for match in found for index in match.positions}
+        yield Reason(clauses, positions, text if isinstance(hypothesis, Scorecard) else "")

@@ -188,8 +188,7 @@ class Findings:
         index = finding.number - 1
         for start in range(0, len(of_class), _CANDIDATE_EXAMPLES):
             strings = [train.strings[row] for row in of_class[start : start + _CANDIDATE_EXAMPLES]]
-            fits = self._lines.fits(encode(strings))
-            decided = np.flatnonzero(fits[index] & self._lines.reaches(fits)[index])
+            decided = np.flatnonzero(self._lines.decides(index, encode(strings)))
             if len(decided):
                 # Not always the first, or a string that has many patterns would stand under all.
                 string = strings[decided[index % len(decided)]]
