@@ -1,5 +1,6 @@
 """`shufflelab run`."""
 
+import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -86,6 +87,8 @@ def run(
         "overwrite": overwrite,
     }
     extra = [*(["--cores", str(cores)] if cores else []), *(context.obj or [])]
+    # Each copy of BLAS starts a thread for every core, and they spin. Snakemake sets a job's own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from shufflelab.workflow.launch import run_studies
 
     with stoppable():
