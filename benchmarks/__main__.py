@@ -10,17 +10,17 @@ from shufflelab.pipeline.versions import machine
 
 
 def row(ratio: Ratio) -> str:
-    target = (
-        f"≥ {ratio.at_least:,g}"
-        if ratio.at_least
-        else f"≤ {ratio.at_most:,g}"
-        if ratio.at_most
-        else "none"
-    )
-    measured = f"{ratio.numerator:.3g} / {ratio.denominator:.3g} {ratio.unit}"
+    if ratio.at_least:
+        target = f"≥{ratio.at_least:,g}"
+    elif ratio.at_most:
+        target = f"≤{ratio.at_most:,g}"
+    else:
+        target = ""
+    if target and not ratio.is_met:
+        target = f"**{target}, missed**"
+    measured = f"{ratio.numerator:.3g}/{ratio.denominator:.3g} {ratio.unit}"
     value = f"{ratio.value:,.0f}" if ratio.value >= 100 else f"{ratio.value:.3g}"
-    met = "" if target == "none" else "yes" if ratio.is_met else "**no**"
-    return f"| {ratio.what} | {measured} | {value} | {target} | {met} |"
+    return f"| {ratio.what} | {measured} | {value} | {target} |"
 
 
 if __name__ == "__main__":
@@ -31,7 +31,7 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(names):
         sys.exit(f"No benchmark {min(unknown)!r}. Choose from: {', '.join(names)}.")
     print(f"Measured on {machine()}.\n")
-    print("| benchmark | measured | ratio | target | met |\n| --- | --- | --- | --- | --- |")
+    print("| benchmark | measured | ratio | target |\n|---|---|---|---|")
     for name in sys.argv[1:] or names:
         for ratio in import_module(f"benchmarks.{name}").measure():
             print(row(ratio), flush=True)
