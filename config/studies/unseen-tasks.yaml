@@ -1,8 +1,7 @@
 description: >-
   Scorecards and rule lists against tuned, untuned and small n-gram models, on eight public tasks on
-  which no setting of any learner was chosen. The scores of earlier releases on them were known, and
-  so were those of a prototype of the models with 30 patterns. The claims were written before this
-  release was run on them.
+  which no setting of any learner was chosen. We had seen scores on these tasks before we wrote the
+  claims.
 seed: 0
 # One repeat for each fold, and a single one where the owners give a test file.
 repeats: 5

@@ -174,8 +174,8 @@ def test_the_answer_says_where_greedy_is_worse_than_a_constant_answer():
         return np.where((runs["learner"] == "greedy") & (runs["n"] > 40), 0.4, 0.1)
 
     text = opening("other-text", test_error=errors, majority_error=0.2)[1]
-    assert "At n = 48 and 56, greedy's mean error is 40.0%, where giving" in text
-    assert "label has 20.0%" in text
+    assert "But at n = 48 and 56 it has no lead over giving every string" in text
+    assert "its mean error is 40.0%, against 20.0%" in text
 
 
 def test_a_page_defines_the_terms_that_it_uses_and_no_others():

@@ -117,8 +117,8 @@ def _other_text(results: Results, claims: Sequence[Judged]) -> str:
     )
     if len(worse):
         text += (
-            f" At n = {in_a_row(map(str, worse.index))}, greedy's mean error is "
-            f"{worse['test_error'].mean():.1%}, where giving every string the commoner label has "
+            f" But at n = {in_a_row(map(str, worse.index))} it has no lead over giving every string "
+            f"the commoner label: its mean error is {worse['test_error'].mean():.1%}, against "
             f"{worse['majority_error'].mean():.1%}."
         )
     return text
@@ -176,10 +176,10 @@ def _stronger_kernel(results: Results, claims: Sequence[Judged]) -> str:
         for verdict, words in _AGAINST_GREEDY.items()
         if lengths[verdict]
     ]
-    opening = (
-        f"With {counted(results.runs['repeat'].nunique(), 'target')} at each length, a stronger "
-        "kernel machine, which counts only short subsequences,"
-    )
+    targets = counted(results.runs["repeat"].nunique(), "target")
+    if sum(map(len, lengths.values())) > 1:
+        targets += " at each length"
+    opening = f"With {targets}, a stronger kernel machine, which counts only short subsequences,"
     return f"{opening} {'. It '.join(parts)}." if parts else ""
 
 

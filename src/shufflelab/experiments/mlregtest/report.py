@@ -25,7 +25,7 @@ _DATA = "languages from MLRegTest (van der Poel et al., 2024); the strings are d
 _SOURCE = f"Data: {_DATA}."
 _FAMILIES = {
     "coSP": "The strings that contain at least one of a few patterns: a union of shuffle ideals.",
-    "SP": "Strictly piecewise: the strings that contain none of those patterns.",
+    "SP": "Strictly piecewise: the strings that contain none of a few patterns.",
     "PT": "Piecewise testable: the strings that have some patterns or lack others, which one "
     "union of shuffle ideals cannot express.",
     "SL": "Strictly local: the strings that contain none of a few runs of adjacent symbols.",
