@@ -118,8 +118,8 @@ def _other_text(results: Results, claims: Sequence[Judged]) -> str:
     if len(worse):
         text += (
             f" But at n = {in_a_row(map(str, worse.index))} it has no lead over giving every "
-            f"string the commoner label: its mean error is {worse['test_error'].mean():.1%}, against "
-            f"{worse['majority_error'].mean():.1%}."
+            f"string the commoner label: its mean error is {worse['test_error'].mean():.1%}, "
+            f"against {worse['majority_error'].mean():.1%}."
         )
     return text
 
